@@ -1,0 +1,39 @@
+"""What goes into extraction, and what comes out."""
+
+from msgspec import Struct
+
+
+class Article(Struct, frozen=True):
+    id: str
+    title: str
+    published: str | None  # an ISO day, or a year
+    text: str
+    source: str = ""
+    url: str = ""
+
+
+class Mention(Struct, kw_only=True):
+    """A street-level place named in an article. Only a scene (role `incident`) has a type and a date."""
+
+    start: int
+    end: int
+    text: str
+    sentence_start: int
+    sentence_end: int
+    role: str  # incident, home, arrest, hospital, court or other
+    scene_probability: float
+    type: str | None = None
+    type_probability: float = 0.0
+    date: str | None = None  # ISO; None where the text fixes no day
+    date_from: str | None = None  # the days that the text allows, both ends included
+    date_to: str | None = None
+    time: str | None = None  # HH:MM, where the text gives a clock time
+    town: str | None = None
+    circumstance: str | None = None  # accident, suicide or police_shooting
+
+
+class Extraction(Struct, kw_only=True):
+    mentions: list[Mention]
+    central: list[str]  # the topics of which the article reports a specific incident
+    scores: dict[str, int]  # each topic's score, from 0 to 1000
+    english: bool = True

@@ -1,0 +1,1 @@
+"""Addresses, street indexes, geocoding, spatial statistics and maps."""
