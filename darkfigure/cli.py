@@ -1,0 +1,31 @@
+"""The `darkfigure` command."""
+
+import os
+import sys
+from importlib import import_module
+
+import typer
+
+from geo.errors import InputError
+
+COMMANDS = ("dashboard", "build", "export", "extract", "report", "train", "evaluate", "fetch", "geocoder")
+
+
+def make_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    )
+    app.callback(help="Find incidents in local news that have no police record, and map both.")(lambda: None)
+    for name in names:
+        app.command(name)(getattr(import_module(f"darkfigure.commands.{name}"), name))
+    return app
+
+
+def main() -> None:
+    asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
+    try:
+        make_app(asked or COMMANDS)()
+    except BrokenPipeError:
+        os._exit(0)  # a reader such as `head` has had enough; a normal exit would try to flush again
+    except (InputError, OSError) as error:
+        sys.exit(f"Error: {error}")

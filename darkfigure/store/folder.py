@@ -1,0 +1,91 @@
+"""The layout of a study's folder, its lock, and the pointer to its current results."""
+
+import re
+import uuid
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from darkfigure.store.files import SCRATCH_PREFIX, delete, write_whole
+from geo.errors import InputError
+
+_OWN_NAMES = {"study.toml", "inputs", "parts", "results", "current", "reviews.sqlite", ".lock", ".DS_Store"}
+
+
+@dataclass(frozen=True)
+class StudyFolder:
+    path: Path
+
+    @property
+    def settings_file(self) -> Path:
+        return self.inside("study.toml")
+
+    @property
+    def reviews_file(self) -> Path:
+        return self.inside("reviews.sqlite")
+
+    def input(self, kind: str, name: str) -> Path:
+        return self.inside("inputs", kind, name)
+
+    def part(self, key: str) -> Path:
+        """The kept work on one input, which later builds reuse."""
+        return self.inside("parts", key)
+
+    def results(self, build: str) -> Path:
+        return self.inside("results", build)
+
+    def inside(self, *names: str) -> Path:
+        """A study may come from someone else, so no name or link in it may lead out of it."""
+        path = self.path
+        for name in names:
+            path = path / name
+            if name in ("", ".", "..") or re.search(r"[/\\\0]|^\w:", name) or path.is_symlink():
+                raise InputError(f"The study {self.path.name} points outside its own folder: {name!r}.")
+        return path
+
+    def current_build(self) -> str | None:
+        pointer = self.inside("current")
+        return pointer.read_text(encoding="ascii", errors="replace").strip() if pointer.is_file() else None
+
+    @staticmethod
+    def new_build_name() -> str:
+        return uuid.uuid4().hex[:12]
+
+    def point_to(self, build: str) -> None:
+        write_whole(self.inside("current"), f"{build}\n".encode())
+
+    def sweep(self, *, builds: Collection[str], parts: Collection[str]) -> None:
+        """Delete the results and parts that are not named, and whatever a killed build left."""
+        for folder, keep in ("results", builds), ("parts", parts):
+            for path in self.inside(folder).glob("*"):
+                if path.name not in keep:
+                    delete(path)
+        for path in [*self.path.glob(f"{SCRATCH_PREFIX}*"), *self.inside("inputs").glob(f"*/{SCRATCH_PREFIX}*")]:
+            delete(path)
+
+    @contextmanager
+    def locked(self, *, wait_seconds: float = 0) -> Iterator[None]:
+        self._refuse_other_folders()
+        self.path.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.inside(".lock"))
+        try:
+            lock.acquire(timeout=wait_seconds)
+        except Timeout:
+            raise InputError(f"Another build of {self.path.name} is running. Try again when it ends.") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _refuse_other_folders(self) -> None:
+        """A build deletes old results, so it must never adopt a folder of the user's own files."""
+        if self.path.is_file():
+            raise InputError(f"{self.path} is a file. A study is a folder: give a new name for it.")
+        if self.path.is_dir() and not self.settings_file.exists():
+            names = {path.name for path in self.path.iterdir() if not path.name.startswith(SCRATCH_PREFIX)}
+            started_here = ".lock" in names and names <= _OWN_NAMES
+            if names - {".DS_Store"} and not started_here:
+                raise InputError(f"{self.path} holds other files and is not a study. Give a new or empty folder.")
