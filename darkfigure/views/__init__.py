@@ -1,0 +1,1 @@
+"""What pages and reports show, built with no Streamlit."""

@@ -1,0 +1,1 @@
+"""Maps: one description (`layers`), drawn as a web page (`html`), a picture (`png`) or data (`geojson`)."""
