@@ -1,0 +1,71 @@
+"""DBSCAN and HDBSCAN on blocks that each carry a count. They describe where points gather, and test nothing."""
+
+from __future__ import annotations
+
+import numpy as np
+import shapely
+from scipy import special
+from scipy.spatial import KDTree
+
+from geo.stats.density import BLOCK_METRES
+
+NOISE = -1
+
+_TIMES_AVERAGE = 4
+_HDBSCAN_POINTS = 4000
+
+
+def automatic_minimum(total: float, area: float, *, radius: float) -> int:
+    """The count within `radius` that is four times the average, and that an even scatter would seldom reach."""
+    average = total * min(1, np.pi * radius**2 / area)
+    by_chance = special.pdtrik(1 - 0.05 / max(1, total), average) + 2
+    return int(np.ceil(max(3, _TIMES_AVERAGE * average, by_chance)))
+
+
+def dbscan(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, radius: float, minimum: int) -> np.ndarray:
+    """Each block's cluster, numbered from the largest, or NOISE."""
+    from sklearn.cluster import DBSCAN
+
+    labels = DBSCAN(eps=radius, min_samples=minimum).fit_predict(np.column_stack([x, y]), sample_weight=counts)
+    return _largest_first(labels, counts)
+
+
+def hdbscan(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, minimum: int, area: float) -> np.ndarray:
+    """As `dbscan`, for clusters of any density that hold `minimum` points and are twice as dense as the average."""
+    from sklearn.cluster import HDBSCAN
+
+    # HDBSCAN takes no weights and finds every tied block infinitely dense. So draw blocks in proportion to their
+    # counts, and scatter the draws along a block's length.
+    total = counts.sum()
+    size = int(min(total, _HDBSCAN_POINTS))
+    smallest = max(5, round(minimum * size / total))
+    if size <= smallest:
+        return np.full(len(x), NOISE)
+    blocks = np.column_stack([x, y])
+    drawn = np.searchsorted(np.cumsum(counts), (np.arange(size) + 0.5) * total / size)
+    points = blocks[drawn] + np.random.default_rng(0).uniform(-0.5, 0.5, (size, 2)) * BLOCK_METRES
+    model = HDBSCAN(min_cluster_size=smallest, min_samples=min(smallest, 25), copy=True).fit(points)
+    # The faintest members of a cluster reach far into the background.
+    found = np.where(model.probabilities_ >= 0.3, model.labels_, NOISE)
+    distance, nearest = KDTree(points).query(blocks)
+    labels = np.where(distance <= 1.5 * BLOCK_METRES, found[nearest], NOISE)
+    for label in np.unique(labels[labels != NOISE]):
+        members = labels == label
+        hull = shapely.multipoints(blocks[members]).convex_hull.buffer(BLOCK_METRES)
+        if counts[members].sum() < max(minimum, 2 * total * hull.area / area):
+            labels[members] = NOISE
+    return _largest_first(labels, counts)
+
+
+def outlines(x: np.ndarray, y: np.ndarray, labels: np.ndarray, *, margin: float) -> list[shapely.Geometry]:
+    """A rounded outline for each cluster, in the order of their numbers."""
+    members = (labels == label for label in range(labels.max(initial=NOISE) + 1))
+    hulls = (shapely.concave_hull(shapely.multipoints(x[each], y[each]), ratio=0.3) for each in members)
+    return [hull.buffer(margin, quad_segs=4) for hull in hulls]
+
+
+def _largest_first(labels: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    clustered = labels != NOISE
+    sizes = np.bincount(labels[clustered], counts[clustered])
+    rank = np.argsort(np.argsort(-sizes, kind="stable"))
+    return np.append(rank, NOISE)[labels]

@@ -1,0 +1,43 @@
+"""Small tests and intervals that the other statistics share. They avoid scipy.stats, which is slow to import."""
+
+from __future__ import annotations
+
+import numpy as np
+from scipy import special
+
+SIGNIFICANCE = 0.05
+
+
+def share_interval(successes: np.ndarray, trials: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Wilson's 95% interval for each share; NaN where there are no trials."""
+    z = special.ndtri(1 - SIGNIFICANCE / 2)
+    trials = np.where(trials > 0, trials, np.nan)
+    centre = (successes + z**2 / 2) / (trials + z**2)
+    half = z * np.sqrt(successes * (trials - successes) / trials + z**2 / 4) / (trials + z**2)
+    return (centre - half).clip(0, 1), (centre + half).clip(0, 1)
+
+
+def binomial_p(successes: np.ndarray, trials: np.ndarray | float, rate: np.ndarray | float) -> np.ndarray:
+    """The exact two-sided p-value, as twice the smaller tail."""
+    count, total = np.rint(successes).astype(int), np.rint(trials).astype(int)
+    smaller_tail = np.minimum(special.bdtr(count, total, rate), special.bdtr(total - count, total, 1 - rate))
+    return np.minimum(1, 2 * np.nan_to_num(smaller_tail, nan=1))
+
+
+def discoveries(p_values: np.ndarray) -> np.ndarray:
+    """Which tests stand, with the expected share of false ones held to 5% (Benjamini and Hochberg)."""
+    ordered = np.sort(p_values)
+    passing = ordered[ordered <= SIGNIFICANCE * np.arange(1, len(ordered) + 1) / max(1, len(ordered))]
+    return p_values <= passing.max(initial=-1)
+
+
+def departures(successes: np.ndarray, trials: np.ndarray, rate: np.ndarray | float) -> np.ndarray:
+    """1 or -1 where a share is clearly above or below `rate`, else 0, with false discoveries controlled."""
+    clear = discoveries(binomial_p(successes, trials, rate))
+    return np.where(clear, np.sign(successes - trials * rate), 0).astype(int)
+
+
+def uneven(counts: np.ndarray, exposures: np.ndarray) -> bool:
+    """Whether counts stray from proportion to their exposures by more than chance (Pearson's test)."""
+    expected = counts.sum() * exposures / exposures.sum()
+    return bool(special.chdtrc(len(counts) - 1, ((counts - expected) ** 2 / expected).sum()) < SIGNIFICANCE)
