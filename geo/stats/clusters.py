@@ -11,15 +11,18 @@ from geo.stats.density import BLOCK_METRES
 
 NOISE = -1
 
-_TIMES_AVERAGE = 4
 _HDBSCAN_POINTS = 4000
 
 
 def automatic_minimum(total: float, area: float, *, radius: float) -> int:
     """The count within `radius` that is four times the average, and that an even scatter would seldom reach."""
-    average = total * min(1, np.pi * radius**2 / area)
+    return _dense_count(total, np.pi * radius**2 / area, times_average=4)
+
+
+def _dense_count(total: float, share_of_area: float, *, times_average: float) -> int:
+    average = total * min(1, share_of_area)
     by_chance = special.pdtrik(1 - 0.05 / max(1, total), average) + 2
-    return int(np.ceil(max(3, _TIMES_AVERAGE * average, by_chance)))
+    return int(np.ceil(max(3, times_average * average, by_chance)))
 
 
 def dbscan(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, radius: float, minimum: int) -> np.ndarray:
@@ -52,15 +55,16 @@ def hdbscan(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, minimum: int, a
     for label in np.unique(labels[labels != NOISE]):
         members = labels == label
         hull = shapely.multipoints(blocks[members]).convex_hull.buffer(BLOCK_METRES)
-        if counts[members].sum() < max(minimum, 2 * total * hull.area / area):
+        if counts[members].sum() < max(minimum, _dense_count(total, hull.area / area, times_average=2)):
             labels[members] = NOISE
     return _largest_first(labels, counts)
 
 
 def outlines(x: np.ndarray, y: np.ndarray, labels: np.ndarray, *, margin: float) -> list[shapely.Geometry]:
     """A rounded outline for each cluster, in the order of their numbers."""
+    blocks = np.column_stack([x, y])
     members = (labels == label for label in range(labels.max(initial=NOISE) + 1))
-    hulls = (shapely.concave_hull(shapely.multipoints(x[each], y[each]), ratio=0.3) for each in members)
+    hulls = (shapely.concave_hull(shapely.multipoints(blocks[each]), ratio=0.3) for each in members)
     return [hull.buffer(margin, quad_segs=4) for hull in hulls]
 
 

@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+from scipy import optimize, special
+from sklearn.metrics import roc_auc_score
+
+from geo.stats.factors import Trials, area_under_curve, fit_factors
+
+
+def simulate(slopes, *, periods=2, units=400, group_noise=0.0):
+    random = np.random.default_rng(0)
+    group = np.arange(units) * 16 // units
+    measures = random.normal(size=(units, len(slopes))) + 3 * group_noise * random.normal(size=(16, len(slopes)))[group]
+    chance = special.expit(-2 + measures @ slopes + group_noise * random.normal(size=16)[group])
+    return Trials(measures, random.binomial(20, chance, (periods, units)), np.full((periods, units), 20), group)
+
+
+def test_recovers_a_known_effect_and_agrees_with_a_direct_fit():
+    data = simulate([0.7, 0, 0])
+    found = fit_factors(data)
+    assert list(found.clear) == [True, False, False]
+    assert found.low[0] < np.exp(0.7) < found.high[0]
+    assert found.importance[0] > 0.1 > 10 * found.importance[1:].max()
+    assert min(found.forest_auc, found.logistic_auc) > 0.65
+
+    def deviance(terms):
+        score = terms[0] + data.measures @ terms[1:]
+        return (data.trials * np.logaddexp(0, score) - data.successes * score).sum()
+
+    assert found.odds_ratio == pytest.approx(np.exp(optimize.minimize(deviance, np.zeros(4)).x[1:]), rel=0.01)
+
+
+def test_no_effect_is_not_found_though_neighbours_resemble_each_other():
+    found = fit_factors(simulate([0, 0, 0], periods=1, group_noise=0.7))
+    assert not found.clear.any()
+    assert found.forest_auc < 0.58
+
+
+def test_area_under_curve_agrees_with_scikit_learn():
+    random = np.random.default_rng(0)
+    scores, outcome = random.integers(0, 9, 200), random.integers(0, 2, 200)
+    assert area_under_curve(scores, outcome, np.ones(200)) == pytest.approx(roc_auc_score(outcome, scores))

@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from geo.stats.inference import binomial_p, departures, discoveries, share_interval, uneven
+
+
+@pytest.mark.parametrize(("successes", "trials"), [(0, 5), (3, 40), (12, 12), (700, 1000)])
+def test_interval_and_p_value_agree_with_scipy(successes, trials):
+    theirs = stats.binomtest(successes, trials)
+    ours = share_interval(np.array(successes), np.array(trials))
+    assert ours == pytest.approx(tuple(theirs.proportion_ci(method="wilson")), abs=1e-9)
+    assert binomial_p(np.array(successes), trials, 0.5) == pytest.approx(theirs.pvalue)
+
+
+def test_no_trials_give_no_interval_and_no_departure():
+    assert np.isnan(share_interval(np.zeros(1), np.zeros(1))).all()
+    assert list(departures(np.array([0, 90, 50, 10]), np.array([0, 100, 100, 100]), 0.5)) == [0, 1, 0, -1]
+
+
+def test_discoveries_agree_with_scipy():
+    p = np.random.default_rng(0).random(200) ** 3
+    assert (discoveries(p) == (stats.false_discovery_control(p) <= 0.05)).all()
+    assert not discoveries(np.array([0.2, 0.9])).any()
+
+
+def test_uneven_allows_for_exposure():
+    assert not uneven(np.array([505, 195]), np.array([5, 2]))
+    assert uneven(np.array([505, 195]), np.array([1, 1]))
