@@ -1,0 +1,45 @@
+"""A street and an address, normalised so that every source spells them alike."""
+
+from typing import NamedTuple
+
+BLOCK_NUMBERS = 100
+
+
+class Street(NamedTuple):
+    """Upper-case parts, "" where absent. `before` and `after` are directions ("N", "SW")."""
+
+    name: str
+    suffix: str = ""
+    before: str = ""
+    after: str = ""
+
+    def label(self) -> str:
+        words = [word if word in ("US", "FM") else _capitalise(word) for word in f"{self.name} {self.suffix}".split()]
+        return " ".join(part for part in (self.before, *words, self.after) if part)
+
+
+class Address(NamedTuple):
+    """A house, a block, a bare street, a crossing (one cross street) or a stretch (between two)."""
+
+    number: int | None
+    is_block: bool
+    street: Street
+    cross: tuple[Street, ...] = ()
+
+    @property
+    def block(self) -> int | None:
+        """The hundred that the number lies in."""
+        return None if self.number is None else self.number - self.number % BLOCK_NUMBERS
+
+    def label(self, exact: bool = False) -> str:
+        """The address in words, with the house number only if `exact`."""
+        street = self.street.label()
+        if self.number is not None:
+            return f"{self.number} {street}" if exact and not self.is_block else f"{self.block} block of {street}"
+        if len(self.cross) == 2:
+            return f"{street} between {self.cross[0].label()} and {self.cross[1].label()}"
+        return " & ".join([street, *(cross.label() for cross in self.cross)])
+
+
+def _capitalise(word: str) -> str:
+    return "Mc" + word[2:].capitalize() if word.startswith("MC") else word.capitalize()
