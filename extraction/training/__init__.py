@@ -1,0 +1,1 @@
+"""Reading corpora, deriving labels and fitting the default models. Nothing here is needed to predict."""
