@@ -22,5 +22,6 @@ class Finding:
     map: MapView | None = None
     chart: TopLevelMixin | None = None
     table: pd.DataFrame | None = None  # with the headings that readers see
-    too_few: bool = False  # a page then offers to pool the years
+    cautions: tuple[str, ...] = ()  # what limits the result
+    too_few: bool = False  # a page then offers to pool the years, and still draws any map
     method: str = ""  # how it was worked out, with its settings: folded away on a page, listed in the report

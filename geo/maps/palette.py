@@ -21,6 +21,20 @@ RAMPS = {
 }
 
 GROUNDS = {
-    "light": {"outside": "#eceeef", "land": "#fbfaf7", "street": "#c5c9cc", "water": "#b5d5e8", "ink": "#27313b"},
-    "dark": {"outside": "#161b21", "land": "#1e252d", "street": "#414b56", "water": "#24455e", "ink": "#dde3e9"},
+    "light": {
+        "outside": "#eceeef",
+        "land": "#fbfaf7",
+        "street": "#c5c9cc",
+        "water": "#bfdaea",
+        "park": "#e6eedc",
+        "ink": "#27313b",
+    },
+    "dark": {
+        "outside": "#161b21",
+        "land": "#1e252d",
+        "street": "#414b56",
+        "water": "#24455e",
+        "park": "#22312b",
+        "ink": "#dde3e9",
+    },
 }

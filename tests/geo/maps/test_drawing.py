@@ -1,0 +1,72 @@
+import io
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+import shapely
+from PIL import Image
+
+from geo.maps.basemap import MAX_VERTICES, make_basemap
+from geo.maps.geojson import map_geojson
+from geo.maps.html import map_page
+from geo.maps.layers import MapView, Panel, Points, Scale, Shape, Shapes
+from geo.maps.payload import pack_view
+from geo.maps.png import map_png
+from geo.maps.raster import mercator, resample
+from geo.projection import metres_between
+
+HOSTILE = r"</script>{{7*7}} $\broken{$"
+
+
+@pytest.fixture
+def view(hill):
+    rows = pd.DataFrame({"longitude": [10.0, 10.0], "latitude": [50.0, 50.0], "address": HOSTILE})
+    area = Shape(
+        shapely.box(9.99, 49.99, 10, 50), HOSTILE, [HOSTILE], value=np.float32(2), properties={"n": np.int8(3)}
+    )
+    blank = Shape(shapely.box(10, 50, 10.01, 50.01))
+    layers = [Shapes(HOSTILE, [area, blank], scale=Scale(HOSTILE, 0, 4)), Points(HOSTILE, rows, colour="#123456")]
+    return MapView([Panel(HOSTILE, layers), Panel("Hill", [hill])])
+
+
+def test_a_surface_is_drawn_where_it_lies_even_far_from_the_centre(hill):
+    positions, (west, south, east, north) = resample(hill, longest_side=640)
+    weights = np.nan_to_num(positions)
+    rows, columns = (np.average(index + 0.5, weights=weights) for index in np.indices(weights.shape))
+    longitude = west + (east - west) * columns / weights.shape[1]
+    northing = mercator(north) + (mercator(south) - mercator(north)) * rows / weights.shape[0]
+    latitude = np.degrees(np.arctan(np.sinh(np.radians(northing))))
+    assert metres_between(longitude, latitude, *hill.projection.to_degrees(15_000, 12_000)) < 10
+
+
+def test_a_page_loads_nothing_and_holds_text_only_as_packed_data(view, basemap, unpack):
+    page = map_page(view, basemap)
+    assert not re.search(r"<(script|link)[^>]*(src|href)=", page)
+    assert "7*7" not in page
+    assert unpack(pack_view(view))["panels"][0]["layers"][1]["titles"] == [HOSTILE]
+    assert map_page(view, basemap) == page
+
+
+def test_a_picture_has_print_resolution_and_takes_dollar_signs_as_text(view, basemap):
+    picture = Image.open(io.BytesIO(map_png(view, basemap, title=HOSTILE, caption=HOSTILE)))
+    assert picture.width == 2700
+    assert picture.info["dpi"][0] == pytest.approx(300, abs=0.1)
+
+
+def test_geojson_holds_every_layer(view, hill):
+    area, _, spot, *bands = json.loads(map_geojson(view))["features"]
+    assert (area["properties"]["value"], area["properties"]["n"]) == (2, 3)
+    assert (spot["geometry"]["coordinates"], spot["properties"]["count"]) == ([10, 50], 2)
+    assert bands[-1]["properties"]["from"] == pytest.approx(0.9)
+    peak = shapely.Point(*hill.projection.to_degrees(15_000, 12_000))
+    assert shapely.geometry.shape(bands[-1]["geometry"]).contains(peak)
+
+
+def test_a_streets_segments_join_and_a_huge_network_keeps_its_longest_streets():
+    halves = [shapely.LineString([(0, 0), (1, 0)]), shapely.LineString([(1, 0), (2, 0)])]
+    stubs = shapely.linestrings(np.random.default_rng(0).uniform(5, 6, (MAX_VERTICES // 20, 40, 2)) * 0.02)
+    basemap = make_basemap((0, 0, 2, 1), streets=[*halves, *stubs], names=["Long St"] * 2 + [""] * len(stubs))
+    assert (basemap.names[0], basemap.streets[0].wkt) == ("Long St", "LINESTRING (0 0, 2 0)")
+    assert shapely.get_num_coordinates(basemap.streets).sum() <= MAX_VERTICES
