@@ -1,0 +1,108 @@
+"""Publication dates as papers and vendors write them. The day is taken as written, in the writer's time zone."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+
+from darkfigure.readers.date_spellings import DateOrder, month_number, parse_days
+
+_WORD = r"[^\W\d_]{3,12}"
+_YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d)"
+_SPELT_DAYS = (
+    re.compile(rf"\b(?P<month>{_WORD})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?(?:, ?| )(?:\d\d:\d\d:\d\d \S+ )?{_YEAR}"),
+    re.compile(
+        rf"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?(?P<month>{_WORD})[.,]?[ -](?:de )?{_YEAR}"
+    ),
+    re.compile(rf"(?<!\d){_YEAR} ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?!\d)"),
+)
+_PERIOD = re.compile(rf"(?:({_WORD})\.?(?: ?[-/] ?{_WORD})?,? )?{_YEAR}\b")
+_SEASONS = ("spring", "summer", "autumn", "fall", "winter")
+_NUMERIC = re.compile(r"(?<![\d:])\d\d?([-/.]) ?\d\d?\1 ?(?:\d{4}|\d\d)(?![\d:])")
+_LANGUAGES = ["de", "fr", "es", "pt", "it", "nl", "sv", "da", "pl", "ru"]
+
+
+def find_day(text: str) -> str | None:
+    """The first whole date in a line, where its spelling leaves no doubt."""
+    found = _search(_one_line(text))
+    return found[1] if found else None
+
+
+def date_line(text: str) -> str | None:
+    """The day (or the year, for a month or a season) of a line that opens with a date, after a weekday at most."""
+    text = _one_line(text)
+    if (found := _search(text)) and len(text[: found[0]].split()) <= 1:
+        return found[1]
+    period = _PERIOD.match(text)
+    if period and (period[1].lower() in _SEASONS or _month(period[1]) if period[1] else len(text) == 4):
+        return period["year"]
+    return None
+
+
+class DateField:
+    """Reads a file's date field. `all_values` is called only if a date such as 01/02/2024 needs the others' order."""
+
+    def __init__(self, name: str, order: DateOrder | None, all_values: Callable[[], Iterable[str]]) -> None:
+        self._name = name
+        self._order = order
+        self._all_values = all_values
+
+    def read(self, text: str) -> str | None:
+        """An ISO day, a year, or None. Raises InputError if the file does not show which of day and month is first."""
+        text = _one_line(text)
+        if not text or (day := find_day(text)):
+            return day if text else None
+        if numeric := _NUMERIC.search(text):
+            return _iso(numeric[0], self._order or self._find_order())
+        return _iso(text.removesuffix(".0"), "mdy") or date_line(text) or _by_column_parser(text, self._order)
+
+    def _find_order(self) -> DateOrder:
+        from darkfigure.readers.dates import parse_dates
+
+        days = {found[0] for value in self._all_values() if (found := _NUMERIC.search(_one_line(value)))}
+        self._order = parse_dates(sorted(days), name=self._name).order or "mdy"
+        return self._order
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text[:400].split())
+
+
+def _search(text: str) -> tuple[int, str] | None:
+    matches = sorted((match for pattern in _SPELT_DAYS for match in pattern.finditer(text)), key=re.Match.start)
+    for match in matches:
+        month = match["month"] if match["month"].isdecimal() else _month(match["month"])
+        if month and (day := _iso(f"{match['year']}-{month}-{match['day']}", "ymd")):
+            return match.start(), day
+    return None
+
+
+@lru_cache(maxsize=20_000)
+def _iso(text: str, order: DateOrder) -> str | None:
+    days = parse_days(text, order)
+    if not days:
+        return None
+    return days[0].isoformat() if days[0] == days[1] else str(days[0].year)
+
+
+@lru_cache(maxsize=2000)
+def _month(word: str) -> int | None:
+    if number := month_number(word):
+        return number
+    import dateparser
+
+    found = dateparser.parse(
+        f"15 {word} 2001", languages=_LANGUAGES, settings={"STRICT_PARSING": True, "PARSERS": ["absolute-time"]}
+    )
+    return found.month if found and (found.year, found.day) == (2001, 15) else None
+
+
+@lru_cache(maxsize=20_000)
+def _by_column_parser(text: str, order: DateOrder | None) -> str | None:
+    """The rarer spellings: a spreadsheet's day count, seconds since 1970, 20240131T1200Z."""
+    if not re.search(r"\d", text):
+        return None
+    from darkfigure.readers.dates import parse_dates
+
+    dates = parse_dates([text], order=order or "mdy")
+    start, end = (str(moment[0]) for moment in (dates.start, dates.end))
+    return None if start == "NaT" else start[:10] if end == "NaT" else start[:4]

@@ -1,0 +1,78 @@
+"""A CSV, spreadsheet or Parquet table, with an article or an incident in each row."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from darkfigure.readers.news.fields import find_roles
+from darkfigure.readers.news.items import Item
+from darkfigure.readers.news.published import find_day
+from darkfigure.readers.news.rows import Row, has_place, read_rows
+from darkfigure.readers.news.source import NewsFile
+from geo.errors import InputError
+
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods", ".parquet")
+_PROSE_WORDS = 15
+
+
+def recognises(file: NewsFile) -> bool:
+    if file.suffix in _SUFFIXES:
+        return True
+    # Spreadsheets save tab-separated tables as .txt.
+    headers = (tuple(re.split(r"[\t,;|]", line)) for line in file.opening.splitlines()[:4])
+    return file.suffix in (".txt", "") and any(_is_header(names) for names in headers)
+
+
+def _is_header(names: tuple[str, ...]) -> bool:
+    roles = find_roles(names)
+    known = {name for fields in roles.values() for name in fields if len(name) < 25}
+    return bool(roles["text"] or roles["address"]) and len(known) >= max(2, len(names) / 3)
+
+
+def read(file: NewsFile) -> Iterator[Item]:
+    from darkfigure.readers.tables import read_table
+
+    skipped: Counter[str] = Counter()
+    table = _name_by_values(read_table(file.path, skipped=skipped))
+    roles = find_roles(tuple(table.column_names))
+    if not (roles["text"] or roles["summary"] or roles["title"] or has_place(roles)):
+        raise InputError(
+            f"{file.name} has no column of article text and none of addresses. Name one “text” or “address”. "
+            f"Its columns are: {', '.join(table.column_names)[:300]}."
+        )
+
+    def rows() -> Iterator[tuple[str, Row]]:
+        cells = (row for batch in table.to_batches(max_chunksize=1000) for row in batch.to_pylist())
+        return ((f"row {number} below the header", row) for number, row in enumerate(cells, 1))
+
+    yield from read_rows(file, rows)
+    for reason, count in skipped.items():
+        yield from [file.skip("a row", reason)] * count
+
+
+def _name_by_values(table: "pa.Table") -> "pa.Table":
+    """Where no name tells the text or the date, the cells may."""
+    sample: dict[str, list[str]] = table.slice(0, 200).to_pydict()
+    sample = {name: filled for name, cells in sample.items() if (filled := [cell for cell in cells if cell])}
+    roles = find_roles(tuple(table.column_names))
+    words = {name: sum(len(cell.split()) for cell in cells) / len(cells) for name, cells in sample.items()}
+    names = {}
+    longest = max(words, key=words.__getitem__, default="")
+    if longest and words[longest] >= _PROSE_WORDS and not has_place(roles):
+        # A column named "article" or "content" may hold only a number or a link.
+        if all(words.get(name, 0) < 3 for name in roles["text"]):
+            names = {name: f"other {name}" for name in roles["text"]} | {longest: "body"}
+    elif has_place(roles):
+        names = {name: f"{name} column" for name in roles["text"] if words.get(name, 0) < 3}
+    if not roles["published"] and not roles["date"]:
+        dated = (name for name, cells in sample.items() if words[name] < 8 and all(map(_is_date, cells[:20])))
+        names |= dict.fromkeys(list(dated)[:1], "date")
+    return table.rename_columns([names.get(name, name) for name in table.column_names])
+
+
+def _is_date(cell: str) -> bool:
+    return "://" not in cell and bool(re.match(r"\d\d?[/.-]\d\d?[/.-]\d\d", cell) or find_day(cell))

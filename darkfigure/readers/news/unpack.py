@@ -1,0 +1,118 @@
+"""The files within a folder, a ZIP or a gzip file, one at a time and within the limits."""
+
+import gzip
+import lzma
+import os
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+from shutil import copyfileobj
+from tempfile import TemporaryDirectory
+from typing import IO
+
+from darkfigure import limits
+from darkfigure.readers.news.items import Problem
+from geo.errors import InputError
+
+Found = tuple[Path, str] | Problem  # a file, and its name as the user knows it
+
+# What operating systems and Word leave beside the user's files.
+_CLUTTER = re.compile(r"(?i)(^|/)(\.[^./]|~\$|__macosx/|thumbs\.db$|desktop\.ini$)")
+_PAGE_PARTS = re.compile(r"^(.*?)[_-](files|Dateien|fichiers|archivos)/")
+
+
+class _OverBudgetError(InputError):
+    """Ends the whole archive, not just one member."""
+
+
+def files_in(path: Path) -> Iterator[Found]:
+    """A member's path is valid only until the next is asked for."""
+    if not path.is_dir():
+        yield from _Unpacker(path).open(path, path.name, depth=0)
+        return
+    names = [(Path(top) / name).relative_to(path).as_posix() for top, _, files in os.walk(path) for name in files]
+    for name in _wanted(names):
+        member, shown = path / name, f"{path.name}/{name}"
+        try:
+            if not member.resolve().is_relative_to(path.resolve()):
+                raise InputError("it is a link to a file outside the folder. Copy the file in.")
+            yield from _Unpacker(member).open(member, shown, depth=0)
+        except InputError as error:
+            yield Problem(shown, "", str(error), skipped=True)
+
+
+def _wanted(names: list[str]) -> list[str]:
+    """Leave out clutter, and the folder of images and scripts that a browser saves beside a page."""
+    pages = {name.rpartition(".")[0] for name in names if name.lower().endswith((".html", ".htm"))}
+    return sorted(
+        name
+        for name in names
+        if not _CLUTTER.search(name) and not ((parts := _PAGE_PARTS.match(name)) and parts[1] in pages)
+    )
+
+
+class _Unpacker:
+    def __init__(self, outermost: Path) -> None:
+        # One allowance for all levels, or small archives within a small archive would multiply it.
+        size = outermost.stat().st_size if outermost.is_file() else 0
+        self._allowed = min(limits.MAX_UNPACKED_BYTES, max(limits.MAX_DOCUMENT_BYTES, size * limits.MAX_PACKING_RATIO))
+        self._bytes = self._members = 0
+
+    def open(self, path: Path, name: str, *, depth: int) -> Iterator[Found]:
+        limits.check_file(path)
+        if path.suffix.lower() == ".gz":
+            yield from self._member(partial(gzip.open, path), name[:-3], depth=depth)  # type: ignore[arg-type]
+        elif zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                yield from self._archive(archive, path, name, depth=depth)
+        elif path.suffix.lower() == ".zip":
+            raise InputError(f"{name} is damaged or cut short. Download it again.")
+        else:
+            yield path, name
+
+    def _archive(self, archive: zipfile.ZipFile, path: Path, name: str, *, depth: int) -> Iterator[Found]:
+        members = [member for member in archive.infolist() if not member.filename.endswith("/")]
+        self._spend(name, sum(member.file_size for member in members), len(members))
+        names = [member.filename.replace("\\", "/") for member in members]
+        if {"[Content_Types].xml", "mimetype"} & set(names):  # Word and Excel files are ZIPs too
+            yield path, name
+            return
+        wanted = set(_wanted(names))
+        for inner, member in sorted(zip(names, members, strict=True), key=lambda pair: pair[0]):
+            if inner not in wanted:
+                continue
+            try:
+                if member.flag_bits & 1:
+                    raise InputError("it is locked with a password. Unpack it and add the files themselves.")
+                yield from self._member(partial(archive.open, member), f"{name}/{inner}", depth=depth)
+            except _OverBudgetError:
+                raise
+            except InputError as error:
+                yield Problem(f"{name}/{inner}", "", str(error), skipped=True)
+
+    def _member(self, open_member: Callable[[], IO[bytes]], name: str, *, depth: int) -> Iterator[Found]:
+        if depth >= limits.MAX_NESTING:
+            raise InputError(f"{name} lies in archives nested more than {limits.MAX_NESTING} deep. Unpack it.")
+        with TemporaryDirectory(prefix="darkfigure-") as folder:
+            # The archive never chooses where a file lands.
+            path = Path(folder) / (re.sub(r"[^\w .-]", "_", name.rpartition("/")[2])[-60:].strip(". ") or "file")
+            try:
+                with open_member() as packed, path.open("wb") as unpacked:
+                    copyfileobj(packed, unpacked)
+            except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError) as error:
+                raise InputError(f"{name} cannot be unpacked ({error}). Download it again.") from error
+            if depth:
+                self._spend(name, path.stat().st_size, 0)
+            yield from self.open(path, name, depth=depth + 1)
+
+    def _spend(self, name: str, size: int, members: int) -> None:
+        self._bytes += size
+        self._members += members
+        if self._bytes > self._allowed or self._members > limits.MAX_ARCHIVE_MEMBERS:
+            raise _OverBudgetError(
+                f"With {name}, the archive is over its limit of {self._allowed >> 20:,} MB unpacked or "
+                f"{limits.MAX_ARCHIVE_MEMBERS:,} files. Unpack it and add the files that you need."
+            )
