@@ -1,0 +1,66 @@
+"""Work on a text column once for each distinct value, since a city's file repeats most of them."""
+
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+Column = pa.Array | pa.ChunkedArray
+
+_MISSING = re.compile(r"[-?.\s]*|#?n/?a|nan|nat|none|\(?<?null>?\)?|unk(nown)?|\\n", re.IGNORECASE)
+_PLAIN_NUMBER = r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+
+
+def is_missing(text: str) -> bool:
+    """Whether a cell is empty or one of the ways that programs write "nothing"."""
+    return _MISSING.fullmatch(text) is not None
+
+
+def encode(column: Column) -> pa.DictionaryArray:
+    encoded = pc.dictionary_encode(column)
+    return encoded.combine_chunks() if isinstance(encoded, pa.ChunkedArray) else encoded
+
+
+def distinct(column: Column) -> tuple[list[str], np.ndarray]:
+    """The distinct values, and each row's position among them."""
+    encoded = encode(column)
+    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+
+
+def from_distinct(values: list[str], positions: np.ndarray) -> pa.DictionaryArray:
+    """The reverse of `distinct`; `values` may repeat."""
+    encoded = encode(pa.array(values, pa.string()))
+    return pa.DictionaryArray.from_arrays(encoded.indices.to_numpy()[positions], encoded.dictionary)
+
+
+def map_text(function: Callable[..., str], *columns: Column) -> pa.DictionaryArray:
+    """`function(*cells)` for each row, called once for each distinct combination."""
+    first, positions = distinct(columns[0])
+    combinations: list[tuple[str, ...]] = [(value,) for value in first]
+    for column in columns[1:]:
+        values, codes = distinct(column)
+        pairs = encode(pa.array(positions.astype(np.int64) * len(values) + codes))
+        combinations = [
+            (*combinations[pair // len(values)], values[pair % len(values)]) for pair in pairs.dictionary.to_pylist()
+        ]
+        positions = pairs.indices.to_numpy()
+    return from_distinct([function(*cells) for cells in combinations], positions)
+
+
+def parse_numbers(column: Column) -> np.ndarray:
+    """Floats, NaN where unreadable. The column as a whole decides whether a comma groups thousands or marks decimals."""
+    cells = pc.if_else(pc.equal(column, ""), None, column)
+    try:
+        numbers = cells.cast(pa.float64())
+    except pa.ArrowInvalid:
+        cells = pc.replace_substring_regex(pc.replace_substring(cells, "−", "-"), r"[\s\x{a0}\x{202f}'°+]", "")
+        decimal_comma = pc.match_substring_regex(cells, r"^-?[\d.]*,(\d{1,2}|\d{4,})$")
+        decimal_point = pc.match_substring_regex(cells, r"^-?[\d,]*\.(\d{1,2}|\d{4,})$")
+        if (pc.sum(decimal_comma).as_py() or 0) > (pc.sum(decimal_point).as_py() or 0):
+            cells = pc.replace_substring(pc.replace_substring(cells, ".", ""), ",", ".")
+        cells = pc.replace_substring(cells, ",", "")
+        numbers = pc.if_else(pc.match_substring_regex(cells, _PLAIN_NUMBER), cells, None).cast(pa.float64())
+    values = numbers.to_numpy(zero_copy_only=False)
+    return np.where(np.isfinite(values), values, np.nan)

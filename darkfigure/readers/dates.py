@@ -1,0 +1,159 @@
+"""The one parser for a column of dates. Days and times are parsed apart, once for each distinct value."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from darkfigure.readers.columns import Column, distinct, parse_numbers
+from darkfigure.readers.date_spellings import DateOrder, parse_clock, parse_days
+from geo.errors import InputError
+
+DAY = np.timedelta64(86_400, "s")
+NO_DATE = np.datetime64("NaT", "s")
+
+_HALF = r"\s*[ap]\.?\s?m\b\.?"
+_ZONE = r"(?:\s*(?:z|utc|gmt|[a-z]{1,2}[sd]t|[ecmp]t)\b)?(?:\s*[-+]\d\d(?::?\d\d)?$)?"
+_STAMP = (
+    r"(?i)^(?P<before>(?:.*?[^\d.])??)(?P<clock>\d{1,2}:\d\d(?::\d\d)?)(?:[.,:]\d+)?"
+    rf"(?P<marks>(?:{_HALF}|[ap]\b)?{_ZONE})(?P<after>.*)$"
+)
+# Times with no colon: "2230 hrs", "10 pm", "22.30". They come last, after a whole date.
+_BARE_CLOCK = re.compile(
+    rf"(?i)^(.*\d.*?\d)[\s,T@]+(?:at\s+)?(\d{{1,2}}(?:[.h]?\d\d){{0,2}}(?:{_HALF})?\s*(?:hrs?\.?|hours|z)?|noon|midnight)$"
+)
+_RANGE = r"(?i)^(?P<start>.*?\d.*?)(?:\s+(?:-|to|and|through|thru|until)\s+|\s*[–—]\s*)(?P<end>.*\d.*)$"
+_TIGHT_RANGE = r"(?i)^(?P<start>.*(?:/\d{2,4}| \d\d?:\d\d(?: ?[ap]m)?))\s?-\s?(?P<end>\d\d?/\d.*)$"
+
+
+class AmbiguousDatesError(InputError):
+    """The column reads as well day first as month first."""
+
+
+@dataclass(frozen=True)
+class Dates:
+    start: np.ndarray  # datetime64[s] as written, NaT where unreadable
+    end: np.ndarray  # the end of a range, a month or a year; otherwise NaT
+    has_time: np.ndarray
+    marked_utc: np.ndarray
+    order: DateOrder | None  # None where the spelling leaves no doubt
+
+
+def parse_dates(
+    column: Column | Sequence[str], *, order: DateOrder | None = None, name: str = "The date column"
+) -> Dates:
+    """Read a text column. Raises AmbiguousDatesError, naming `name`, if it needs an `order` and cannot tell."""
+    cells = column if isinstance(column, Column) else pa.array(column, pa.string())
+    sample = cells.take(np.linspace(0, len(cells) - 1, min(len(cells), 2000), dtype=int))
+    if (counted := _counted_dates(cells, sample)) is not None:
+        return counted
+    ends = None
+    for pattern in _RANGE, _TIGHT_RANGE:
+        if pc.any(pc.match_substring_regex(sample, pattern)).as_py():
+            halves = pc.extract_regex(cells, pattern)
+            cells = pc.coalesce(pc.struct_field(halves, "start"), cells)
+            ends = pc.coalesce(pc.struct_field(halves, "end"), "" if ends is None else ends)
+    days, clocks = _split(cells)
+    if ends is None:
+        return _combine(days, clocks, order or _find_order(pc.unique(days).to_pylist(), name))
+    end_days, end_clocks = _split(ends)
+    order = order or _find_order(pc.unique(days).to_pylist() + pc.unique(end_days).to_pylist(), name)
+    # "1/2/2020 - 14:30" is a day and its time, not a range.
+    clock_only = pc.and_(pc.equal(end_days, ""), pc.not_equal(end_clocks, ""))
+    is_own_time = pc.and_(clock_only, pc.equal(clocks, ""))
+    dates = _combine(days, pc.if_else(is_own_time, end_clocks, clocks), order)
+    last = _combine(pc.if_else(pc.xor(clock_only, is_own_time), days, end_days), end_clocks, order)
+    end = np.where(np.isnat(last.end), last.start, last.end)
+    end = np.where(np.asarray(clock_only) & (end < dates.start), end + DAY, end)
+    return replace(dates, end=np.where(np.isnat(end), dates.end, end))
+
+
+def _counted_dates(cells: Column, sample: Column) -> Dates | None:
+    """Dates kept as numbers: a spreadsheet's days since 1900, or seconds or milliseconds since 1970."""
+    filled = sample.filter(pc.not_equal(sample, ""))
+    counts = r"^(/Date\()?([2-6]\d{4}([.,]\d+)?|([3-9]\d{8}|1\d{9})(\d{3})?(\.0+)?|1[.,]\d+[eE]\+12)(\)/)?$"
+    if not len(filled) or pc.mean(pc.match_substring_regex(filled, counts)).as_py() < 0.9:
+        return None
+    numbers = parse_numbers(pc.replace_substring_regex(cells, r"^/Date\(|\)/$", ""))
+    is_serial = numbers < 1e5
+    seconds = np.where(is_serial, (numbers - 25_569) * 86_400, np.where(numbers > 1e11, numbers / 1000, numbers))
+    readable = (numbers > 1e4) & (seconds < 4.1e9)
+    start = np.where(readable, np.where(readable, seconds, 0).round().astype("datetime64[s]"), NO_DATE)
+    has_time = readable & (~is_serial | bool(np.any(numbers[readable] % 1)))
+    return Dates(start, np.full(len(start), NO_DATE), has_time, readable & ~is_serial, None)
+
+
+def _split(cells: Column) -> tuple[Column, Column]:
+    """Each cell's day and its time, as text."""
+    longest = pc.max(pc.binary_length(cells)).as_py()
+    uniform = r"^[\d/.-]{10}[ T]\d\d:\d\d(:\d\d)?(\.0+)?( [AP]M|Z|[-+][\d:]+)?$|^$"
+    if longest and pc.all(pc.match_substring_regex(cells, uniform)).as_py():
+        return pc.utf8_slice_codeunits(cells, 0, 10), pc.utf8_slice_codeunits(cells, 11, longest)
+    for odd, plain in (r"[\x{a0}\x{202f}]", " "), (r"^(\d\d[A-Za-z]{3}\d{2,4}):", r"\1 "):
+        cells = pc.replace_substring_regex(cells, odd, plain)
+    cells = pc.replace_substring_regex(cells, r"^((?:19|20)\d{6})T?(\d\d)(\d\d)(\d\d)?(Z?)$", r"\1 \2:\3\5")
+    parts = pc.extract_regex(cells, _STAMP)
+    before, clock, marks, after = (pc.struct_field(parts, index) for index in range(4))
+    days = pc.coalesce(pc.utf8_trim_whitespace(pc.binary_join_element_wise(before, after, " ")), cells)
+    return days, pc.binary_join_element_wise(clock, marks, "").fill_null("")
+
+
+def _without_bare_clock(text: str) -> tuple[str, str]:
+    match = _BARE_CLOCK.match(text[:80])
+    if match and not _readings(text) and _readings(match[1]):
+        return match[1], match[2]
+    # What follows the time of "1/2/2020 10:00-11:30" or "1/2/2020 10:00 hrs".
+    return re.sub(r"(?i)\s+(-\s*\d\d?:\d\d.*|hrs?\.?|hours|\(.*)$", "", text[:80]), ""
+
+
+def _readings(text: str) -> dict[DateOrder, object]:
+    orders: tuple[DateOrder, ...] = ("mdy", "dmy", "ymd")
+    return {order: days for order in orders if (days := parse_days(text, order))}
+
+
+def _find_order(texts: list[str], name: str) -> DateOrder | None:
+    readings = {text: _readings(_without_bare_clock(text)[0]) for text in texts}
+    telling = {text: found for text, found in readings.items() if 0 < len(found) < 3 or len(set(found.values())) > 1}
+    month_first = [text for text, found in telling.items() if "mdy" in found and "dmy" not in found]
+    day_first = [text for text, found in telling.items() if "dmy" in found and "mdy" not in found]
+    if telling and sum(set(found) == {"ymd"} for found in telling.values()) > len(telling) / 2:
+        return "ymd"
+    if len(month_first) > 20 * len(day_first):
+        return "mdy"
+    if len(day_first) > 20 * len(month_first):
+        return "dmy"
+    if month_first:
+        raise AmbiguousDatesError(
+            f'{name} mixes month-first dates ("{month_first[0]}") with day-first ones ("{day_first[0]}"). '
+            "Write them all one way, such as 2024-01-31."
+        )
+    doubtful = next((text for text, found in telling.items() if found.get("mdy") != found.get("dmy")), None)
+    if doubtful:
+        raise AmbiguousDatesError(
+            f'{name} does not show whether the day or the month comes first in "{doubtful}". '
+            "Choose the date order, or write the dates as 2024-01-31."
+        )
+    return None
+
+
+def _combine(days: Column, clocks: Column, order: DateOrder | None) -> Dates:
+    day_texts, day_of_row = distinct(days)
+    separated = [_without_bare_clock(text) for text in day_texts]
+    spans = [parse_days(text, order or "mdy") or (None, None) for text, _ in separated]
+    first, last = np.array(spans, "datetime64[s]").reshape(-1, 2).T
+    clock_texts, clock_of_row = distinct(clocks)
+    seconds, marked_utc = clock_seconds(clock_texts)
+    bare_seconds, _ = clock_seconds([clock for _, clock in separated])
+    time = np.maximum(seconds[clock_of_row], bare_seconds[day_of_row])
+    start = first[day_of_row] + np.maximum(time, 0).astype("timedelta64[s]")
+    end = np.where(last > first, last + DAY - np.timedelta64(1, "s"), NO_DATE)[day_of_row]
+    return Dates(start, end, (time >= 0) & ~np.isnat(start), marked_utc[clock_of_row], order)
+
+
+def clock_seconds(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """Seconds after midnight (-1 where unreadable), and whether each time is marked as UTC."""
+    clocks = np.array([parse_clock(text) or (-1, False) for text in texts], np.int32).reshape(-1, 2)
+    return clocks[:, 0], clocks[:, 1].astype(bool)

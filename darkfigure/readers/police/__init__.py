@@ -1,0 +1,1 @@
+"""Police files: which column is which, and their rows in one shape."""

@@ -1,0 +1,51 @@
+"""Files whose rows have shapes: each shape becomes the two columns of a point."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from darkfigure.readers.table_formats.grid import Loaded
+from geo.errors import InputError
+
+
+def open_spatial(path: Path, member: str | None = None) -> Loaded:
+    """A shapefile (a member of a ZIP, or with its other parts beside it) or a GeoPackage."""
+    import pyogrio
+    import shapely
+
+    try:
+        about, table = pyogrio.read_arrow(f"/vsizip/{{{path.resolve()}}}/{member}" if member else path)
+    except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError, OSError) as error:
+        raise InputError(
+            f"{path.name} cannot be opened. A shapefile needs its .shp, .shx, .dbf and .prj parts, in one ZIP."
+        ) from error
+    column = about["geometry_name"] or "wkb_geometry"
+    if column not in table.column_names:
+        return Loaded(table)
+    shapes = shapely.from_wkb(table[column].to_numpy(), on_invalid="ignore")
+    return Loaded(with_points(table.drop_columns(column), shapes, about["crs"]))
+
+
+def with_points(table: pa.Table, shapes: np.ndarray, crs: str | None) -> pa.Table:
+    """Add `geometry_x` and `geometry_y`: degrees if the file names its coordinate system, else as they stand."""
+    import pyproj
+    import shapely
+
+    centres = shapely.centroid(shapes)
+    centres[shapely.is_empty(centres)] = None
+    x, y = shapely.get_x(centres), shapely.get_y(centres)
+    if crs and _is_known(crs):
+        x, y = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(x, y)
+    for name, values in ("geometry_x", x), ("geometry_y", y):
+        table = table.append_column(name, pa.array(values, mask=~np.isfinite(values)).cast(pa.string()))
+    return table
+
+
+def _is_known(crs: str) -> bool:
+    import pyproj
+
+    try:
+        return pyproj.CRS(crs).geodetic_crs is not None
+    except pyproj.exceptions.CRSError:
+        return False

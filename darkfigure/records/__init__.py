@@ -1,0 +1,1 @@
+"""Police rows to records: typed, placed, and counted once."""
