@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 Floats = NDArray[np.float64]
 
-_METRES_A_DEGREE = 111_195.0
+METRES_A_DEGREE = 111_195.0
 
 
 @dataclass(frozen=True)
@@ -60,4 +60,4 @@ def metres_between(
 ) -> Floats:
     """Distance on the ground between points in degrees; good to 0.5% across a city, with no projection to set up."""
     east = np.subtract(longitude, to_longitude) * np.cos(np.radians(np.add(latitude, to_latitude) / 2))
-    return np.hypot(east, np.subtract(latitude, to_latitude)) * _METRES_A_DEGREE
+    return np.hypot(east, np.subtract(latitude, to_latitude)) * METRES_A_DEGREE

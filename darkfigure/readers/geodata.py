@@ -1,0 +1,122 @@
+"""Read a study's streets, boundary, areas and places. All come back in WGS84."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import shapely
+
+from darkfigure.readers.layers import read_layer_file
+from geo.address import Address
+from geo.blocks import MIN_RADIUS_M, blur
+from geo.errors import InputError
+from geo.geocoder import Geocoder
+from geo.location import Location
+from geo.parse_address import parse_address
+from geo.sources.address_points import addresses_of
+from geo.sources.kinds import read_layer
+from geo.sources.layer import Layer
+from geo.street_index import StreetIndex
+
+if TYPE_CHECKING:
+    import geopandas as gpd
+    import pandas as pd
+
+_AREA_NAMES = ["^name$", "neigh|hood|communit", "name|label|title", "district|ward|beat|precinct|area|zone|tract", "."]
+_PLACE_NAMES = ["^(name|place|title)$", "^(place|business|building|venue|site|dba|facility)name$|^dba", "name$"]
+_CATEGORIES = ["^categor", "^(kind|type|class|group|use|amenity)$", "categor|kind$|type$"]
+
+
+def read_street_index(paths: Iterable[Path]) -> StreetIndex:
+    """One index from any mix of street files; with none, an empty index for the police file to fill."""
+    return StreetIndex(data for path in paths for data in read_layer(read_layer_file(path)))
+
+
+def read_boundary(path: Path) -> Any:
+    """All of a file's areas as one shape."""
+    return shapely.union_all(_areas(read_layer_file(path))[1])
+
+
+def read_areas(path: Path) -> "gpd.GeoDataFrame":
+    """A row for each name; the pieces of one area are joined."""
+    import geopandas as gpd
+
+    layer = read_layer_file(path)
+    rows, shapes = _areas(layer)
+    heading = _area_name_column(layer)
+    cells = layer.column(heading) if heading else [""] * len(layer.shapes)
+    names = [cells[row] or f"Area {row + 1}" for row in rows]
+    return gpd.GeoDataFrame({"name": names}, geometry=shapes, crs=4326).dissolve("name", as_index=False, sort=False)
+
+
+def read_places(path: Path, geocoder: Geocoder) -> "pd.DataFrame":
+    """Places by coordinates or by address. Those with names are added to the geocoder's index.
+
+    Rows that cannot be placed are left out and listed in the frame's `attrs["unplaced"]`.
+    """
+    import pandas as pd
+
+    layer = read_layer_file(path, needs_shapes=False)
+    names, categories = _text_column(layer, _PLACE_NAMES), _text_column(layer, _CATEGORIES)
+    addresses = _place_addresses(layer)
+    points = {row: (longitude, latitude) for row, longitude, latitude in layer.points()}
+    if not points and not any(addresses):
+        raise InputError(
+            f"{path.name} needs a column of addresses, or columns of longitude and latitude. "
+            f"Its columns are: {', '.join(layer.headings)}."
+        )
+    rows, unplaced = [], []
+    for row, (name, category, address) in enumerate(zip(names, categories, addresses, strict=True)):
+        location = _own_point(*points[row]) if row in points else geocoder.locate(address) if address else None
+        label = name or (address.label() if address else f"Place {row + 1}")
+        if location is None or not location.mappable:
+            unplaced.append(label)
+            continue
+        rows.append((label, category.lower() or "place", location.latitude, location.longitude))
+        if name:
+            geocoder.index.add_place(name, location._replace(precision="place"))
+    frame = pd.DataFrame(rows, columns=["name", "category", "latitude", "longitude"])
+    frame.attrs["unplaced"] = unplaced
+    return frame
+
+
+def _areas(layer: Layer) -> tuple[list[int], np.ndarray]:
+    # A boundary is sometimes published as its outline.
+    shapes = layer.shapes.copy()
+    outlines = layer.dimensions == 1
+    shapes[outlines] = shapely.build_area(shapes[outlines])
+    shapes = shapely.make_valid(shapes)
+    mixed = shapely.get_type_id(shapes) == shapely.GeometryType.GEOMETRYCOLLECTION
+    shapes[mixed] = shapely.buffer(shapes[mixed], 0)
+    rows = np.flatnonzero(shapely.area(shapes) > 0)
+    if len(rows) < max(1, outlines.sum() / 2):
+        raise InputError(f"{layer.name} holds no areas, only points or lines. Choose a file of polygons.")
+    return rows.tolist(), shapes[rows]
+
+
+def _area_name_column(layer: Layer) -> str | None:
+    """The best-named column whose values tell the areas apart, words before numbers."""
+    technical = layer.named("shape|globalid|guid|objectid|^fid$|date|edit|creat|url|^aland|^awater|sqmi|acre")
+    ranked = [heading for pattern in _AREA_NAMES for heading in layer.named(pattern) if heading not in technical]
+    varied = [heading for heading in ranked if len(set(cells := layer.sample(heading)) - {""}) >= len(cells) / 2]
+    worded = [heading for heading in varied if layer.share(heading, lambda cell: any(map(str.isalpha, cell))) > 0.5]
+    whole = [heading for heading in varied if layer.share(heading, str.isdigit) > 0.5]
+    return next(iter(worded + whole + ranked[:1]), None)
+
+
+def _text_column(layer: Layer, patterns: list[str]) -> list[str]:
+    of_streets = layer.named("street|^st(name|type)|road|city|owner")
+    headings = [heading for pattern in patterns for heading in layer.named(pattern) if heading not in of_streets]
+    return layer.column(headings[0]) if headings else [""] * len(layer.shapes)
+
+
+def _place_addresses(layer: Layer) -> list[Address | None]:
+    if addresses := addresses_of(layer):
+        return addresses
+    return [parse_address(cell) for cell in _text_column(layer, ["addr|location|intersection"])]
+
+
+def _own_point(longitude: float, latitude: float) -> Location:
+    safe_longitude, safe_latitude = blur(longitude, latitude)
+    return Location(latitude, longitude, float(safe_latitude), float(safe_longitude), "place", MIN_RADIUS_M)

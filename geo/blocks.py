@@ -1,0 +1,119 @@
+"""Reduce many points to one safe point for each block or crossing."""
+
+from collections import defaultdict
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from geo.location import Spot
+from geo.projection import METRES_A_DEGREE, Floats, metres_between
+
+Integers = NDArray[np.int64]
+
+BLUR_M = 80.0
+MIN_RADIUS_M = 60.0
+
+_GAP_M = 300.0
+_ONE_BUILDING_M = 25.0
+_ON_A_HOUSE_M = 12.0
+_CROWD = 8
+_STRAY_SHARE = 0.25
+
+
+def blur(longitude: ArrayLike, latitude: ArrayLike) -> tuple[Floats, Floats]:
+    """Move points to the centres of a fixed 80 m grid, so that they no longer single out a house."""
+    column, row = _cells(np.asarray(longitude, dtype=float), np.asarray(latitude, dtype=float), BLUR_M)
+    step = BLUR_M / METRES_A_DEGREE
+    centre = (row + 0.5) * step
+    return np.round((column + 0.5) * step / _shrinkage(centre), 6), np.round(centre, 6)
+
+
+def block_spots(keys: Integers, longitude: Floats, latitude: Floats, *, houses: bool) -> dict[int, list[Spot]]:
+    """One spot for each key, or several where its points lie in separate parts of town.
+
+    Points that may be `houses` are averaged, and blurred where the average would still give one away.
+    Others lie along a street's line, and the middle one is kept.
+    """
+    if not len(keys):
+        return {}
+    order = np.lexsort((latitude, longitude, keys))
+    keys, longitude, latitude = keys[order], longitude[order], latitude[order]
+    fresh = np.r_[True, (np.diff(keys) != 0) | (np.diff(longitude) != 0) | (np.diff(latitude) != 0)]
+    keys, longitude, latitude = keys[fresh], longitude[fresh], latitude[fresh]
+
+    parts = _parts(keys, longitude, latitude, drop_strays=houses)
+    order = np.lexsort((parts, keys))
+    order = order[parts[order] >= 0]
+    keys, parts, longitude, latitude = keys[order], parts[order], longitude[order], latitude[order]
+    starts = np.flatnonzero(np.r_[True, (np.diff(keys) != 0) | (np.diff(parts) != 0)])
+    counts = np.diff(np.r_[starts, len(keys)])
+    x, y, distance = _centres(starts, counts, longitude, latitude)
+    if houses:
+        spread, nearest = np.maximum.reduceat(distance, starts), np.minimum.reduceat(distance, starts)
+        telling = (counts < 3) | (spread < _ONE_BUILDING_M) | ((nearest < _ON_A_HOUSE_M) & (counts < _CROWD))
+        x[telling], y[telling] = blur(x[telling], y[telling])
+    else:
+        middle = np.lexsort((distance, np.repeat(starts, counts)))[starts]
+        x, y = longitude[middle], latitude[middle]
+    reach = np.maximum.reduceat(metres_between(longitude, latitude, np.repeat(x, counts), np.repeat(y, counts)), starts)
+    # Rounded up, since an exact distance to the farthest house would help to find it.
+    radius = np.maximum(np.ceil(reach / 20) * 20, MIN_RADIUS_M)
+    spots: dict[int, list[Spot]] = {}
+    made = map(Spot._make, zip(x.round(6).tolist(), y.round(6).tolist(), radius.tolist(), strict=True))
+    for key, spot in zip(keys[starts].tolist(), made, strict=True):
+        spots.setdefault(key, []).append(spot)
+    return spots
+
+
+def _centres(starts: Integers, counts: Integers, longitude: Floats, latitude: Floats) -> tuple[Floats, Floats, Floats]:
+    x, y = np.add.reduceat(longitude, starts) / counts, np.add.reduceat(latitude, starts) / counts
+    return x, y, metres_between(longitude, latitude, np.repeat(x, counts), np.repeat(y, counts))
+
+
+def _parts(keys: Integers, longitude: Floats, latitude: Floats, *, drop_strays: bool) -> Integers:
+    """Number the separate parts of each key's points; -1 marks strays, such as a record placed at the station."""
+    starts = np.flatnonzero(np.r_[True, np.diff(keys) != 0])
+    counts = np.diff(np.r_[starts, len(keys)])
+    wide = np.maximum.reduceat(_centres(starts, counts, longitude, latitude)[2], starts) > _GAP_M
+    parts = np.zeros(len(keys), dtype=np.int64)
+    if not wide.any():
+        return parts
+    row = np.floor(latitude * METRES_A_DEGREE / _GAP_M)
+    column = np.floor(longitude * METRES_A_DEGREE * _shrinkage(float(np.median(latitude))) / _GAP_M)
+    for start, count in zip(starts[wide].tolist(), counts[wide].tolist(), strict=True):
+        span = slice(start, start + count)
+        groups = _touching(list(zip(column[span].tolist(), row[span].tolist(), strict=True)))
+        least = _STRAY_SHARE * max(map(len, groups)) if drop_strays else 0
+        for number, members in enumerate(groups):
+            parts[span][members] = number if len(members) > least else -1
+    return parts
+
+
+def _touching(cells: list[tuple[float, float]]) -> list[list[int]]:
+    """Positions in `cells`, grouped where their cells touch."""
+    members = defaultdict(list)
+    for position, cell in enumerate(cells):
+        members[cell].append(position)
+    groups = []
+    while members:
+        cell, group = members.popitem()
+        frontier = [cell]
+        while frontier:
+            column, row = frontier.pop()
+            for cell in ((column + across, row + up) for across in (-1, 0, 1) for up in (-1, 0, 1)):
+                if cell in members:
+                    group += members.pop(cell)
+                    frontier.append(cell)
+        groups.append(group)
+    return groups
+
+
+def _cells(longitude: Floats, latitude: Floats, size_m: float) -> tuple[Floats, Floats]:
+    step = size_m / METRES_A_DEGREE
+    row = np.floor(latitude / step)
+    return np.floor(longitude * _shrinkage((row + 0.5) * step) / step), row
+
+
+def _shrinkage(latitude: ArrayLike) -> Floats:
+    # By whole degrees, so that a city's grid has straight columns.
+    return np.cos(np.radians(np.minimum(np.abs(np.round(latitude)), 89)))

@@ -1,0 +1,1 @@
+"""Kinds of street file. A kind is a module with `read(layer) -> StreetData | None`, listed in `kinds.py`."""

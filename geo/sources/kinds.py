@@ -1,0 +1,26 @@
+"""Offer a file to every kind of source, and keep what each finds."""
+
+from collections.abc import Callable
+
+from geo.errors import InputError
+from geo.sources import address_points, address_ranges, block_lines, centrelines, crossings
+from geo.sources.layer import Layer
+from geo.street_data import StreetData
+
+KINDS: list[Callable[[Layer], StreetData | None]] = [
+    address_points.read,
+    crossings.read,
+    address_ranges.read,
+    block_lines.read,
+    centrelines.read,
+]
+
+
+def read_layer(layer: Layer) -> list[StreetData]:
+    found = [data for read in KINDS if (data := read(layer))]
+    if not any(data.can_place() for data in found):
+        raise InputError(
+            f"{layer.name} is not a street file that can be read. It needs lines with a street name, points with a "
+            f"house number and a street, or points with two streets. Its columns are: {', '.join(layer.headings)}."
+        )
+    return found

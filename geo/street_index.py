@@ -1,0 +1,202 @@
+"""Everything that a study knows about its streets, from street files and from the police file's own coordinates."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import shapely
+from numpy.typing import ArrayLike
+
+from geo.address import BLOCK_NUMBERS, Address, Street
+from geo.blocks import Integers, block_spots
+from geo.derived_lines import Point, join_points
+from geo.location import Location, Spot
+from geo.named_places import NamedPlaces
+from geo.projection import Floats, Projection
+from geo.ranges import MAX_RANGE_NUMBERS, sample_blocks
+from geo.street_data import Line, Range, StreetData
+from geo.street_names import StreetNames
+
+# A key packs a street's number with a block's, or with a second street's.
+_KEY = 2**32
+
+
+@dataclass(slots=True)
+class KnownStreet:
+    """One street. A block or crossing has several spots only where the town has several of that name."""
+
+    street: Street
+    number: int
+    blocks: dict[int, list[Spot]] = field(default_factory=dict)
+    houses: dict[int, list[Point]] = field(default_factory=dict)
+    ranges: list[Range] = field(default_factory=list)
+    crossings: dict[Street, list[Spot]] = field(default_factory=dict)
+    centrelines: list[Any] = field(default_factory=list)
+
+    def points(self) -> list[Point]:
+        """Its crossings, which lie on its centre, or else its blocks."""
+        groups = (
+            self.crossings.values() if len(self.crossings) > 1 else [*self.crossings.values(), *self.blocks.values()]
+        )
+        return [spot[:2] for spots in groups for spot in spots]
+
+
+class StreetIndex:
+    def __init__(self, sources: Iterable[StreetData] = ()) -> None:
+        self.streets: dict[Street, KnownStreet] = {}
+        self.names = StreetNames()
+        self.places = NamedPlaces()
+        self.revision = 0
+        self._numbered: list[KnownStreet] = []
+        self._shapes: dict[Street, Any] = {}
+        self._projection: Projection | None = None
+        sources = list(sources)
+        self._drawn = [line for source in sources for line in source.drawn]
+        for source in sources:
+            for street, geometry in source.centrelines:
+                self._known(street).centrelines.append(geometry)
+        # The first to place a block keeps it, and a point on the street's line is the safest and the best to draw.
+        self._add_ranges([one for source in sources for one in source.ranges])
+        self._add_houses(sources)
+        self._add_crossings(sources)
+        self.from_files = frozenset(self.streets)
+
+    def add_known_points(
+        self, addresses: Sequence[Address | None], longitudes: ArrayLike, latitudes: ArrayLike
+    ) -> None:
+        """Learn blocks and crossings from the police file's own points, where the street files lack them."""
+        x, y = np.asarray(longitudes, dtype=float), np.asarray(latitudes, dtype=float)
+        usable = (np.abs(x) <= 180) & (np.abs(y) <= 90) & ((np.abs(x) > 1) | (np.abs(y) > 1))
+        keys = np.array(
+            [
+                self._key(address) if address and good else 0
+                for address, good in zip(addresses, usable.tolist(), strict=True)
+            ],
+            dtype=np.int64,
+        )
+        on_block, at_crossing = keys > 0, keys < 0
+        self._keep_blocks(keys[on_block], x[on_block], y[on_block], houses=True)
+        self._keep_crossings(-keys[at_crossing], x[at_crossing], y[at_crossing], houses=True)
+        self._shapes.clear()
+        self.revision += 1
+
+    def add_place(self, name: str, location: Location) -> None:
+        self.places.add(name, location)
+        self.revision += 1
+
+    def resolve_street(self, street: Street) -> list[Street]:
+        """The known streets that it may mean, best first."""
+        return list(self.names.resolve(street))
+
+    def has_street(self, street: Street) -> bool:
+        return bool(self.names.resolve(street))
+
+    def has_block(self, address: Address) -> bool | None:
+        """Whether the block is known; None if the address has no number or none of its street's numbers is known."""
+        numbered = [blocks for street in self.names.resolve(address.street) if (blocks := self.streets[street].blocks)]
+        return None if address.number is None or not numbered else any(address.block in blocks for blocks in numbered)
+
+    def block_point(self, address: Address) -> Spot | None:
+        """The safe point of this very block, as spelt, if there is just one."""
+        known, block = self.streets.get(address.street), address.block
+        spots = known.blocks.get(block, ()) if known and block is not None else ()
+        return spots[0] if len(spots) == 1 else None
+
+    def distance_to_street(self, street: Street, longitude: float, latitude: float) -> float | None:
+        """Metres from a point to the nearest known part of any street that this may mean."""
+        shapes = [self.shape(known) for known in self.names.resolve(street)]
+        if not shapes:
+            return None
+        return float(shapely.distance(shapes, shapely.Point(*self.projection.to_metres(longitude, latitude))).min())
+
+    @property
+    def projection(self) -> Projection:
+        """The projection of `shape`. The index must hold a street."""
+        if self._projection is None:
+            some = self._numbered[:: max(1, len(self._numbered) // 50)]
+            shapes = [
+                known.centrelines[0] if known.centrelines else shapely.multipoints(known.points()) for known in some
+            ]
+            self._projection = Projection.around(*shapely.get_coordinates(shapes).T)
+        return self._projection
+
+    def shape(self, street: Street) -> Any:
+        """A known street's geometry in metres: its lines, or else its known points and the lines between them."""
+        if street not in self._shapes:
+            known = self.streets[street]
+            parts = known.centrelines
+            if not parts:
+                points = known.points() + [spot[:2] for spots in known.blocks.values() for spot in spots]
+                edges = join_points(known.points())
+                parts = [shapely.multipoints(points), *([shapely.multilinestrings(edges)] if edges else [])]
+            self._shapes[street] = self.projection.geometry_to_metres(shapely.geometrycollections(parts))
+        return self._shapes[street]
+
+    def lines(self) -> list[Line]:
+        """What to draw under the data. Where no file gives lines, they are derived from crossings or blocks."""
+        if any(line.kind == "street" for line in self._drawn):
+            return list(self._drawn)
+        edges = {
+            street: join_points(self.streets[street].points()) for street in sorted(self.from_files or self.streets)
+        }
+        return self._drawn + [
+            Line(shapely.line_merge(shapely.multilinestrings(links)), street.label(), "street")
+            for street, links in edges.items()
+            if links
+        ]
+
+    def _known(self, street: Street) -> KnownStreet:
+        known = self.streets.get(street)
+        if known is None:
+            known = self.streets[street] = KnownStreet(street, len(self._numbered) + 1)
+            self._numbered.append(known)
+            self.names.add(street)
+        return known
+
+    def _key(self, address: Address) -> int:
+        """Positive for a block, negative for a crossing, 0 for neither."""
+        number, _, street, cross = address
+        # Some files give every crossing the number 0.
+        if len(cross) == 1 and not number:
+            return -self._crossing_key(street, cross[0])
+        return 0 if number is None else self._known(street).number * _KEY + number // BLOCK_NUMBERS
+
+    def _crossing_key(self, street: Street, other: Street) -> int:
+        low, high = sorted((self._known(street).number, self._known(other).number))
+        return low * _KEY + high
+
+    def _add_ranges(self, ranges: list[Range]) -> None:
+        ranges = [one for one in ranges if abs(one.last - one.first) <= MAX_RANGE_NUMBERS]
+        if not ranges:
+            return
+        for one in ranges:
+            if one.directed:
+                self._known(one.street).ranges.append(one)
+        owner, block, x, y = sample_blocks(ranges)
+        streets = np.array([self._known(one.street).number for one in ranges], dtype=np.int64)
+        self._keep_blocks(streets[owner] * _KEY + block // BLOCK_NUMBERS, x, y, houses=False)
+
+    def _add_houses(self, sources: list[StreetData]) -> None:
+        houses = [house for source in sources for house in source.houses]
+        for street, number, longitude, latitude in houses:
+            self._known(street).houses.setdefault(number, []).append((longitude, latitude))
+        keys = [self.streets[house.street].number * _KEY + house.number // BLOCK_NUMBERS for house in houses]
+        x, y = np.array([house[2:] for house in houses]).reshape(-1, 2).T
+        self._keep_blocks(np.array(keys, dtype=np.int64), x, y, houses=True)
+
+    def _add_crossings(self, sources: list[StreetData]) -> None:
+        crossings = [crossing for source in sources for crossing in source.crossings]
+        keys = [self._crossing_key(crossing.street, crossing.other) for crossing in crossings]
+        x, y = np.array([crossing[2:] for crossing in crossings]).reshape(-1, 2).T
+        self._keep_crossings(np.array(keys, dtype=np.int64), x, y, houses=False)
+
+    def _keep_blocks(self, keys: Integers, x: Floats, y: Floats, *, houses: bool) -> None:
+        for key, spots in block_spots(keys, x, y, houses=houses).items():
+            self._numbered[key // _KEY - 1].blocks.setdefault(key % _KEY * BLOCK_NUMBERS, spots)
+
+    def _keep_crossings(self, keys: Integers, x: Floats, y: Floats, *, houses: bool) -> None:
+        for key, spots in block_spots(keys, x, y, houses=houses).items():
+            one, other = self._numbered[key // _KEY - 1], self._numbered[key % _KEY - 1]
+            one.crossings.setdefault(other.street, spots)
+            other.crossings.setdefault(one.street, spots)
