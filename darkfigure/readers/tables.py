@@ -17,6 +17,7 @@ import pyarrow.compute as pc
 from darkfigure.limits import MAX_TABLE_ROWS, check_file
 from darkfigure.readers.table_formats.delimited import TOO_MANY_CELLS, Delimited
 from darkfigure.readers.table_formats.grid import Source, cell_text, join_parts
+from darkfigure.readers.table_formats.spatial import SHAPEFILE_MAGIC, open_spatial
 from geo.errors import InputError
 
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".geojson", ".jsonl")
@@ -66,9 +67,7 @@ def _open(path: Path) -> Source:
         from darkfigure.readers.table_formats.parquet import open_parquet
 
         return open_parquet(path)
-    if magic.startswith((b"\0\0\x27\x0a", b"SQLite format 3")):
-        from darkfigure.readers.table_formats.spatial import open_spatial
-
+    if magic.startswith((SHAPEFILE_MAGIC, b"SQLite format 3")):
         return open_spatial(path)
     if magic.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         return _open_container(path)
@@ -78,7 +77,6 @@ def _open(path: Path) -> Source:
 
 
 def _open_container(path: Path) -> Source:
-    from darkfigure.readers.table_formats.spatial import open_spatial
     from darkfigure.readers.table_formats.workbook import open_workbook
 
     if not zipfile.is_zipfile(path):
@@ -89,7 +87,11 @@ def _open_container(path: Path) -> Source:
         return open_workbook(path)
     if any(member.flag_bits & 1 for member in archive.infolist()):
         raise InputError(f"{path.name} is locked with a password. Unpack it and add the table itself.")
-    sources: dict[str, Source] = {name: open_spatial(path, name) for name in members if name.lower().endswith(".shp")}
+    # GDAL goes by content, and some formats that it knows can point at other files or hosts.
+    shapefiles = [name for name in members if name.lower().endswith(".shp")]
+    sources: dict[str, Source] = {
+        name: open_spatial(path, name) for name in shapefiles if archive.open(name).read(4) == SHAPEFILE_MAGIC
+    }
     sources = sources or {
         name: _open_text(name, partial(archive.open, name)) for name in members if name.lower().endswith(_TEXT_SUFFIXES)
     }

@@ -31,6 +31,8 @@ def _document_table(text: str) -> pa.Table:
     if len(documents) > 1:
         return _table(documents, _object_row)
     parts = msgspec.json.decode(documents[0], type=dict[str, msgspec.Raw])
+    if "type" in parts and ("coordinates" in parts or "geometry" in parts or "geometries" in parts):
+        return _table(documents, _object_row, crs=_declared_crs(msgspec.json.decode(documents[0])))
     lists = [key for key, value in parts.items() if memoryview(value)[:1] in (b"[", b"{")]
     key = next((key for key in _LIST_KEYS if key in lists), lists[0] if len(parts) == len(lists) == 1 else None)
     if key is None:
@@ -70,14 +72,22 @@ def _table(rows: Sequence[msgspec.Raw], to_row: Callable[[Any], _Row], *, crs: s
 
 
 def _object_row(item: dict[str, Any]) -> _Row:
+    if "type" in item and (isinstance(item.get("coordinates"), list) or "geometries" in item):
+        return {"geometry": msgspec.json.encode(item).decode()}
     if "geometry" not in item and "attributes" not in item:
         return _flatten(item)
-    row = _flatten(item.get("properties") or item.get("attributes") or item.get("fields") or item)
+    own = {key: value for key, value in item.items() if key != "geometry"}
+    row = _flatten(item.get("properties") or item.get("attributes") or item.get("fields") or own)
     if shape := item.get("geometry"):
-        if isinstance(shape, dict) and "x" in shape:
-            shape = {"type": "Point", "coordinates": [shape["x"], shape["y"]]}
-        row["geometry"] = msgspec.json.encode(shape).decode()
+        row["geometry"] = msgspec.json.encode(_from_esri(shape) if isinstance(shape, dict) else shape).decode()
     return row
+
+
+def _from_esri(shape: dict[str, Any]) -> dict[str, Any]:
+    if "x" in shape:
+        return {"type": "Point", "coordinates": [shape["x"], shape["y"]]}
+    kinds = {"points": "MultiPoint", "paths": "MultiLineString", "rings": "Polygon"}
+    return next(({"type": kind, "coordinates": shape[key]} for key, kind in kinds.items() if key in shape), shape)
 
 
 def _socrata_row(columns: list[dict[str, Any]], values: list[Any]) -> _Row:

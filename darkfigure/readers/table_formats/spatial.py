@@ -8,6 +8,8 @@ import pyarrow as pa
 from darkfigure.readers.table_formats.grid import Loaded
 from geo.errors import InputError
 
+SHAPEFILE_MAGIC = b"\0\0\x27\x0a"
+
 
 def open_spatial(path: Path, member: str | None = None) -> Loaded:
     """A shapefile (a member of a ZIP, or with its other parts beside it) or a GeoPackage."""
@@ -28,17 +30,23 @@ def open_spatial(path: Path, member: str | None = None) -> Loaded:
 
 
 def with_points(table: pa.Table, shapes: np.ndarray, crs: str | None) -> pa.Table:
-    """Add `geometry_x` and `geometry_y`: degrees if the file names its coordinate system, else as they stand."""
+    """Add `geometry_x` and `geometry_y`, and `geometry_wkb` (hex) where there are lines or polygons.
+
+    They are in degrees if the file names its coordinate system, else as they stand.
+    """
     import pyproj
     import shapely
 
+    if crs and _is_known(crs):
+        to_degrees = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform
+        shapes = shapely.transform(shapes, to_degrees, interleaved=False)
     centres = shapely.centroid(shapes)
     centres[shapely.is_empty(centres)] = None
-    x, y = shapely.get_x(centres), shapely.get_y(centres)
-    if crs and _is_known(crs):
-        x, y = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(x, y)
-    for name, values in ("geometry_x", x), ("geometry_y", y):
+    for name, values in ("geometry_x", shapely.get_x(centres)), ("geometry_y", shapely.get_y(centres)):
         table = table.append_column(name, pa.array(values, mask=~np.isfinite(values)).cast(pa.string()))
+    if np.any(shapely.get_type_id(shapes) > 0):
+        outlines = shapely.to_wkb(shapes, hex=True, output_dimension=2)
+        table = table.append_column("geometry_wkb", pa.array(outlines, pa.string()))
     return table
 
 
