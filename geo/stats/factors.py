@@ -7,8 +7,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import special
-from sklearn.ensemble import RandomForestRegressor
-from sklearn.linear_model import LogisticRegression
 
 from geo.stats.inference import SIGNIFICANCE, discoveries
 
@@ -59,6 +57,8 @@ def fit_factors(data: Trials, *, seed: int = 0) -> Factors:
 
 def _logistic(measures: np.ndarray, successes: np.ndarray, trials: np.ndarray) -> np.ndarray:
     """The intercept, then the slopes. The default light penalty keeps them finite when outcomes are few."""
+    from sklearn.linear_model import LogisticRegression
+
     outcome = np.repeat([1, 0], len(measures))
     weights = np.concatenate([successes, trials - successes]) + 1e-9
     model = LogisticRegression(solver="newton-cholesky").fit(np.vstack([measures, measures]), outcome, weights)
@@ -67,6 +67,8 @@ def _logistic(measures: np.ndarray, successes: np.ndarray, trials: np.ndarray) -
 
 def _held_out_scores(data: Trials, random: np.random.Generator) -> np.ndarray:
     """The AUC of the forest, of the regression, and of the forest after each shuffle of each measure."""
+    from sklearn.ensemble import RandomForestRegressor
+
     scores, weights = [], []
     for train, train_periods, test, test_periods in _splits(data):
         successes, trials = (each[train_periods][:, train].sum(axis=0) for each in (data.successes, data.trials))

@@ -41,8 +41,8 @@ def classify_hot_spots(hexagons: Hexagons, earlier: np.ndarray, later: np.ndarra
     """
     whole, before, after = (gi_star(hexagons, counts) for counts in (earlier + later, earlier, later))
     classes = np.full(len(hexagons), "", dtype=object)
-    # Three maps are three chances of a false alarm, so one period alone counts only where the share moved.
-    candidates = whole.hot | before.hot | after.hot
+    # Three maps are three chances of a false alarm, so one period alone must pass a test ten times as strict.
+    candidates = whole.hot | (before.hot & discoveries(10 * before.p)) | (after.hot & discoveries(10 * after.p))
     moved = np.zeros(len(hexagons), dtype=int)
     moved[candidates] = departures(
         hexagons.neighbourhood_sums(later)[candidates],

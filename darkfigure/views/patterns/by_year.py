@@ -1,0 +1,116 @@
+"""Year by year: small multiples, a slider that plays, and the change between two periods."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from darkfigure.filters import Filters
+from darkfigure.views.finding import Finding
+from darkfigure.views.patterns.drawing import Canvas
+from darkfigure.views.patterns.periods import covered_years, halves, split_years
+from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection
+from darkfigure.views.patterns.small_multiples import draw_periods
+from darkfigure.views.patterns.sources import SourceName, terrain_of
+from darkfigure.views.patterns.strata import sites_of
+from darkfigure.views.patterns.wording import rounded
+from geo.maps.layers import MapView, Panel, Scale
+from geo.stats.contrast import SIMULATIONS, rate_change
+
+if TYPE_CHECKING:
+    from darkfigure.study import Study
+
+_MOST_PANELS, _MOST_FRAMES = 12, 30
+_ONE_YEAR = "Under these filters the {} cover less than two calendar years, so there is nothing to compare."
+
+
+def comparable_years(study: Study, filters: Filters, source: SourceName) -> list[int]:
+    return covered_years(Selection.of(terrain_of(study).source(source), filters), filters).tolist()
+
+
+def by_year(
+    study: Study,
+    filters: Filters,
+    *,
+    source: SourceName = "police",
+    slider: bool = False,
+    years_a_map: int | None = None,
+    bandwidth: float | None = None,
+) -> Finding:
+    """Unless `years_a_map` is given, years are pooled until the maps are few enough and each has enough points."""
+    terrain = terrain_of(study)
+    selection = Selection.of(terrain.source(source), filters)
+    title = f"{selection.source.name} by year"
+    years = covered_years(selection, filters)
+    if len(selection) < 2 * FEWEST_POINTS:
+        return Finding(title, selection.too_few(needed=2 * FEWEST_POINTS), too_few=True)
+    if len(years) < 2:
+        return Finding(title, _ONE_YEAR.format(selection.source.noun), too_few=True)
+    most = min(_MOST_FRAMES if slider else _MOST_PANELS, len(selection) // FEWEST_POINTS)
+    step = min(years_a_map or -(-len(years) // most), len(years) - 1)
+    groups = [years[start : start + step] for start in range(0, len(years), step)]
+    periods = split_years(selection, filters, [(int(group[0]), int(group[-1])) for group in groups])
+    if len(periods.selection) < 2 * FEWEST_POINTS:
+        return Finding(title, periods.selection.too_few(needed=2 * FEWEST_POINTS, which="have a year"), too_few=True)
+    covered = periods.years[selection.by_kind.argmax()]
+    titles = [
+        name if time > len(group) - 0.1 else f"{name} ({time * 12:.0f} months)"
+        for name, time, group in zip(periods.names, covered, groups, strict=True)
+    ]
+    drawn = draw_periods(terrain, periods, bandwidth=bandwidth, titles=titles, slider=slider)
+    cautions = periods.cautions + periods.selection.placement_cautions()
+    if len(periods.selection) < FEWEST_POINTS * len(groups):
+        cautions += ("Most maps hold too few points to show a pattern. Pool more years in each map.",)
+    return Finding(title, drawn.sentence, map=drawn.map, cautions=cautions, method=drawn.method)
+
+
+def change_between_periods(
+    study: Study,
+    filters: Filters,
+    *,
+    source: SourceName = "police",
+    spans: tuple[tuple[int, int], tuple[int, int]] | None = None,
+    bandwidth: float | None = None,
+) -> Finding:
+    """`spans` are the earlier and the later years; by default, the two halves of those covered."""
+    terrain = terrain_of(study)
+    selection = Selection.of(terrain.source(source), filters)
+    noun = selection.source.noun
+    title = f"Change in {noun}"
+    if len(selection) < 2 * FEWEST_POINTS:
+        return Finding(title, selection.too_few(needed=2 * FEWEST_POINTS), too_few=True)
+    if spans and spans[0][1] >= spans[1][0]:
+        return Finding(title, "The earlier period must end before the later one begins. Move one of them.")
+    periods = split_years(selection, filters, list(spans or halves(selection, filters)))
+    both = periods.selection
+    if len(periods.names) < 2:
+        return Finding(title, _ONE_YEAR.format(noun), too_few=True)
+    if len(both) < 2 * FEWEST_POINTS:
+        return Finding(title, both.too_few(needed=2 * FEWEST_POINTS, which="fall in the two periods"), too_few=True)
+    canvas = Canvas.fitting(terrain, both, bandwidth=bandwidth, maps=2)
+    before, after = periods.years.clip(1e-9).T
+    sites = sites_of(both, both.source.kind, periods.period == 1)
+    contrast = rate_change(canvas.grid, sites, years_before=before, years_after=after, bandwidth=canvas.bandwidth)
+    places = [
+        f"{verb} {canvas.outlined_places(both, area, sign * contrast.surface)}"
+        for verb, area, sign in (("rose", contrast.higher, 1), ("fell", contrast.lower, -1))
+        if not area.is_empty
+    ]
+    verdict = f"they clearly {', and '.join(places)}" if places else "no one place changed by more than chance"
+    rows = np.flatnonzero(both.kept)
+    earlier, later = (rounded(rate) for rate in periods.totals(rows, periods.weights(rows)))
+    most = float(np.nanmax(np.abs(contrast.surface)))
+    ticks = ((-most, f"{rounded(most)} fewer"), (0, "no change"), (most, f"{rounded(most)} more"))
+    scale = Scale(f"Change in {noun} per km² a year", -most, most, ramp="diverging", ticks=ticks)
+    contours = canvas.contours(contrast, higher="Clear rise", lower="Clear fall")
+    return Finding(
+        title,
+        f"{both.source.name} went from {earlier} a year in {periods.names[0]} to {later} in {periods.names[1]}; "
+        f"{verdict}.",
+        map=MapView([Panel(" to ".join(periods.names), [canvas.surface(contrast.surface, scale), *contours])]),
+        cautions=periods.cautions + both.placement_cautions(),
+        method=f"The later period's yearly rate less the earlier one's, each over the days that the files cover. "
+        f"{canvas.method} Outlines come from {SIMULATIONS} random relabellings: with no real change, one map in "
+        "twenty would have an outline anywhere. A change in how incidents are recorded looks like any other.",
+    )

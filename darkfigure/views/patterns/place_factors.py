@@ -1,0 +1,104 @@
+"""Whether incidents fall near each kind of place on the user's list."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import shapely
+from scipy.spatial import KDTree
+
+from darkfigure.filters import Filters
+from darkfigure.views.finding import Finding
+from darkfigure.views.patterns.factor_results import FEWEST_INCIDENTS, MOST_MEASURES, factor_finding
+from darkfigure.views.patterns.selection import Selection
+from darkfigure.views.patterns.sources import SourceName, Terrain, terrain_of
+from geo.stats.density import BLOCK_METRES
+from geo.stats.factors import Trials, fit_factors
+from geo.stats.hexagons import Hexagons, width_for
+
+if TYPE_CHECKING:
+    from darkfigure.study import Study
+
+_TILES_A_SIDE = 5
+
+
+def place_factors(study: Study, filters: Filters, *, source: SourceName = "police") -> Finding:
+    title, places = "Nearness to places", study.places()
+    if places is None or places.dropna(subset=["latitude", "category"]).empty:
+        return Finding(title, "This study has no places. Add a list of bars, schools or the like on the Data page.")
+    terrain = terrain_of(study)
+    selection = Selection.of(terrain.source(source), filters)
+    selection = selection.narrow(selection.source.year > 0)
+    if len(selection) < FEWEST_INCIDENTS:
+        return Finding(title, selection.too_few(needed=FEWEST_INCIDENTS), too_few=True)
+    hexagons = _built_up_cells(study, terrain)
+    if len(hexagons) < 4 * _TILES_A_SIDE**2:
+        return Finding(title, "The study's streets cover too small an area to hold parts of it out for testing.")
+    places = places.dropna(subset=["latitude", "category"])
+    kinds = places["category"].value_counts().index
+    nearness = []
+    for kind in kinds[:MOST_MEASURES]:
+        these = places[places["category"] == kind]
+        points = np.column_stack(terrain.projection.to_metres(these["longitude"], these["latitude"]))
+        nearness.append(-np.log2(KDTree(points).query(hexagons.centres)[0] + BLOCK_METRES / 2))
+    measures = np.column_stack(nearness)
+    successes, trials = _days_with_an_incident(selection, hexagons)
+    factors = fit_factors(Trials(measures - measures.mean(axis=0), successes, trials, _tiles(hexagons.centres)))
+    noun = selection.source.noun
+    omitted = (f"Only the {MOST_MEASURES} commonest kinds of place are tested.",) if len(kinds) > MOST_MEASURES else ()
+    return factor_finding(
+        title,
+        factors,
+        names=[str(kind)[:1].upper() + str(kind)[1:] for kind in kinds[:MOST_MEASURES]],
+        steps=["half the distance"] * measures.shape[1],
+        subject=f"where {noun} fall",
+        measure_phrase="nearness to “{}”",
+        held_out="areas and periods",
+        cautions=omitted + selection.placement_cautions(),
+        method=f"The outcome is whether a hexagon {hexagons.width:,.0f} m wide had one of the {len(selection):,} "
+        f"{noun} on a day, for the {len(hexagons):,} hexagons with a street or a record. The models learn on three "
+        "quarters of the area in one half of the period, and are tested on the rest of the area in the other half. "
+        f"Intervals come from leaving out each of {_TILES_A_SIDE**2} districts in turn. Places are taken as they "
+        "stand in the list, for all years.",
+    )
+
+
+def _built_up_cells(study: Study, terrain: Terrain) -> Hexagons:
+    """Incidents and places both lie on streets. With lakes and fields included, every place would seem to matter."""
+    lines = study.street_lines()
+    width = width_for(terrain.window, cells=2500, floor=1.5 * BLOCK_METRES)
+    points = [
+        np.column_stack([each.x, each.y])[np.unique(each.block[each.block >= 0])]
+        for each in (terrain.police, terrain.news)
+    ]
+    if lines is not None:
+        streets = terrain.projection.geometry_to_metres(np.asarray(lines.loc[lines["kind"] == "street", "geometry"]))
+        along = shapely.get_coordinates(shapely.segmentize(streets, width / 2))
+        points.append(along[shapely.intersects_xy(terrain.window, *along.T)])
+    x, y = np.vstack(points).T
+    hexagons = Hexagons.over(terrain.window, x, y, width=width)
+    return Hexagons(hexagons.centres[np.unique(hexagons.cell_of(x, y))], width)
+
+
+def _days_with_an_incident(selection: Selection, hexagons: Hexagons) -> tuple[np.ndarray, np.ndarray]:
+    """For each half of the period and each cell: the days with an incident, and all the days."""
+    source, rows = selection.source, selection.placed
+    midyear = (source.year[rows] - 1970).astype("datetime64[Y]").astype("datetime64[D]") + 182
+    day = np.where(np.isnat(source.moment[rows]), midyear, source.moment[rows].astype("datetime64[D]")).astype(int)
+    day -= day.min()
+    middle = int(np.median(day))
+    day, cell = np.divmod(
+        np.unique(day * len(hexagons) + hexagons.cell_of(source.x, source.y)[source.block[rows]]), len(hexagons)
+    )
+    successes = np.array([np.bincount(cell[half], minlength=len(hexagons)) for half in (day <= middle, day > middle)])
+    return successes, np.broadcast_to([[middle + 1], [max(1, day.max() - middle)]], successes.shape)
+
+
+def _tiles(centres: np.ndarray) -> np.ndarray:
+    """Districts of equal numbers of cells: strips from west to east, each cut from south to north."""
+    tile = np.zeros(len(centres), dtype=int)
+    for column, strip in enumerate(np.array_split(np.argsort(centres[:, 0]), _TILES_A_SIDE)):
+        for row, cells in enumerate(np.array_split(strip[np.argsort(centres[strip, 1])], _TILES_A_SIDE)):
+            tile[cells] = column * _TILES_A_SIDE + row
+    return tile

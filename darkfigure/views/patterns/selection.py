@@ -1,0 +1,152 @@
+"""The rows of one source that a view is about, and what a reader should know of those left out."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from darkfigure.filters import Filters
+from darkfigure.views.patterns.sources import ELSEWHERE, Source, Terrain
+from darkfigure.views.patterns.wording import listed, type_names, year_span
+from extraction.incident_types import INCIDENT_TYPES
+
+FEWEST_POINTS = 10
+FEWEST_PLACED = 0.85
+
+
+@dataclass(frozen=True)
+class Blocks:
+    ids: np.ndarray
+    x: np.ndarray
+    y: np.ndarray
+    counts: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    source: Source
+    kept: np.ndarray  # a mask of the rows, placed or not
+
+    @classmethod
+    def of(cls, source: Source, filters: Filters) -> Selection:
+        return cls(source, filters.mask(source.rows) & (source.block != ELSEWHERE))
+
+    def narrow(self, mask: np.ndarray) -> Selection:
+        return Selection(self.source, self.kept & mask)
+
+    @cached_property
+    def placed(self) -> np.ndarray:
+        return np.flatnonzero(self.kept & (self.source.block >= 0))
+
+    def __len__(self) -> int:
+        return len(self.placed)
+
+    @cached_property
+    def by_block(self) -> np.ndarray:
+        return np.bincount(self.source.block[self.placed], minlength=len(self.source.x))
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        ids = np.flatnonzero(self.by_block)
+        return Blocks(ids, self.source.x[ids], self.source.y[ids], self.by_block[ids])
+
+    @cached_property
+    def by_year(self) -> np.ndarray:
+        """Placed rows, indexed by the year itself."""
+        return np.bincount(self.source.year[self.placed], minlength=1)
+
+    @cached_property
+    def by_kind(self) -> np.ndarray:
+        return np.bincount(self.source.kind[self.placed], minlength=len(INCIDENT_TYPES))
+
+    @property
+    def span(self) -> str:
+        return year_span(np.flatnonzero(self.by_year[1:]) + 1)
+
+    @property
+    def title(self) -> str:
+        return f"{len(self):,} {self.source.noun}, {self.span}"
+
+    def near(self, x: float, y: float, *, within: float) -> str:
+        """Name a spot by the block that weighs most on it."""
+        blocks = self.blocks
+        weight = np.log(blocks.counts) - ((blocks.x - x) ** 2 + (blocks.y - y) ** 2) / (2 * within**2)
+        addresses = self.source.address[blocks.ids]
+        address = addresses[np.where(addresses == "", -np.inf, weight).argmax()]
+        return f"near {'the ' if ' block of ' in address else ''}{address}" if address else "where the map shows"
+
+    def too_few(
+        self, *, needed: int = FEWEST_POINTS, which: str = "can be placed on the map", count: int | None = None
+    ) -> str:
+        if self.source.rows.empty:
+            return f"This study has no {self.source.noun} yet."
+        count = len(self) if count is None else count
+        opening = f"Only {count:,} of the" if count else "None of the"
+        return f"{opening} {self.source.noun} under these filters {which}, and this needs at least {needed}."
+
+    def report_time_cautions(self) -> tuple[str, ...]:
+        rows = self.source.rows
+        if "date_is_report" not in rows or rows["date_is_report"].to_numpy()[self.kept].sum() <= self.kept.sum() / 2:
+            return ()
+        return ("The police files give when each incident was reported, which may be long after it happened.",)
+
+    def placement_cautions(self) -> tuple[str, ...]:
+        totals = np.bincount(self.source.year[self.kept], minlength=len(self.by_year))
+        if len(self) < FEWEST_PLACED * totals.sum():
+            share = f"{len(self) / totals.sum():.0%} of the {totals.sum():,} {self.source.noun}"
+            return (f"Only {share} have a usable place. The rest may lie elsewhere, so the map can mislead.",)
+        placed = np.pad(self.by_year, (0, len(totals) - len(self.by_year)))
+        poor = np.flatnonzero(((placed < FEWEST_PLACED * totals) & (totals >= 5 * FEWEST_POINTS))[1:]) + 1
+        if len(poor):
+            return (f"Under 85% of the {self.source.noun} of {year_span(poor)} have a usable place.",)
+        return ()
+
+
+@dataclass(frozen=True)
+class Pair:
+    news: Selection
+    police: Selection
+    cautions: tuple[str, ...]
+
+
+def select_pair(terrain: Terrain, filters: Filters, *, like_with_like: bool) -> Pair:
+    """Both sources, cut to the years and types that they share unless that would leave too little of the news."""
+    news, police = Selection.of(terrain.news, filters), Selection.of(terrain.police, filters)
+    remarks: tuple[str, ...] = ()
+    if min(len(news), len(police)) >= FEWEST_POINTS:
+        shared_news = _shared_years(news, terrain)
+        shared_police = _shared_years(police, terrain).narrow((shared_news.by_kind > 0)[terrain.police.kind])
+        enough = min(len(shared_news), len(shared_police)) >= FEWEST_POINTS and len(shared_news) >= len(news) / 2
+        if like_with_like and enough:
+            remarks = _left_out(news, shared_news, police, shared_police)
+            news, police = shared_news, shared_police
+        elif len(shared_news) < 0.9 * len(news) or len(shared_police) < 0.9 * len(police):
+            remarks = (
+                f"These are not like for like. The news is from {news.span} and the records from {police.span}, and "
+                f"{len(shared_news):,} of the {len(news):,} news incidents are of a year and type that both cover. "
+                "A difference between the two may only reflect that.",
+            )
+    return Pair(news, police, remarks + news.placement_cautions() + police.placement_cautions())
+
+
+def _shared_years(selection: Selection, terrain: Terrain) -> Selection:
+    source = selection.source
+    kinds, years = np.arange(len(INCIDENT_TYPES))[:, None], np.arange(source.year.max(initial=0) + 1)
+    shared = terrain.police.calendar.covers_years(kinds, years) & terrain.news.calendar.covers_years(kinds, years)
+    return selection.narrow(shared[source.kind, source.year])
+
+
+def _left_out(news: Selection, kept_news: Selection, police: Selection, kept_police: Selection) -> tuple[str, ...]:
+    losses = [
+        f"{len(whole) - len(kept):,} of the {whole.source.noun}"
+        for whole, kept in ((news, kept_news), (police, kept_police))
+        if len(kept) < len(whole)
+    ]
+    if not losses:
+        return ()
+    kinds = np.flatnonzero(kept_police.by_kind)
+    types = f" ({type_names(kinds)})" if len(kinds) <= 3 else ""
+    return (f"To compare like with like, this keeps the years and types{types} that both sources cover. "
+            f"That leaves out {listed(losses)}.",)  # fmt: skip

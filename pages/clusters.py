@@ -1,0 +1,46 @@
+"""Clusters of both sources, and hot spots."""
+
+import streamlit as st
+
+from darkfigure.ui.analysis_controls import choose, choose_like_with_like, choose_source, optional_number
+from darkfigure.ui.findings import show_finding
+from darkfigure.ui.session import cached, current_filters, current_study
+from darkfigure.views.patterns.clusters import Method, clusters
+from darkfigure.views.patterns.hot_spots import hot_spots
+
+METHODS: list[Method] = ["DBSCAN", "HDBSCAN"]
+
+st.title("Clusters")
+study, filters = current_study(), current_filters()
+
+with st.container(horizontal=True, horizontal_alignment="distribute"):
+    view = choose("View", ["Clusters", "Hot spots"], key="view")
+    settings = st.popover("Settings", icon=":material/tune:")
+
+if view == "Clusters":
+    with settings:
+        method = st.radio("Method", METHODS, captions=["One reach for the whole map", "Adapts to busy and quiet parts"])
+        radius = None
+        if method == "DBSCAN":
+            radius = optional_number("Reach, in metres", low=50, high=2000, step=50, hint="Blocks this close can join.")
+        hint = "A higher number keeps only the strongest clusters."
+        news_minimum = optional_number("Fewest news incidents", low=2, high=1_000_000, hint=hint)
+        police_minimum = optional_number("Fewest police records", low=2, high=1_000_000, hint=hint)
+        like_with_like = choose_like_with_like()
+    finding = cached(
+        clusters,
+        study,
+        filters,
+        method=method,
+        radius=radius,
+        news_minimum=news_minimum,
+        police_minimum=police_minimum,
+        like_with_like=like_with_like,
+    )
+else:
+    with settings:
+        hint = "Wider hexagons find districts; narrower ones find corners."
+        width = optional_number("Hexagon width, in metres", low=100, high=5000, step=50, hint=hint)
+    finding = cached(hot_spots, study, filters, source=choose_source(), width=width)
+
+show_finding(finding)

@@ -1,0 +1,24 @@
+"""Context: neighbourhoods, nearness to places, and weather."""
+
+import streamlit as st
+
+from darkfigure.ui.analysis_controls import choose, choose_source
+from darkfigure.ui.findings import show_finding
+from darkfigure.ui.session import cached, current_filters, current_study
+from darkfigure.views.patterns.areas import areas
+from darkfigure.views.patterns.place_factors import place_factors
+from darkfigure.views.patterns.weather_factors import weather_factors
+
+st.title("Areas and factors")
+study, filters = current_study(), current_filters()
+
+with st.container(horizontal=True, gap="medium"):
+    view = choose("View", ["Areas", "Places", "Weather"], key="view")
+    source = "police" if view == "Areas" else choose_source()
+
+if view == "Areas":
+    finding = cached(areas, study, filters)
+else:
+    finding = cached(place_factors if view == "Places" else weather_factors, study, filters, source=source)
+
+show_finding(finding)

@@ -1,0 +1,83 @@
+"""Simulated studies with known answers, in a square town 4 km wide."""
+
+import geopandas as gpd
+import numpy as np
+import pandas as pd
+import pytest
+import shapely
+
+from geo.projection import Projection
+
+PROJECTION = Projection(-30.0, 40.0)
+
+
+def box(*bounds):
+    return PROJECTION.geometry_to_degrees(shapely.box(*bounds))
+
+
+def simulate_rows(count, *, at=None, spread=120, first="2016-01-01", last="2019-12-31", seed=0, **columns):
+    """Rows scattered evenly, or around `at`, and evenly through time. Streets are named for their half of town."""
+    random = np.random.default_rng([seed, count])
+    points = random.normal(at, spread, (count, 2)) if at else random.uniform(-2000, 2000, (count, 2))
+    x, y = (points // 100 * 100 + 50).T
+    longitude, latitude = PROJECTION.to_degrees(x, y)
+    start, end = np.datetime64(first, "m"), np.datetime64(last, "m") + 24 * 60
+    dates = pd.Series(start + random.integers(0, (end - start).astype(int), count), dtype="datetime64[s]")
+    streets = np.where(x < 0, "Sunset St", "Dawn Ave")
+    plain = {"type": "theft", "mappable": True, "has_time": True, "in_news": False, "date_is_report": False}
+    return pd.DataFrame(
+        {"x": x, "longitude": longitude, "latitude": latitude, "date": dates, "year": dates.dt.year}
+        | {"address": [f"{north + 2950:.0f} block of {street}" for north, street in zip(y, streets, strict=True)]}
+        | plain
+        | {"status": "matched", "elsewhere": False}
+        | columns
+    )
+
+
+class SimulatedStudy:
+    """What the views read of a study. Each type is covered from its first record to its last."""
+
+    version = 1
+
+    def __init__(self, police, news=(), *, places=None, weather=None):
+        self._cases = pd.concat(police or [simulate_rows(0)], ignore_index=True)
+        stories = pd.concat(news or [simulate_rows(0)], ignore_index=True)
+        days, times = (stories["date"].dt.strftime(form) for form in ("%Y-%m-%d", "%H:%M"))
+        self._incidents = stories.drop(columns="date_is_report").assign(date=days, time=times, published=days)
+        self._places, self._weather = places, weather
+
+    def cases(self):
+        return self._cases
+
+    def incidents(self):
+        return self._incidents
+
+    def window(self):
+        return box(-2000, -2000, 2000, 2000)
+
+    def covered_spans(self, kind):
+        dates = self._cases.loc[self._cases["type"] == kind, "date"]
+        return [(dates.min().date(), dates.max().date())] if len(dates) else []
+
+    def areas(self):
+        halves = [box(-2000, -2000, 0, 2000), box(0, -2000, 2000, 2000)]
+        return gpd.GeoDataFrame({"name": ["West End", "East End"]}, geometry=halves)
+
+    def street_lines(self):
+        return None
+
+    def places(self):
+        return self._places
+
+    def weather(self):
+        return self._weather
+
+
+@pytest.fixture
+def rows():
+    return simulate_rows
+
+
+@pytest.fixture
+def town():
+    return SimulatedStudy

@@ -1,0 +1,49 @@
+import pytest
+
+from darkfigure.filters import Filters
+from darkfigure.views.patterns.clusters import clusters
+from darkfigure.views.patterns.hot_spots import hot_spots
+
+ALL = Filters()
+WEST, EAST, NORTH = (-1000, -1000), (1000, -1000), (1000, 1000)
+
+
+@pytest.mark.parametrize("method", ["DBSCAN", "HDBSCAN"])
+def test_the_table_marks_what_one_source_alone_sees(town, rows, method):
+    police = [rows(500), rows(600, at=EAST), rows(300, at=NORTH, first="2018-01-01")]
+    news = [rows(20), rows(60, at=EAST, spread=80), rows(40, at=WEST, spread=80)]
+    finding = clusters(town(police, news), ALL, method=method)
+    table = finding.table.set_index("Cluster")
+    assert table["Seen by"].to_dict() == {
+        "News 1": "Both",
+        "News 2": "News only",
+        "Police 1": "Both",
+        "Police 2": "Police only",
+    }
+    assert table.loc["News 2", "Streets"] == "Sunset St"
+    assert table.loc[["Police 1", "Police 2"], "Trend"].tolist() == ["No clear change", "Rising"]
+    assert 450 < table.loc["Police 1", "Police records"] < 700
+    assert "1 shows only in the news and 1 shows only in the records" in finding.sentence
+
+
+def test_thin_news_is_not_said_to_ignore_a_cluster(town, rows):
+    table = clusters(town([rows(2000), rows(200, at=EAST)], [rows(12, at=WEST)]), ALL).table.set_index("Cluster")
+    assert table.loc["Police 1", "Seen by"] == "Too few to tell"
+
+
+def test_an_even_scatter_has_neither_clusters_nor_hot_spots(town, rows):
+    study = town([rows(3000)], [rows(100)])
+    assert clusters(study, ALL).table.empty
+    assert hot_spots(study, ALL).sentence.startswith("No place")
+
+
+def test_hot_spots_are_classed_and_named(town, rows):
+    spots = [rows(300, at=EAST), rows(150, at=WEST, last="2017-12-31"), rows(151, at=NORTH, first="2018-01-01")]
+    study = town([rows(2000), *spots])
+    largest = hot_spots(study, ALL).table.head(3)
+    assert set(zip(largest["Class"], largest["Streets"], strict=True)) == {
+        ("Persistent", "Dawn Ave"),
+        ("Fading", "Sunset St"),
+        ("New", "Dawn Ave"),
+    }
+    assert set(hot_spots(study, Filters(years=(2019, 2019))).table["Class"]) == {"Hot, no clear trend"}

@@ -1,0 +1,69 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from darkfigure.filters import Filters
+from darkfigure.views.analysis import analysis_findings
+from darkfigure.views.patterns.coverage_ratio import coverage_ratio, unreported_ratio
+from darkfigure.views.patterns.density_pair import density_pair
+
+ALL = Filters()
+WEST, EAST = (-1000, 0), (1000, 0)
+
+
+def test_the_pair_shares_one_scale_and_each_sums_to_a_hundred(town, rows):
+    finding = density_pair(town([rows(5000, at=EAST)], [rows(50, at=WEST)]), ALL)
+    assert finding.sentence.index("Sunset St") < finding.sentence.index("Dawn Ave")
+    assert "overlap by 0%" in finding.sentence
+    assert len(finding.map.scales()) == 1
+    assert [np.nanmean(layer.values) * 16 for layer in finding.map.layers()] == pytest.approx([100, 100], rel=0.01)
+
+
+def test_years_and_types_that_one_source_lacks_are_left_out(town, rows):
+    earlier = rows(3000, at=WEST, first="2010-01-01", last="2015-12-31")
+    study = town([rows(1000, at=EAST), earlier, rows(3000, at=WEST, type="arson")], [rows(50, at=EAST)])
+    finding = density_pair(study, ALL)
+    assert "Sunset" not in finding.sentence
+    assert "6,000 of the police records" in finding.cautions[0]
+    assert "Sunset" in density_pair(study, ALL, like_with_like=False).sentence
+
+
+def test_sources_of_different_years_are_both_mapped_and_it_says_so(town, rows):
+    finding = density_pair(town([rows(500)], [rows(50, first="2001-01-01", last="2003-12-31")]), ALL)
+    assert len(finding.map.panels) == 2
+    assert "news is from 2001–2003 and the records from 2016–2019" in finding.cautions[0]
+
+
+def test_stand_ins_are_kept_out_and_a_low_share_placed_is_flagged(town, rows):
+    study = town([rows(700, at=EAST), rows(300, at=WEST, spread=1, mappable=False)], [rows(90, elsewhere=True)])
+    finding = density_pair(study, ALL)
+    assert finding.too_few and "Dawn Ave" in finding.sentence
+    assert [panel.title for panel in finding.map.panels] == ["700 police records, 2016–2019"]
+    assert len(finding.cautions) == 1 and "70% of the 1,000 police records" in finding.cautions[0]
+
+
+def test_coverage_names_the_favoured_place_and_nothing_under_no_effect(town, rows):
+    even = [rows(4000), rows(200, in_news=True)]
+    assert "no place differs" in coverage_ratio(town(even), ALL).sentence
+    finding = coverage_ratio(town([*even, rows(80, at=WEST, in_news=True)]), ALL)
+    assert "more likely to make the news near" in finding.sentence and "Sunset St" in finding.sentence
+
+
+def test_only_decided_incidents_count_as_having_a_record_or_none(town, rows):
+    news = [rows(200), rows(30, at=EAST, status="unreported"), rows(99, at=WEST, status="not_covered")]
+    sentence = unreported_ratio(town([rows(100)], news), ALL).sentence
+    assert sentence.startswith("Of 230 news incidents, 30 have no record") and "Dawn Ave" in sentence
+
+
+@pytest.mark.parametrize("count", [0, 1, 12, 25, 60])
+@pytest.mark.parametrize("filters", [ALL, Filters(years=(2017, 2017)), Filters(types=("arson",))])
+def test_every_view_copes_with_few_points(town, rows, count, filters):
+    places = rows(3).assign(category="bar")
+    weather = pd.DataFrame({"date": pd.date_range("2016-01-01", periods=900), "heat": np.arange(900) % 37})
+    police = [rows(count), rows(count // 2, at=EAST, spread=0, in_news=True)]
+    findings = analysis_findings(
+        town(police, [rows(count, at=WEST, spread=0)], places=places, weather=weather), filters
+    )
+    assert all(finding.sentence.endswith(".") and "nan" not in finding.sentence.split() for finding in findings)
+    if count <= 1 or filters.types:
+        assert all(finding.too_few for finding in findings)
