@@ -72,7 +72,7 @@ def _open(path: Path) -> Source:
     if magic.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         return _open_container(path)
     if magic.startswith(b"\x1f\x8b"):
-        return _open_text(path.name, lambda: cast(IO[bytes], gzip.open(path)))  # noqa: SIM115
+        return _open_text(path.name, lambda: cast(IO[bytes], gzip.open(path)))
     return _open_text(path.name, lambda: path.open("rb"))
 
 

@@ -49,7 +49,9 @@ def classify_offence(offence: str) -> OffenceKind | None:
         return fine
     if fine is None or not (main.broad or fine.type in ("sexual", "homicide")):
         whole = _first_rule(f"{name} {detail}")
-        return whole if whole and (whole.type == main.type or (whole.type, main.type) == ("theft", "burglary")) else main
+        return (
+            whole if whole and (whole.type == main.type or (whole.type, main.type) == ("theft", "burglary")) else main
+        )
     if main.type == "other" or main.may_hide:
         return fine if fine.type != "other" or (main.type == "other" and not fine.broad) else main
     # "Battery | Aggravated: handgun" is an assault, though the detail alone names a weapon.
@@ -73,7 +75,9 @@ def _first_rule(name: str) -> OffenceKind | None:
     if not words:
         return None
     # A name that only says what it is not: "Sex offences (except rape)", "Larceny - not auto".
-    words = re.sub(r"\b(except|excluding|not|no|non|other than) (rape|sex\w*|weapons?|auto|motor veh\w*|agg\w*)\b", "", words)
+    words = re.sub(
+        r"\b(except|excluding|not|no|non|other than) (rape|sex\w*|weapons?|auto|motor veh\w*|agg\w*)\b", "", words
+    )
     if by_words := next((kind for pattern, kind in _rules() if pattern.search(words)), None):
         return by_words
     code = name.split()[0].upper().strip(":-").zfill(3)

@@ -49,7 +49,10 @@ def guess_town(head: pa.Table) -> str:
     """The commonest town and state that the file itself names, such as "DALLAS, TX"."""
     profiles = profile_columns(head)
     parts = []
-    for pattern in r"^(incident |location )?(city|town|municipality)( name)?$", r"^(incident |location )?(state|prov\w*)$":
+    for pattern in (
+        r"^(incident |location )?(city|town|municipality)( name)?$",
+        r"^(incident |location )?(state|prov\w*)$",
+    ):
         values = next((profile.values for profile in profiles if profile.named(pattern) and profile.values), [""])
         parts.append(max(sorted(set(values)), key=values.count))
     return ", ".join(filter(None, parts)) if parts[0] else ""

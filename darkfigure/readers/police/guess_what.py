@@ -38,11 +38,13 @@ def guess_what(profiles: list[Profile]) -> dict[str, Profile | None]:
         others = [profile for profile in profiles if profile is not offence and _offence_score(profile) > 0]
         detail = best(
             others,
-            lambda p: p.distinct >= offence.distinct
-            and p.cells != offence.cells
-            and not p.named("call|problem|code")
-            and _recognised(p) > 0.2
-            and p.name_score(_DETAIL_NAMES) * p.distinct,
+            lambda p: (
+                p.distinct >= offence.distinct
+                and p.cells != offence.cells
+                and not p.named("call|problem|code")
+                and _recognised(p) > 0.2
+                and p.name_score(_DETAIL_NAMES) * p.distinct
+            ),
         )
     return {"offence": offence, "detail": detail, **_identifiers([p for p in profiles if p not in (offence, detail)])}
 

@@ -30,17 +30,19 @@ _Y_NAME = r"\by\b|ycoord|yblock|coordy|geoy|pointy|mapy|northing|\blat\b|latit|\
 def guess_where(profiles: list[Profile]) -> dict[str, Profile | None]:
     return {
         **_address(profiles),
-        **_coordinates(profiles),
+        **guess_coordinates(profiles),
         "district": best(
             profiles,
             lambda p: (1 < p.distinct < 150) * p.name_score({r"council|school|superv|vot|transit": 0, **_DISTRICTS}),
         ),
         "premises": best(
             profiles,
-            lambda p: p.named(r"premis|\bprem\b|(location|place|loc) (type|desc|cat)|type of (location|place)")
-            and not len(p.numbers)
-            and p.share(_is_street_address) < 0.3
-            and p.distinct,
+            lambda p: (
+                p.named(r"premis|\bprem\b|(location|place|loc) (type|desc|cat)|type of (location|place)")
+                and not len(p.numbers)
+                and p.share(_is_street_address) < 0.3
+                and p.distinct
+            ),
         ),
     }
 
@@ -72,17 +74,22 @@ def _address(profiles: list[Profile]) -> dict[str, Profile | None]:
     others = [profile for profile in profiles if profile is not main]
     cross = best(
         others,
-        lambda p: p.named(r"cross|\bx ?st|(street|st|road) (name )?(2|b)$|intersecting")
-        and p.share(r".*[a-z]{3}.*") > 0.5,
+        lambda p: (
+            p.named(r"cross|\bx ?st|(street|st|road) (name )?(2|b)$|intersecting") and p.share(r".*[a-z]{3}.*") > 0.5
+        ),
     )
     if main.share(r"\d+x*\s+(?!1/2|(st|ave?)\b)\S.*") > 0.4:
         return {"address": main, "cross_street": cross}
     number = best(
         others,
-        lambda p: p.named(r"block|\bblk|hundred|(house|street|\bst|\bstr|addr\w*|civic|building) ?(n[obur]|range)|address$|^number$")
-        and not p.named(r"census|group|\b[xy]\b|[xy]block|\bid\b")
-        and p.share(r"\d{7,}") < 0.5
-        and p.share(_NUMBER) > 0.7,
+        lambda p: (
+            p.named(
+                r"block|\bblk|hundred|(house|street|\bst|\bstr|addr\w*|civic|building) ?(n[obur]|range)|address$|^number$"
+            )
+            and not p.named(r"census|group|\b[xy]\b|[xy]block|\bid\b")
+            and p.share(r"\d{7,}") < 0.5
+            and p.share(_NUMBER) > 0.7
+        ),
     )
     street_type = best(others, lambda p: p.named(r"type|suf|sfx") and p.distinct > 0 and p.share(_STREET_TYPE) > 0.7)
     directions = [p for p in others if p.named(r"dir|pre|suf|sfx|post|quad") and p.share(_DIRECTION) > 0.8]
@@ -100,7 +107,7 @@ def _address(profiles: list[Profile]) -> dict[str, Profile | None]:
     }
 
 
-def _coordinates(profiles: list[Profile]) -> dict[str, Profile | None]:
+def guess_coordinates(profiles: list[Profile]) -> dict[str, Profile | None]:
     def axis(name: str, other: str, *, degrees: bool) -> Profile | None:
         named = (p for p in profiles if p.named(name) and not p.named(other))
         return best(named, lambda profile: _coordinate_score(profile, degrees=degrees))

@@ -1,40 +1,16 @@
 """Read a police file of any layout into one shape. Columns that play no role are never read."""
 
-import re
 from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from darkfigure.readers.columns import Column, from_distinct, is_missing, map_text
-from darkfigure.readers.police.addresses import read_addresses
-from darkfigure.readers.police.coordinates import read_coordinates
-from darkfigure.readers.police.guess import guess_columns, guess_town
+from darkfigure.readers.police.guess import guess_columns
 from darkfigure.readers.police.layout import Layout
-from darkfigure.readers.police.towns import find_town, nearest_town
-from darkfigure.readers.police.when import read_when
+from darkfigure.readers.police.rows import PoliceTable, shape_rows
 from darkfigure.readers.tables import TableFile
-from darkfigure.records.offences import DETAIL_SEPARATOR, classify_offence
 from extraction.incident_types import TYPE_LABELS
 from geo.errors import InputError
 
-NOT_A_RECORD = "with no date, offence or place (totals or notes)"
-
-
-@dataclass
-class PoliceTable:
-    """`rows` has id, case, date, has_time, date_end, reported, date_is_report, offence, address (as written),
-    longitude, latitude, district and premises."""
-
-    rows: pa.Table
-    layout: Layout
-    skipped: dict[str, int]
-    warnings: list[str]
-    latest: np.datetime64
+__all__ = ["PoliceTable", "check_layout", "read_police"]
 
 
 def read_police(path: Path, layout: Layout, *, city: str = "") -> PoliceTable:
@@ -66,85 +42,3 @@ def check_layout(file: TableFile, layout: Layout) -> None:
                 f"{file.name}: no column of {what} was found among {', '.join(file.head.column_names)[:400]}. "
                 "Check that the file has a header row, or choose the column on the Data page."
             )
-
-
-def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -> PoliceTable:
-    """Rows of a file, all or some, under a layout whose columns are settled."""
-    town = city or guess_town(file.head)
-    points = read_coordinates(table, layout, town=town)
-
-    def find_zone() -> str | None:
-        centre = points.centre()
-        home = find_town(town) or (nearest_town(*centre) if centre else None)
-        return home.timezone if home else None
-
-    when = read_when(table, file.head, layout, file_name=file.name, find_zone=find_zone)
-    offences, file_type, warnings = _offences(table, layout, file.name)
-    rows = pa.table(
-        {
-            "id": _identifiers(table, layout.id or layout.case),
-            "case": _identifiers(table, layout.case or layout.id),
-            **when.columns,
-            "offence": offences,
-            "address": read_addresses(table, layout),
-            "longitude": points.longitude,
-            "latitude": points.latitude,
-            "district": _labels(table, layout.district),
-            "premises": _labels(table, layout.premises),
-        }
-    )
-    rows, skipped = _without_notes(rows, table)
-    if undated := rows["date"].null_count:
-        warnings.append(f"{undated:,} of its rows have no readable date.")
-    if not layout.date and not layout.day:
-        warnings.append(f"It dates its rows only to the {'month' if layout.month else 'year'}.")
-    resolved = msgspec.structs.replace(
-        layout, date_order=when.order, utc=when.utc, time_zone=when.time_zone, crs=points.crs, file_type=file_type
-    )
-    return PoliceTable(rows, resolved, skipped, [*points.warnings, *when.warnings, *warnings], when.latest)
-
-
-def _without_notes(rows: pa.Table, table: pa.Table) -> tuple[pa.Table, dict[str, int]]:
-    """Drop undated rows that hold next to nothing, such as "Total: 512" under a report."""
-    undated = np.flatnonzero(rows["date"].is_null())
-    filled = sum(np.asarray(pc.not_equal(column.take(undated), ""), int) for column in table.columns)
-    placeless = np.asarray(pc.equal(rows["address"].take(undated), "")) & np.isnan(rows["latitude"].take(undated))
-    notes = undated[(filled <= 1) | ((filled <= 2) & placeless)]
-    if not len(notes):
-        return rows, {}
-    return rows.take(np.delete(np.arange(rows.num_rows), notes)), {NOT_A_RECORD: len(notes)}
-
-
-def _identifiers(table: pa.Table, name: str | None) -> Column:
-    if not name:
-        return pa.repeat("", table.num_rows)
-    column = table[name]
-    if pc.any(pc.ends_with(column, ".0")).as_py():
-        column = pc.replace_substring_regex(column, r"^(\d+)\.0$", r"\1")
-    # A spreadsheet turns 201500004153 into 2.015E+11, which no longer tells one case from another.
-    lost = pc.or_(pc.invert(pc.match_substring_regex(column, "[1-9]")), pc.match_substring(column, "E+"))
-    lost = pc.and_(lost, pc.or_(pc.less(pc.binary_length(column), 8), pc.match_substring(column, "E+")))
-    return pc.if_else(lost, "", column)
-
-
-def _labels(table: pa.Table, name: str | None) -> pa.DictionaryArray:
-    return map_text(_tidy, table[name]) if name else from_distinct([""], np.zeros(table.num_rows, int))
-
-
-def _tidy(*cells: str) -> str:
-    parts = (" ".join(cell.split())[:200] for cell in cells if not is_missing(cell))
-    return DETAIL_SEPARATOR.join(dict.fromkeys(parts))
-
-
-def _offences(table: pa.Table, layout: Layout, file_name: str) -> tuple[pa.DictionaryArray, str | None, list[str]]:
-    if layout.offence:
-        return map_text(_tidy, *(table[name] for name in (layout.offence, layout.detail) if name)), None, []
-    file_type, warnings = layout.file_type, []
-    if file_type is None:
-        kind = classify_offence(re.sub(r"\..*", "", file_name))
-        if kind and not kind.vague and kind.type != "other":
-            file_type = kind.type
-            warnings = [f"It has no offence column; by its name, every row is taken as {TYPE_LABELS[file_type].lower()}."]
-        else:
-            warnings = ["It has no offence column, so its rows have no type. Choose a type for the whole file."]
-    return from_distinct([TYPE_LABELS.get(file_type or "", "")], np.zeros(table.num_rows, int)), file_type, warnings

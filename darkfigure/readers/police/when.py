@@ -64,7 +64,9 @@ class _Clock:
         if _days_only(dates):
             dates = _as_days(dates)
         elif self.utc:
-            dates = _shifted(dates, self._offsets(dates.start) * (dates.has_time if self._all_stamps else dates.marked_utc))
+            dates = _shifted(
+                dates, self._offsets(dates.start) * (dates.has_time if self._all_stamps else dates.marked_utc)
+            )
         wanted = (clock >= 0) & ~dates.has_time & ~np.isnat(dates.start)
         wanted &= ~(dates.end - dates.start > np.timedelta64(27, "D"))
         start = dates.start + (clock * wanted).astype(_SECONDS)
@@ -152,7 +154,9 @@ def _days_only(dates: Dates) -> bool:
     if not len(times) or np.mean(times == 0) > 0.98:
         return True
     alike = not np.any(times % HOUR) and np.ptp(times) <= HOUR
-    return bool(alike and (len(times) >= 10 or (dates.marked_utc.any() and len(times) >= 3 and times.max() <= 10 * HOUR)))
+    return bool(
+        alike and (len(times) >= 10 or (dates.marked_utc.any() and len(times) >= 3 and times.max() <= 10 * HOUR))
+    )
 
 
 def _as_days(dates: Dates) -> Dates:

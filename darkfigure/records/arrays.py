@@ -1,0 +1,36 @@
+"""Grouping rows by integer codes, without sorting where hashing will do."""
+
+import numpy as np
+import pyarrow as pa
+
+from darkfigure.readers.columns import Column, encode
+
+
+def codes_of(*keys: np.ndarray | Column) -> np.ndarray:
+    """Number the distinct combinations of the keys from 0, in order of first appearance."""
+    codes = None
+    for key in keys:
+        encoded = encode(pa.array(key) if isinstance(key, np.ndarray) else key)
+        own = encoded.indices.to_numpy()
+        codes = own if codes is None else codes_of(codes.astype(np.int64) * len(encoded.dictionary) + own)
+    assert codes is not None
+    return codes
+
+
+def first_rows(codes: np.ndarray) -> np.ndarray:
+    """The first row of each code, for codes from `codes_of`."""
+    return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
+
+
+def rank_in_group(codes: np.ndarray) -> np.ndarray:
+    """0 for the first row with its code, 1 for the second, and so on."""
+    order = np.argsort(codes, kind="stable")
+    counts = np.bincount(codes)
+    ranks = np.empty(len(codes), np.int32)
+    ranks[order] = np.arange(len(codes)) - np.repeat(np.cumsum(counts) - counts, counts)
+    return ranks
+
+
+def distinct_in_group(groups: np.ndarray, values: np.ndarray, *, size: int) -> np.ndarray:
+    """How many different values each of `size` groups holds."""
+    return np.bincount(groups[first_rows(codes_of(groups, values))], minlength=size)

@@ -1,0 +1,40 @@
+"""The police files' own coordinates teach the street index where blocks and crossings are."""
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+
+from darkfigure.readers.columns import distinct, from_distinct
+from darkfigure.records.arrays import codes_of, first_rows, rank_in_group
+from darkfigure.records.row_addresses import RowAddresses
+from geo.address import Address
+from geo.street_index import StreetIndex
+
+_POINTS_AN_ADDRESS = 12
+
+
+def collect_known_points(addresses: RowAddresses, longitude: np.ndarray, latitude: np.ndarray) -> pa.Table:
+    """A few distinct points for each address, as a table that can be stored."""
+    rows = np.flatnonzero(~np.isnan(longitude) & addresses.where(lambda one: one.number is not None or one.cross))
+    rows = rows[first_rows(codes_of(addresses.of_row[rows], longitude[rows] + 1000 * latitude[rows]))]
+    rows = rows[rank_in_group(addresses.of_row[rows]) < _POINTS_AN_ADDRESS]
+    texts = [msgspec.json.encode(address).decode() for address in addresses.parsed]
+    return pa.table(
+        {
+            "address": from_distinct(texts, addresses.of_row[rows]),
+            "longitude": longitude[rows],
+            "latitude": latitude[rows],
+        }
+    )
+
+
+def add_known_points(index: StreetIndex, points: pa.Table) -> None:
+    if not points.num_rows:
+        return
+    texts, of_row = distinct(points["address"])
+    addresses = msgspec.json.decode(f"[{','.join(texts)}]", type=list[Address | None])
+    index.add_known_points(
+        [addresses[position] for position in of_row.tolist()],
+        points["longitude"].to_numpy(),
+        points["latitude"].to_numpy(),
+    )
