@@ -8,12 +8,13 @@ from geo.address import BLOCK_NUMBERS
 from geo.blocks import MIN_RADIUS_M
 from geo.location import Location, Spot
 from geo.projection import metres_between
+from geo.street_grid import level_with_neighbours
 from geo.street_index import KnownStreet, StreetIndex
 
 _MAX_GAP_BLOCKS = 30
 _MAX_BLOCK_M = 800.0
 _MAX_STEPS_BEYOND = 2
-_USUAL_BLOCK_M = 120.0
+_USUAL_BLOCK_M = 150.0
 
 
 def estimate_block(index: StreetIndex, known: KnownStreet, block: int) -> Location | None:
@@ -21,6 +22,8 @@ def estimate_block(index: StreetIndex, known: KnownStreet, block: int) -> Locati
     place = bisect(blocks, block)
     if 0 < place < len(blocks) and (spot := _interpolate(known, blocks[place - 1], blocks[place], block)):
         return Location.at(_onto_street(index, known, spot), "interpolated")
+    if not known.fully_numbered and (spot := level_with_neighbours(index, known, block)):
+        return Location.at(spot, "interpolated")
     nearest = min(blocks, key=lambda number: abs(number - block), default=None)
     if nearest is None or (steps := abs(nearest - block) // BLOCK_NUMBERS) > _MAX_STEPS_BEYOND:
         return None
@@ -50,10 +53,4 @@ def _onto_street(index: StreetIndex, known: KnownStreet, spot: Spot) -> Spot:
         return spot
     point = shapely.Point(*index.projection.to_metres(spot.longitude, spot.latitude))
     x, y = shapely.shortest_line(index.shape(known.street), point).coords[0]
-    return spot_at(index, x, y, spot.radius_m)
-
-
-def spot_at(index: StreetIndex, x: float, y: float, radius_m: float) -> Spot:
-    """A spot from the index's metres."""
-    longitude, latitude = index.projection.to_degrees(x, y)
-    return Spot(round(float(longitude), 6), round(float(latitude), 6), round(radius_m))
+    return index.spot_at(x, y, spot.radius_m)

@@ -17,6 +17,7 @@ _GAP_M = 300.0
 _ONE_BUILDING_M = 25.0
 _ON_A_HOUSE_M = 12.0
 _CROWD = 8
+_FEW_POINTS_RADIUS_M = 120.0
 _STRAY_SHARE = 0.25
 
 
@@ -58,6 +59,9 @@ def block_spots(keys: Integers, longitude: Floats, latitude: Floats, *, houses: 
     reach = np.maximum.reduceat(metres_between(longitude, latitude, np.repeat(x, counts), np.repeat(y, counts)), starts)
     # Rounded up, since an exact distance to the farthest house would help to find it.
     radius = np.maximum(np.ceil(reach / 20) * 20, MIN_RADIUS_M)
+    if houses:
+        # A few points do not show how long their block is.
+        radius[counts < _CROWD] = np.maximum(radius[counts < _CROWD], _FEW_POINTS_RADIUS_M)
     spots: dict[int, list[Spot]] = {}
     made = map(Spot._make, zip(x.round(6).tolist(), y.round(6).tolist(), radius.tolist(), strict=True))
     for key, spot in zip(keys[starts].tolist(), made, strict=True):

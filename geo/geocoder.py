@@ -74,14 +74,16 @@ class Geocoder:
         if street in known and (spots := known[street].blocks.get(block)):
             return [Location.at(spot, "block") for spot in spots]
         streets = self.index.names.resolve(street)
+        if street in known and (street.before or street.after):
+            streets = [one for one in streets if one.before or one.after]
         listed = [Location.at(spot, "block") for one in streets for spot in known[one].blocks.get(block, ())]
         # With a direction missing, a block known only on the north side may well exist on the south side too.
         estimates = [estimate_block(self.index, known[one], block) for one in streets if block not in known[one].blocks]
         found = listed + [one for one in estimates if one and one.precision == "interpolated"]
-        if found := _distinct(found or [one for one in estimates if one]):
-            return found
+        if found or len({one.before + one.after for one in streets} - {""}) > 1:
+            return _distinct(found)
         if streets:
-            return []
+            return _distinct([one for one in estimates if one])
         spots = [spot for one in self.index.names.namesakes(street) for spot in known[one].blocks.get(block, ())]
         return _distinct([Location.at(spot, "nearby") for spot in spots])
 

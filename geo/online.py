@@ -100,7 +100,7 @@ class OnlineGeocoder:
                 time.sleep(wait)
 
     def _best(self, asked: Address, results: list[tuple[str, Any]]) -> tuple[float, float] | None:
-        """Geocoders answer with something, however far off, so the street, block and town must all be the ones asked."""
+        """Geocoders answer with something, however far off, so the street, block and town must be those asked."""
         town = clean(self._city.partition(",")[0])
         for text, result in results:
             found = parse_address(text)

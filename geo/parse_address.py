@@ -33,7 +33,7 @@ _NUMBER = (
     r"(?:(?P<first>UNIT|FIRST|1ST|ZERO)(?=[ -]+BL)|(?P<digits>\d{1,6})(?P<masked>X{1,3})?|(?P<unit>XX))"
     r"(?P<hundred>[ -]HUNDRED)?(?:(?: ?- ?| TO | AND (?=\d+ BL)|/(?=\d{3}))(?P<last>\d{1,6})\b)?"
 )
-_BLOCK_FIRST = re.compile(rf"{_NUMBER}S?[ -]*{_BLOCK}\b(?: OF| ON)?[ ,]*(?P<rest>.*)")
+_BLOCK_FIRST = re.compile(rf"{_NUMBER}(?:S|TH)?[ -]*{_BLOCK}\b(?: OF| ON)?[ ,]*(?P<rest>.*)")
 _BLOCK_LAST = re.compile(rf"(?P<rest>.+?)[ ,]+(?:IN )?(?:THE )?{_NUMBER}[ -]*{_BLOCK}\b(?! OF).*")
 _HOUSE = re.compile(rf"{_NUMBER}(?:(?P<joined>[NSEW])|-?[A-Z]| 1/2)?,? (?P<rest>.+)")
 _NUMBERED_STREET = re.compile(
@@ -45,7 +45,8 @@ _STRAY_LETTER = re.compile(rf"[ABCFGH] (?=(?!(?:{_SUFFIX})\b)\w{{3,}}.* (?:{_SUF
 _KEPT_COMMA = re.compile(
     rf" ?, ?(?=(?:{_DIRECTION}) ?(?:$|,|AND |AT |&)|(?:JR|NEAR|AT|BETWEEN|OFF|JUST|(?:NORTH|SOUTH|EAST|WEST) OF)\b)"
 )
-_TOWN = re.compile(r" (?:IN|FROM) .*")
+_TOWN = re.compile(r" (?:IN|FROM) (?!\d{1,3}$).*")
+_SHARED_ROUTE = re.compile(r"\b((?:I|INTERSTATE|US|HWY|HIGHWAY|ROUTE)[ -]?\d+)(?:/\d+\b)+")
 _BETWEEN = re.compile(r" (?:BETWEEN|BTWN|BTW|BET) ")
 _CROSSING = re.compile(
     r" ?(?:&+|@|\+|(?<!\b1)/+|/+(?!2\b)) ?"
@@ -89,7 +90,7 @@ def _split_number(text: str) -> tuple[int | None, bool, str]:
     if _NUMBERED_STREET.match(text):
         return None, False, text
     if found := _HOUSE.fullmatch(text):
-        rest = found["rest"].removeprefix("- ")
+        rest = found["rest"].removeprefix("- ").removeprefix("OF ")
         rest = rest[2:] if _STRAY_LETTER.match(rest) else rest
         is_range = (found["last"] or "").endswith(("98", "99")) and not _is_hyphenated(found)
         is_block = is_range or bool(found["masked"] or found["unit"])
@@ -120,7 +121,7 @@ def _number(found: re.Match[str]) -> int:
 
 def _streets(text: str) -> tuple[Street, ...]:
     text = _KEPT_COMMA.sub(" ", text).strip(" ,").partition(",")[0]
-    text = _TOWN.sub("", _POSTAL.sub("", text))
+    text = _TOWN.sub("", _POSTAL.sub("", _SHARED_ROUTE.sub(r"\1", text)))
     main, *stretch = _BETWEEN.split(text, maxsplit=1)
     crossing = _listed_streets(main)
     ends = _listed_streets(stretch[0]) if stretch and crossing else []

@@ -25,6 +25,8 @@ _MAX_CHARACTERS = 300
 _MARKS = str.maketrans(
     {"½": " 1/2", "–": "-", "—": "-", "‑": "-", "\\": "/", ";": ",", "(": ",", ")": ",", "'": "", "’": "", "`": ""}
 )
+_ASIDE = re.compile(r"(?<=\d) \([A-Za-z ]*\) ")
+_JOINED_HALF = re.compile(r"(?<=\d)-?1/2\b")
 _THOUSANDS = re.compile(r"(?<![\d,])(\d{1,2}),(\d00\b)")
 _DOTTED = re.compile(r"\b([NS])\. ?([EW])\b(?=\.? *(?:$|[,&/]|AND\b)|\.)(?!\.? (?:ST|STREET)\b)|\b(U)\. ?(S)\b")
 _OTHER_MARKS = re.compile(r"[^A-Z0-9,&/@#+-]+")
@@ -33,23 +35,28 @@ _KING = re.compile(
 )
 _ROUTE = re.compile(
     r"(?:(?P<interstate>I|IH|INTERSTATE(?: HIGHWAY| HWY)?)"
-    r"|(?P<county>(?:COUNTY|CO) (?:ROAD|RD|ROUTE|HIGHWAY|HWY)|CR)"
+    r"|(?P<county>(?:COUNTY|CO) (?:ROAD|RD|ROUTE|HIGHWAY|HWY)|CR)|(?P<forest>(?:NFS|FS|FOREST(?: SERVICE)?) (?:ROAD|RD))"
     r"|(?P<farm>FM|FARM TO MARKET(?: ROAD| RD)?)"
-    r"|(?:(?:US|STATE|ST|[A-Z]{2}) )?(?:ROUTE|RTE|RT|HIGHWAY|HWY)|STATE (?:ROAD|RD)|US|SR|SH"
-    r"|VA|MD|NC|SC|GA|TX|CA|NY|NJ|PA|OH|IL|WI|MN|MO|TN|KY|AZ|NM"
+    r"|(?:(?:US|STATE|ST|[A-Z]{2}) )?(?:ROUTE|RTE|RT|HIGHWAY|HWY)|STATE (?:ROAD|RD)|US|SR|SH|STH|USH"
+    r"|VA|MD|NC|SC|GA|TX|CA|NY|NJ|PA|OH|IL|WI|MN|MO|TN|KY|AZ|NM|IN|AL|AR|LA|MS|OK|KS|IA|WV|WA|UT|NV|NH|VT"
     r") ?(?P<number>\d{1,4}[A-DF-MO-RT-V]?)(?P<rest>[NSEW]?(?: .*)?)"
 )
 _BYPASS = re.compile(r"(?P<number>\d{1,3})(?P<rest> (?:BYPASS|BYP)\b.*)")
+# Utah's streets: "W 4700 South".
+_GRID = re.compile(r"(\d{2,4}[05]) ([NSEW]|NORTH|SOUTH|EAST|WEST)(?: ST| STREET)?")
+_TOWN_STARTS = frozenset({"NORTH", "SOUTH", "EAST", "WEST"})
 _TRAVEL = frozenset({"NB", "SB", "EB", "WB", "NORTHBOUND", "SOUTHBOUND", "EASTBOUND", "WESTBOUND"})
 _NUMBERED = re.compile(r"(\d{1,3})(?:ST|ND|RD|TH|D)?")
 
 
 def clean(text: str) -> str:
     """Upper-case ASCII with single spaces and only the marks that mean something in an address."""
-    text = text[:_MAX_CHARACTERS].translate(_MARKS)
+    text = _ASIDE.sub(" ", text[:_MAX_CHARACTERS]).translate(_MARKS)
     if not text.isascii():
         text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     text = _THOUSANDS.sub(r"\1\2", text.upper())
+    if "1/2" in text:
+        text = _JOINED_HALF.sub(" 1/2", text)
     if "." in text:
         text = _DOTTED.sub(r"\1\2\3\4", text)
     return _OTHER_MARKS.sub(" ", text).strip()
@@ -88,11 +95,13 @@ def _route_or_letter(words: list[str], *, before: str) -> Street | None:
     text = " ".join(words)
     if route := _ROUTE.fullmatch(text) or _BYPASS.fullmatch(text):
         parts, rest = route.groupdict(), route["rest"].split()
-        kinds = {"interstate": "I-", "county": "COUNTY ROAD ", "farm": "FM "}
+        kinds = {"interstate": "I-", "county": "COUNTY ROAD ", "farm": "FM ", "forest": "FOREST ROAD "}
         kind = next((kind for group, kind in kinds.items() if parts.get(group)), "ROUTE ")
         suffix = "BYP" if {"BYP", "BYPASS"} & set(rest) else ""
         after = next((DIRECTIONS[word] for word in rest[:2] if word in DIRECTIONS), "")
         return Street(kind + route["number"], suffix, before, after)
+    if grid := _GRID.fullmatch(text) if before else None:
+        return Street(f"{grid[1]} {DIRECTION_WORDS[DIRECTIONS[grid[2]]]}", "", before)
     if len(words) < 2 or SUFFIXES.get(words[0]) not in ("AVE", "ALY"):
         return None
     lettered = len(words[1]) == 1 and not (before and words[1] in DIRECTIONS and words[0] != "AVENUE")
@@ -130,9 +139,6 @@ def _split_ending(words: list[str]) -> tuple[list[str], str, str]:
     if not after and len(words) > 1 and words[-1] in DIRECTION_WORDS and words[-2] not in DIRECTIONS:
         after = words.pop()
     return words, f"{suffix} EXT".strip() if extended else suffix, after
-
-
-_TOWN_STARTS = frozenset({"NORTH", "SOUTH", "EAST", "WEST"})
 
 
 def _is_unit(word: str) -> bool:

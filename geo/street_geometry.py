@@ -4,7 +4,6 @@ import numpy as np
 import shapely
 
 from geo.address import Street
-from geo.between_blocks import spot_at
 from geo.blocks import MIN_RADIUS_M
 from geo.location import Spot
 from geo.street_index import StreetIndex
@@ -33,7 +32,7 @@ def meeting_spots(index: StreetIndex, street: Street, other: Street) -> list[Spo
     spots = []
     for part in shapely.get_parts(overlap):
         radius = max(MIN_RADIUS_M + gap, shapely.minimum_bounding_radius(part))
-        spots.append(spot_at(index, part.centroid.x, part.centroid.y, radius))
+        spots.append(index.spot_at(part.centroid.x, part.centroid.y, radius))
     return spots
 
 
@@ -44,7 +43,7 @@ def whole_street(index: StreetIndex, streets: list[Street]) -> Spot:
     middle = shapely.Point((vertices.min(axis=0) + vertices.max(axis=0)) / 2)
     x, y = shapely.shortest_line(shape, middle).coords[0]
     radius = float(np.hypot(*(vertices - (x, y)).T).max())
-    return spot_at(index, x, y, max(radius, MIN_RADIUS_M))
+    return index.spot_at(x, y, max(radius, MIN_RADIUS_M))
 
 
 def _parts_near(shape: shapely.Geometry, other: shapely.Geometry, metres: float) -> shapely.Geometry:

@@ -33,6 +33,8 @@ class KnownStreet:
     ranges: list[Range] = field(default_factory=list)
     crossings: dict[Street, list[Spot]] = field(default_factory=dict)
     centrelines: list[Any] = field(default_factory=list)
+    # A street file lists every block; the police file lists only those that have had a record.
+    fully_numbered: bool = False
 
     def points(self) -> list[Point]:
         """Its crossings, which lie on its centre, or else its blocks."""
@@ -50,6 +52,7 @@ class StreetIndex:
         self.revision = 0
         self._numbered: list[KnownStreet] = []
         self._shapes: dict[Street, Any] = {}
+        self._rows: dict[tuple[str, int], list[Spot]] = {}
         self._projection: Projection | None = None
         sources = list(sources)
         self._drawn = [line for source in sources for line in source.drawn]
@@ -60,6 +63,8 @@ class StreetIndex:
         self._add_ranges([one for source in sources for one in source.ranges])
         self._add_houses(sources)
         self._add_crossings(sources)
+        for known in self._numbered:
+            known.fully_numbered = bool(known.blocks)
         self.from_files = frozenset(self.streets)
 
     def add_known_points(
@@ -79,6 +84,7 @@ class StreetIndex:
         self._keep_blocks(keys[on_block], x[on_block], y[on_block], houses=True)
         self._keep_crossings(-keys[at_crossing], x[at_crossing], y[at_crossing], houses=True)
         self._shapes.clear()
+        self._rows.clear()
         self.revision += 1
 
     def add_place(self, name: str, location: Location) -> None:
@@ -93,9 +99,11 @@ class StreetIndex:
         return bool(self.names.resolve(street))
 
     def has_block(self, address: Address) -> bool | None:
-        """Whether the block is known; None if the address has no number or none of its street's numbers is known."""
-        numbered = [blocks for street in self.names.resolve(address.street) if (blocks := self.streets[street].blocks)]
-        return None if address.number is None or not numbered else any(address.block in blocks for blocks in numbered)
+        """Whether the block exists. None if there is no number, or no street file lists that street's blocks."""
+        meant = [self.streets[street] for street in self.names.resolve(address.street)]
+        if any(address.block in known.blocks for known in meant):
+            return True
+        return False if address.number is not None and any(known.fully_numbered for known in meant) else None
 
     def block_point(self, address: Address) -> Spot | None:
         """The safe point of this very block, as spelt, if there is just one."""
@@ -109,6 +117,20 @@ class StreetIndex:
         if not shapes:
             return None
         return float(shapely.distance(shapes, shapely.Point(*self.projection.to_metres(longitude, latitude))).min())
+
+    def same_block_elsewhere(self, street: Street, block: int) -> list[Spot]:
+        """This block of every street that has the same direction."""
+        if not self._rows:
+            for known in self._numbered:
+                for number, spots in known.blocks.items():
+                    self._rows.setdefault((known.street.before + known.street.after, number), []).extend(spots)
+        direction = street.before + street.after
+        return self._rows.get((direction, block), []) if direction else []
+
+    def spot_at(self, x: float, y: float, radius_m: float) -> Spot:
+        """A spot from the metres of `shape`."""
+        longitude, latitude = self.projection.to_degrees(x, y)
+        return Spot(round(float(longitude), 6), round(float(latitude), 6), round(radius_m))
 
     @property
     def projection(self) -> Projection:

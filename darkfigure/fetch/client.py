@@ -84,7 +84,9 @@ def download(client: httpx.Client, url: httpx.URL, file: IO[bytes], progress: Pr
 
 
 def _patiently(url: httpx.URL, attempt: Callable[[], Any]) -> Any:
-    for number in range(1, ATTEMPTS + 1):
+    number = 0
+    while True:
+        number += 1
         try:
             return attempt()
         except (_Busy, httpx.RequestError) as error:

@@ -81,6 +81,11 @@ SPELLINGS = {
     "S Martin Luther King Dr": ["S DR MARTIN LUTHER KING JR DR", "South Martin Luther King, Jr. Drive", "S. MLK Dr."],
     "Alder St Ext": ["Alder Street Extended", "ALDER EXT ST"],
     "5th Street Station Pkwy": ["5TH ST STATION PARKWAY"],
+    "2106 W 4750 South": ["2106 W. 4750 South", "2106 West 4750 S"],
+    "1300 block of N Birch": ["1300th block of North Birch"],
+    "200 15th St NW": ["200 (cons) 15TH ST NW", "200 of 15th St. NW"],
+    "600 7 1/2 St": ["600 71/2 ST", "600 7-1/2 St"],
+    "I-39 & Alder Rd": ["Interstate 39/90 near Alder Road"],
     "Pena Blvd": ["Peña Boulevard"],
     "10420 Alder Blvd": ["104-20 Alder Blvd"],
 }
@@ -105,35 +110,8 @@ def test_parts():
     assert parse_street("Salt & Pepper Rd") == Street("SALT AND PEPPER", "RD")
 
 
-WORDS = [
-    *[
-        "N",
-        "South",
-        "St",
-        "ave",
-        "block",
-        "of",
-        "and",
-        "&",
-        "/",
-        "1/2",
-        "between",
-        ",",
-        "#",
-        "Apt",
-        "Route",
-        "I-",
-        "12",
-        "4187",
-        "36XX",
-        "5th",
-        "streets",
-        "Alder",
-        "L",
-        "ext",
-    ],
-    "\n",
-]
+WORDS = "N|South|St|ave|block|of|and|&|/|1/2|between|,|#|Apt|Route|I-|12|4187|36XX|5th|streets|Alder|L|ext|\n"
+WORDS = WORDS.split("|")
 
 
 @given(st.one_of(st.text(), st.lists(st.sampled_from(WORDS), max_size=9).map(" ".join)))
