@@ -3,11 +3,11 @@
 const GROUP_PIXELS = 46;
 const UNGROUPED_FROM_ZOOM = 17;
 
-function groupsInView(map, spots, counts, grouped) {
+function groupsInView(map, spots, counts) {
   const zoom = map.getZoom();
   const scale = 2 ** zoom;
   const { min, max } = map.getPixelBounds();
-  const reach = grouped && zoom < UNGROUPED_FROM_ZOOM ? GROUP_PIXELS : 0;
+  const reach = zoom < UNGROUPED_FROM_ZOOM ? GROUP_PIXELS : 0;
   const cells = new Map();
   for (let spot = 0; spot < counts.length; spot++) {
     const [x, y] = [spots.x[spot] * scale, spots.y[spot] * scale];
@@ -58,9 +58,17 @@ function groupIcon({ count, spots }, colour) {
   return L.divIcon({ html: dot, className: "", iconSize: [size, size] });
 }
 
+function looseDots(layer, ground, place) {
+  const radius = layer.counts.length < 25 ? 6.5 : layer.counts.length < 400 ? 4.5 : 3;
+  const style = { color: ground.colours.land, weight: radius / 5, fillColor: layer.colour, fillOpacity: 0.9 };
+  const dot = (count, spot) => L.circleMarker(place(spot), { ...style, radius: radius * Math.min(2, count ** 0.25) });
+  return L.layerGroup(layer.counts.map((count, spot) => dot(count, spot).bindPopup(() => spotPopup(layer, spot))));
+}
+
 function pointsLayer(layer, ground, map, depth) {
   const spots = worldPixels(layer, ground.units);
   const place = (spot) => map.unproject([spots.x[spot], spots.y[spot]], 0);
+  if (!layer.grouped) return looseDots(layer, ground, place);
   const markers = L.layerGroup();
   const open = (group) => {
     if (group.spots.length === 1) return map.openPopup(spotPopup(layer, group.spots[0]), place(group.spots[0]));
@@ -70,7 +78,7 @@ function pointsLayer(layer, ground, map, depth) {
   };
   const redraw = () => {
     markers.clearLayers();
-    for (const group of groupsInView(map, spots, layer.counts, layer.grouped)) {
+    for (const group of groupsInView(map, spots, layer.counts)) {
       const options = { icon: groupIcon(group, layer.colour), zIndexOffset: depth * 1000 };
       const marker = L.marker(map.unproject([group.x, group.y]), options).addTo(markers);
       marker.on("click keypress", () => open(group));

@@ -1,0 +1,24 @@
+"""`darkfigure report`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from darkfigure.commands.options import StudyArgument, TypeOption, YearOption, opened_output, read_filters
+
+
+def report(
+    study: StudyArgument,
+    output: Annotated[Path, typer.Option(help="The HTML file to write.")],
+    year: YearOption = None,
+    types: TypeOption = None,
+) -> None:
+    """Write a study's maps, charts, list and methods as one HTML file."""
+    from darkfigure.report.document import write_report
+    from darkfigure.study import Study
+
+    opened, filters = Study.open(study), read_filters(year, types)
+    with opened_output(output) as file:
+        file.write(write_report(opened, filters).encode())
+    typer.echo(f"Wrote {output}.", err=True)

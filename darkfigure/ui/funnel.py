@@ -1,0 +1,30 @@
+"""The funnel from articles to incidents with no record, each step opening its rows."""
+
+import streamlit as st
+
+from darkfigure.funnel import Step, funnel_steps, step_rows
+from darkfigure.ui.downloads import offer_table
+from darkfigure.ui.session import cached, current_filters, current_study, exact_addresses
+
+
+def show_funnel() -> None:
+    steps = cached(funnel_steps, current_study(), current_filters())
+    largest = max(1, *(step.count for step in steps))
+    with st.container(gap="xxsmall"):
+        for step in steps:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                opened = st.button(step.label, key=f"step: {step.label}", help=step.meaning, width=170)
+                st.progress(step.count / largest)
+                st.markdown(f"**{step.count:,}** {step.unit}", width=115)
+            if opened:
+                st.dialog(step.label, width="large")(_show_rows)(step)
+
+
+def _show_rows(step: Step) -> None:
+    rows = cached(step_rows, current_study(), current_filters(), step.label, exact_addresses())
+    st.markdown(f"{step.count:,} {step.unit}. {step.meaning}")
+    if len(rows):
+        first = [name for name in ("finding", "date", "published", "type", "address", "headline") if name in rows]
+        order = [*first, *rows.columns.drop([*first, "status"], errors="ignore")]
+        st.dataframe(rows, hide_index=True, placeholder="", column_order=order)
+        offer_table(lambda: rows, title=step.label)

@@ -1,0 +1,25 @@
+"""What a page says where it cannot show what was asked for."""
+
+import streamlit as st
+
+from darkfigure.filters import Filters
+from darkfigure.ui.session import clear_filters, current_filters, pool_years
+from darkfigure.ui.text import literal
+from geo.errors import InputError
+
+
+def show_input_error(error: InputError) -> None:
+    st.error("  \n".join(literal(line) for line in str(error).splitlines()), icon=":material/error:")
+
+
+def show_nothing(message: str, *, key: str) -> None:
+    """Say, in plain text, why there is nothing to show, and offer to lift the filters that may be the cause."""
+    st.info(literal(message), icon=":material/info:")
+    filters = current_filters()
+    if filters == Filters():
+        return
+    with st.container(horizontal=True):
+        if filters.years:
+            st.button("Pool all years", on_click=pool_years, key=f"pool years: {key}")
+        if filters.types:
+            st.button("Clear the filters", on_click=clear_filters, key=f"clear filters: {key}")

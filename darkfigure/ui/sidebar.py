@@ -1,0 +1,55 @@
+"""The filters and switches that every page shares."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from darkfigure.filters import Filters
+from darkfigure.preferences import load_preferences, set_map_tiles
+from darkfigure.ui.session import cached, clear_filters, current_study
+from darkfigure.ui.text import literal
+from darkfigure.views.counts import types_present, year_span
+from extraction.incident_types import TYPE_LABELS
+
+MARK = Path(__file__).parent / "assets" / "mark.svg"
+_LOGO = MARK.with_name("logo.svg")
+
+
+def show_sidebar() -> None:
+    st.logo(_LOGO, icon_image=MARK, size="large")
+    study = current_study()
+    first, last = st.session_state["all years"] = cached(year_span, study)
+    if st.session_state.pop("filters stale", False):
+        clear_filters()
+        st.session_state["exact addresses"] = False
+    with st.sidebar:
+        st.markdown(f"**{literal(study.name)}**")
+        years = (first, last)
+        if first < last:
+            years = st.slider("Years", first, last, years, key="years", bind="query-params")
+        types = st.multiselect(
+            "Incident types",
+            cached(types_present, study),
+            format_func=TYPE_LABELS.__getitem__,
+            placeholder="All types",
+            key="type",
+            bind="query-params",
+        )
+        st.session_state["filters"] = Filters(None if years == (first, last) else years, tuple(sorted(types)))
+        # Not kept in the address bar: a shared link must never reveal houses.
+        st.checkbox(
+            "Show exact addresses",
+            key="exact addresses",
+            help="Lists and downloads give blocks. Tick this to see house numbers, which can identify a victim.",
+        )
+        st.toggle(
+            "OpenStreetMap tiles",
+            load_preferences().map_tiles,
+            key="tiles",
+            on_change=_remember_tiles,
+            help="Your browser fetches them from openstreetmap.org, which then learns the area that you look at.",
+        )
+
+
+def _remember_tiles() -> None:
+    set_map_tiles(st.session_state["tiles"])

@@ -1,0 +1,60 @@
+"""The incidents for which no record was found, as a list and a map."""
+
+import pandas as pd
+
+from darkfigure.exports.tables import export_table
+from darkfigure.filters import Filters
+from darkfigure.statuses import NOT_COVERED, POSSIBLE, STATUS_LABELS, STATUS_MEANINGS, UNCLEAR, UNREPORTED
+from darkfigure.study import Study
+from darkfigure.views.finding import Finding
+from darkfigure.views.incident_map import status_layers, when
+from extraction.incident_types import TYPE_LABELS
+from geo.maps.layers import MapView, Panel
+
+TITLE = STATUS_LABELS[UNREPORTED]
+
+
+def unreported_list(study: Study, filters: Filters, *, exact: bool = False) -> Finding:
+    """The table holds the download's rows, newest first, and its index is the incidents' ids."""
+    incidents = filters.apply(study.incidents())
+    listed = incidents[incidents["status"] == UNREPORTED]
+    if listed.empty:
+        return Finding(TITLE, _why_empty(incidents["status"]), too_few=True)
+    layers = status_layers(listed, exact=exact, grouped=len(listed) > 150)
+    unplaced = int((~listed["mappable"]).sum())
+    return Finding(
+        TITLE,
+        f"No record was found for {len(listed):,} of {len(incidents):,} news incidents. {STATUS_MEANINGS[UNREPORTED]}",
+        map=MapView([Panel("", layers)]) if layers else None,
+        table=_readable(export_table(study, "unreported", filters, exact).iloc[::-1]),
+        cautions=(f"Listed, but not placed well enough to map: {unplaced:,}.",) if unplaced else (),
+    )
+
+
+def _readable(rows: pd.DataFrame) -> pd.DataFrame:
+    columns = {
+        "Date": when(rows),
+        "Type": rows["type"].map(TYPE_LABELS),
+        "Address": rows["address"],
+        "Reason": rows["reason"],
+        "Story": rows["headline"],
+        "Source": rows["source"].where(rows["source"] != "", rows["articles"].str[0]),
+        "Note": rows["note"],
+    }
+    table = pd.DataFrame(columns).set_axis(rows["id"]).astype("str").fillna("")
+    return table.loc[:, (table != "").any()]
+
+
+def _why_empty(statuses: pd.Series) -> str:
+    if statuses.empty:
+        return "There are no news incidents of these years and types, so there is nothing to look for."
+    unchecked, possible = statuses.isin([NOT_COVERED, UNCLEAR]).sum(), (statuses == POSSIBLE).sum()
+    if unchecked == len(statuses):
+        return (
+            "None of the news incidents of these years and types could be checked: they lie outside what the "
+            "police files cover, or the stories are too vague."
+        )
+    return (
+        f"Every news incident that could be checked has a record or a possible one. Possible records for you to "
+        f"review: {possible:,}. Incidents that could not be checked: {unchecked:,}."
+    )

@@ -1,0 +1,47 @@
+"""The study at a glance."""
+
+import streamlit as st
+
+from darkfigure.ui.downloads import offer_file
+from darkfigure.ui.findings import show_finding
+from darkfigure.ui.funnel import show_funnel
+from darkfigure.ui.session import cached, current_filters, current_study, showing_sample
+from darkfigure.ui.text import literal
+from darkfigure.views.counts import describe_filters, headlines
+from darkfigure.views.overview import incidents_by_year, outcomes, poor_overlap, share_placed
+
+study, filters = current_study(), current_filters()
+
+
+def report() -> str:
+    from darkfigure.report.document import write_report  # it imports every analysis
+
+    return write_report(study, filters)
+
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Overview", anchor=False)
+    hint = "One HTML file with the maps, charts, list and methods under these filters. It takes a moment to make."
+    offer_file("Report", report, title=f"{study.name} report", suffix="html", hint=hint)
+invented = " · An invented town, to explore. Bring your own files on the Data page." if showing_sample() else ""
+st.caption(literal(f"{study.name} · {describe_filters(filters)}{invented}"))
+if statement := cached(poor_overlap, study, filters):
+    st.warning(statement, icon=":material/info:")
+
+with st.container(horizontal=True):
+    for headline in cached(headlines, study, filters):
+        st.metric(headline.label, f"{headline.count:,}", help=headline.meaning, border=True)
+
+left, right = st.columns([3, 2], gap="large")
+with left:
+    show_finding(cached(outcomes, study, filters))
+with right:
+    show_finding(cached(incidents_by_year, study, filters))
+
+left, right = st.columns([3, 2], gap="large")
+with left:
+    st.subheader("From articles to the list", anchor=False)
+    st.markdown("Click a step to see its rows.")
+    show_funnel()
+with right:
+    show_finding(cached(share_placed, study, filters))
