@@ -1,0 +1,1 @@
+"""Turn the inputs of a study into its results, redoing only what has changed."""

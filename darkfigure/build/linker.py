@@ -1,0 +1,89 @@
+"""Link a study's news to its records: at build time, and again for an incident that a reviewer corrects."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import pandas as pd
+
+from darkfigure.build.news import News
+from darkfigure.build.results import write_results
+from darkfigure.build.surroundings import Surroundings
+from darkfigure.coverage.check import CoverageCheck
+from darkfigure.coverage.model import FileCoverage, union
+from darkfigure.linking.ground import Ground
+from darkfigure.linking.judge import Judge
+from darkfigure.linking.merging import merge_scenes
+from darkfigure.linking.placing import make_scenes, place_online, read_addresses
+from darkfigure.linking.record_index import RECORD_COLUMNS, RecordIndex
+from darkfigure.linking.towns import Towns
+from darkfigure.online_geocoding import online_rung
+from darkfigure.store.results import Results
+from darkfigure.store.tables import read_frame
+from darkfigure.summary import NewsSummary
+from geo.geocoder import Geocoder
+from geo.street_index import StreetIndex
+
+
+def link_news(
+    news: News, surroundings: Surroundings, records_part: Path, coverage: Sequence[FileCoverage], results: Path
+) -> NewsSummary:
+    settings = surroundings.settings
+    has_news = bool(len(news.mentions))
+    geocoder = surroundings.geocoder(records_part) if has_news else Geocoder(StreetIndex())
+    addresses = read_addresses(news.mentions["text"].to_pylist())
+    scenes = list(make_scenes(news.mentions, addresses, news.articles, geocoder))
+    towns = Towns(settings.city, [*settings.local_names, *surroundings.area_names])
+    if scenes and (online := online_rung(settings.city)):
+        place_online(scenes, Geocoder(geocoder.index, online=online), towns)
+    judge = _judge(records_part, geocoder, coverage, towns, has_street_files=bool(settings.streets), needed=has_news)
+    judgement = judge.judge(merge_scenes(scenes))
+    chance_matches, chance_trials = judge.chance_rate(judgement)
+    incidents = write_results(results, news, addresses, judgement).select(["mappable", "year", "date_to"]).to_pandas()
+    return NewsSummary(
+        files=news.readings,
+        articles=len(news.articles),
+        repeats=int(news.articles["repeat"].sum()),
+        mentions=len(news.mentions),
+        scenes=len(scenes),
+        incidents=len(incidents),
+        placed=int(incidents["mappable"].sum()),
+        in_period=_in_period(incidents["year"], coverage),
+        statuses=dict(Counter(decision.status for decision in judgement.decisions)),
+        chance_matches=chance_matches,
+        chance_trials=chance_trials,
+        city=towns.city,
+        local_names=sorted(towns.local),
+    )
+
+
+@lru_cache(maxsize=2)
+def stored_linker(results: Results) -> tuple[Geocoder, Judge]:
+    summary = results.summary
+    records_part = results.folder.part(summary.records_part)
+    geocoder = Surroundings(results.folder, summary.settings).geocoder(records_part)
+    towns = Towns(summary.news.city, summary.news.local_names)
+    has_street_files = bool(summary.settings.streets)
+    return geocoder, _judge(records_part, geocoder, summary.records.coverage, towns, has_street_files=has_street_files)
+
+
+def _judge(
+    records_part: Path,
+    geocoder: Geocoder,
+    coverage: Sequence[FileCoverage],
+    towns: Towns,
+    *,
+    has_street_files: bool,
+    needed: bool = True,
+) -> Judge:
+    rows = read_frame(records_part / "records.parquet", RECORD_COLUMNS, empty=not needed)
+    records = RecordIndex(rows)
+    return Judge(
+        records, CoverageCheck(coverage), Ground(records, geocoder.index, has_street_files=has_street_files), towns
+    )
+
+
+def _in_period(years: pd.Series, coverage: Iterable[FileCoverage]) -> int:
+    spans = union(span for file in coverage for span in file.spans)
+    return int(years.isin({year for first, last in spans for year in range(first.year, last.year + 1)}).sum())

@@ -1,0 +1,108 @@
+"""The police side of a build: each file read once, then all of them merged, placed and their coverage inferred."""
+
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from pyarrow import feather
+
+from darkfigure.build.surroundings import Surroundings
+from darkfigure.build.workspace import Workspace
+from darkfigure.coverage.infer import COVERAGE_COLUMNS, infer_coverage
+from darkfigure.coverage.model import FileCoverage
+from darkfigure.online_geocoding import online_rung
+from darkfigure.preferences import load_preferences
+from darkfigure.readers.police.read import PoliceTable, read_police
+from darkfigure.records.assemble import assemble_records
+from darkfigure.settings import PoliceFile
+from darkfigure.store.tables import read_frame, write_shapes
+from darkfigure.summary import PoliceReading, RecordsSummary
+
+_CASE_COLUMNS = ["date", "has_time", "date_is_report", "year", "type", "address", "latitude", "longitude", "mappable"]
+_CASE_COLUMNS += ["stand_in"]
+
+
+def gather_records(workspace: Workspace, surroundings: Surroundings) -> tuple[Path, RecordsSummary]:
+    settings = workspace.settings
+    files = {}
+    for number, entry in enumerate(settings.police):
+        depends_on = entry.layout, workspace.digests("police", name=entry.file), settings.city
+        write = partial(_write_file, workspace, entry, 0.05 + 0.2 * number / len(settings.police))
+        files[entry.file] = workspace.part("police", depends_on, write)
+    geocoder = load_preferences().geocoder
+    depends_on_all = (
+        [part.name for part in files.values()],
+        workspace.digests("streets"),
+        settings.offence_types,
+        settings.stand_ins,
+        geocoder and geocoder.url,
+    )
+    part = workspace.part("records", depends_on_all, partial(_write_records, workspace, surroundings, files))
+
+    def write_coverage(folder: Path) -> None:
+        records = read_frame(part / "records.parquet", COVERAGE_COLUMNS)
+        coverage = infer_coverage(records, edits, surroundings.boundary)
+        (folder / "coverage.json").write_bytes(msgspec.json.encode(coverage))
+
+    edits = {entry.file: entry.coverage for entry in settings.police}
+    inferred = workspace.part("coverage", (part.name, edits, workspace.digests("boundary")), write_coverage)
+    coverage = msgspec.json.decode((inferred / "coverage.json").read_bytes(), type=list[FileCoverage])
+    summary = msgspec.json.decode((part / "summary.json").read_bytes(), type=RecordsSummary)
+    return part, msgspec.structs.replace(summary, coverage=coverage)
+
+
+def _write_file(workspace: Workspace, entry: PoliceFile, done: float, part: Path) -> None:
+    workspace.progress(done, f"Reading {entry.file}")
+    table = read_police(workspace.path("police", entry.file), entry.layout, city=workspace.settings.city)
+    reading = PoliceReading(
+        file=entry.file, rows=len(table.rows), skipped=table.skipped, warnings=table.warnings, layout=table.layout
+    )
+    feather.write_feather(table.rows, part / "rows.arrow", chunksize=max(1, len(table.rows)))
+    (part / "reading.json").write_bytes(msgspec.json.encode((reading, str(table.latest))))
+
+
+def _read_file(part: Path) -> tuple[PoliceReading, PoliceTable]:
+    reading, latest = msgspec.json.decode((part / "reading.json").read_bytes(), type=tuple[PoliceReading, str])
+    rows = feather.read_table(part / "rows.arrow")
+    return reading, PoliceTable(rows, reading.layout, reading.skipped, reading.warnings, np.datetime64(latest))
+
+
+def _write_records(workspace: Workspace, surroundings: Surroundings, files: dict[str, Path], part: Path) -> None:
+    settings = workspace.settings
+    workspace.progress(0.25, "Placing the police records")
+    read = {name: _read_file(path) for name, path in files.items()}
+    records = assemble_records(
+        {name: table for name, (_, table) in read.items()},
+        surroundings.index,
+        offence_types=settings.offence_types,
+        stand_ins=settings.stand_ins,
+        online=online_rung(settings.city),
+    )
+    surroundings.index_has_police_points = True
+    table = records.table
+    firsts = np.flatnonzero(table["first_of_case"])
+    case_numbers = np.arange(len(table))
+    if len(firsts) < len(table):
+        case_numbers = pc.index_in(table["case"], table["case"].take(firsts).cast(pa.string())).to_numpy()
+    pq.write_table(table.append_column("case_number", pa.array(case_numbers, pa.int32())), part / "records.parquet")
+    pq.write_table(table.select(_CASE_COLUMNS).take(firsts).append_column("row", [firsts]), part / "cases.parquet")
+    pq.write_table(records.known_points, part / "known_points.parquet")
+    lines = surroundings.index.lines()
+    names, kinds = [line.name for line in lines], [line.kind for line in lines]
+    write_shapes(part / "lines.parquet", [line.geometry for line in lines], name=names, kind=kinds)
+    summary = RecordsSummary(
+        files=[reading for reading, _ in read.values()],
+        rows=len(table),
+        merged=records.counts["overlapping"],
+        cases=len(firsts),
+        placed=records.counts["placed"],
+        undated=records.counts["undated"],
+        offences=records.offences,
+        stand_ins=records.stand_ins,
+        coverage=[],
+    )
+    (part / "summary.json").write_bytes(msgspec.json.encode(summary))

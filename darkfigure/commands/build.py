@@ -1,0 +1,82 @@
+"""`darkfigure build`"""
+
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from darkfigure.commands.options import StudyArgument
+
+Files = list[Path] | None
+
+
+def build(
+    study: StudyArgument,
+    police: Annotated[Files, typer.Option(help="A table of police records. Repeatable.")] = None,
+    news: Annotated[
+        Files, typer.Option(help="Articles or a table of incidents: a file, folder or ZIP. Repeatable.")
+    ] = None,
+    streets: Annotated[Files, typer.Option(help="Centrelines, address points or crossings. Repeatable.")] = None,
+    boundary: Annotated[Path | None, typer.Option(help="The outline of the police force's area.")] = None,
+    areas: Annotated[Path | None, typer.Option(help="Neighbourhoods or districts.")] = None,
+    city: Annotated[str | None, typer.Option(help='Such as "Chicago, IL". Keeps other towns\' stories out.')] = None,
+    places: Annotated[Path | None, typer.Option(help="Bars, halls and the like, by address or coordinates.")] = None,
+    weather: Annotated[Path | None, typer.Option(help="A table of daily weather.")] = None,
+    remove: Annotated[Files, typer.Option(help="Take a file out of the study, by name. Repeatable.")] = None,
+    date_order: Annotated[
+        Literal["mdy", "dmy"] | None, typer.Option(help="How the files being added write 01/02/2024.")
+    ] = None,
+    models: Annotated[Path | None, typer.Option(help="A folder of models from `darkfigure train`.")] = None,
+    tagger: Annotated[str | None, typer.Option(help="The address tagger. A new study uses crf.")] = None,
+    workers: Annotated[int, typer.Option(min=1, help="Processes that read articles.")] = 1,
+    scheduler: Annotated[str | None, typer.Option(help="The address of a Dask scheduler to read articles on.")] = None,
+) -> None:
+    """Add files to a study, making it if need be, and rebuild it."""
+    from darkfigure.build.changes import Changes
+    from darkfigure.build.study import build_study
+
+    changes = Changes(
+        police=police or (),
+        news=news or (),
+        streets=streets or (),
+        boundary=boundary,
+        areas=areas,
+        places=places,
+        weather=weather,
+        models=models,
+        city=city,
+        tagger=tagger,
+        remove=remove or (),
+        date_order=date_order,
+    )
+    with _progress() as progress:
+        summary = build_study(study, changes, workers=workers, scheduler=scheduler, progress=progress)
+    for line in (*(f"Note: {warning}" for warning in summary.warnings()), *summary.lines()):
+        # A file's own words must not reach the terminal as control codes.
+        typer.echo("".join(letter if letter.isprintable() else " " for letter in line), err=True)
+    typer.echo(f"To explore it: darkfigure dashboard {shlex.quote(str(study))}", err=True)
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[float, str], None]]:
+    if not sys.stderr.isatty():
+        said: set[str] = set()
+
+        def say(share: float, doing: str) -> None:
+            if (stage := doing.partition(": ")[0]) not in said:
+                said.add(stage)
+                typer.echo(stage, err=True)
+
+        yield say
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+
+    columns = BarColumn(), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=1)
+        yield lambda share, doing: bar.update(task, completed=share, description=doing)

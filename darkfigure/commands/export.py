@@ -1,0 +1,38 @@
+"""`darkfigure export`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from darkfigure.commands.options import ExactOption, StudyArgument, TypeOption, YearOption, opened_output, read_filters
+from darkfigure.exports.tables import TABLES, export_table
+from geo.errors import InputError
+
+
+def export(
+    study: StudyArgument,
+    table: Annotated[str, typer.Argument(metavar="TABLE", help=", ".join(TABLES))],
+    format: Annotated[
+        Literal["csv", "xlsx", "geojson", "jsonl"] | None,
+        typer.Option(help="By default, the ending of --output, or else csv.", case_sensitive=False),
+    ] = None,
+    year: YearOption = None,
+    types: TypeOption = None,
+    exact_addresses: ExactOption = False,
+    output: Annotated[Path | None, typer.Option(help="By default, standard output.")] = None,
+) -> None:
+    """Write one of a study's tables."""
+    from darkfigure.exports.formats import MEDIA_TYPES, write_table
+    from darkfigure.study import Study
+
+    ending = output.suffix.lower().lstrip(".") if output else ""
+    chosen = format or (ending if ending in MEDIA_TYPES else "csv")
+    if chosen == "xlsx" and output is None and sys.stdout.isatty():
+        raise InputError("A workbook cannot be shown in a terminal. Name a file with --output.")
+    rows = export_table(Study.open(study), table, read_filters(year, types), exact_addresses)
+    with opened_output(output) as file:
+        write_table(rows, chosen, file)
+    if output:
+        typer.echo(f"Wrote {len(rows):,} rows to {output}.", err=True)

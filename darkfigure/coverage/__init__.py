@@ -1,0 +1,1 @@
+"""What each police file could hold: its area, period and types."""

@@ -1,0 +1,1 @@
+"""The tables that people download, and the files that they come in."""

@@ -1,0 +1,84 @@
+"""The status of an incident that no record matches. "No record found" is said only when no doubt is left."""
+
+from msgspec import Struct
+
+from darkfigure.coverage.check import CoverageCheck
+from darkfigure.days import day_in_words
+from darkfigure.linking.candidates import NARROW_DAYS
+from darkfigure.linking.ground import Ground
+from darkfigure.linking.scene import Incident
+from darkfigure.linking.wording import Link, describe
+from darkfigure.privacy import hide_house_numbers
+from darkfigure.statuses import NOT_COVERED, POSSIBLE, UNCLEAR, UNREPORTED
+from extraction.incident_types import TYPE_LABELS
+
+SURE_SCENE = 0.7
+SURE_TYPE = 0.5
+_CIRCUMSTANCES = {
+    "accident": "an accident",
+    "suicide": "a suicide",
+    "police_shooting": "a shooting by police",
+    "suspect_shot": "a suspect being shot (by police, in self-defence or by their own hand)",
+}
+
+
+class Decision(Struct, gc=False):
+    status: str
+    reason: str
+    rows: tuple[int, ...] = ()  # of the records table: the record that matches, or those that might
+    elsewhere: bool = False  # outside the area of the police files
+    in_another_town: bool = False
+
+
+def decide(
+    incident: Incident,
+    doubts: list[Link],
+    *,
+    files: tuple[int, ...],
+    other_town: str | None,
+    coverage: CoverageCheck,
+    ground: Ground,
+) -> Decision:
+    """`doubts` are the records that might be this incident's, and `files` those whose area holds its place."""
+    if other_town:
+        return Decision(NOT_COVERED, f"The story puts it in {hide_house_numbers(other_town)}.", (), True, True)
+    if not coverage.files:
+        return Decision(NOT_COVERED, "The study has no police file yet.")
+    lead, days = incident.lead, incident.dated.days()
+    in_area, files = bool(files), files or coverage.every_file
+    off_ground = ground.why_off(lead, in_area=in_area)
+    uncovered = off_ground or coverage.why_not(files, incident.type, days)
+    if doubts and (not uncovered or doubts[0].agrees):
+        more = f" {len(doubts) - 1} more may be." if len(doubts) > 1 else ""
+        reason = f"A record may be this incident: {describe(doubts[0])}.{more}"
+        return Decision(POSSIBLE, reason, tuple(link.row for link in doubts))
+    if reason := uncovered or _why_left_out(incident):
+        return Decision(NOT_COVERED, reason, elsewhere=bool(off_ground))
+    if days is None or incident.dated.first_day is None:
+        return Decision(UNCLEAR, "The story does not say when it happened.")
+    if reason := coverage.why_only_partly(files, incident.type, days):
+        return Decision(NOT_COVERED, reason)
+    if reason := ground.why_unsure(lead, in_area=in_area) or _why_unsure(incident, days):
+        return Decision(UNCLEAR, reason)
+    when = day_in_words(days[0]) if days[0] == days[1] else f"{day_in_words(days[0])} to {day_in_words(days[1])}"
+    kind = TYPE_LABELS[incident.type].lower()
+    return Decision(UNREPORTED, f"The police files cover {kind} here on {when}, and no record at or near it agrees.")
+
+
+def _why_left_out(incident: Incident) -> str | None:
+    if incident.circumstance:
+        what = _CIRCUMSTANCES.get(incident.circumstance, incident.circumstance)
+        return f"No record agrees, but the story is of {what}, which crime files often leave out."
+    if incident.type == "other":
+        return "No record agrees, but the story is not of a type of crime that can be looked for."
+    return None
+
+
+def _why_unsure(incident: Incident, days: tuple[int, int]) -> str | None:
+    if days[1] - days[0] > NARROW_DAYS:
+        return "The story does not date it to within a month."
+    if incident.confidence < SURE_SCENE:
+        return "No record agrees, but the address may not be the scene."
+    if incident.type_confidence < SURE_TYPE:
+        return "No record agrees, but the kind of incident is unclear."
+    return None

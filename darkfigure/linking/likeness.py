@@ -1,0 +1,67 @@
+"""Whether two scenes may be one incident, judged on the news alone."""
+
+import math
+from enum import IntEnum
+
+from darkfigure.linking.scene import Scene
+from geo.address import BLOCK_NUMBERS, Address, Street
+from geo.compare import MISSPELT, street_similarity
+
+NEAR_M = 300
+_SAME_HOUR_MINUTES = 100
+_METRES_A_DEGREE = 111_195
+_FAMILIES = {"homicide": "violence", "assault": "violence", "weapons": "violence", "vehicle_theft": "theft"}
+
+
+class Closeness(IntEnum):
+    APART = 0
+    SAME_STREET = 1  # and at least one of the two gives no more than the street
+    NEAR = 2
+    SAME_BLOCK = 3
+
+
+def streets_of(address: Address | None) -> tuple[Street, ...]:
+    return (address.street, *address.cross) if address else ()
+
+
+def closeness(a: Scene, b: Scene) -> Closeness:
+    first, second = a.address, b.address
+    shared = sum(
+        any(street_similarity(one, other) >= MISSPELT for other in streets_of(second)) for one in streets_of(first)
+    )
+    if first and second and shared:
+        if first.block is not None and second.block is not None:
+            if first.block == second.block:
+                return Closeness.SAME_BLOCK
+            if abs(first.block - second.block) <= BLOCK_NUMBERS:
+                return Closeness.NEAR
+        elif shared >= 2:
+            return Closeness.SAME_BLOCK
+        elif not (a.is_specific and b.is_specific and a.is_placed and b.is_placed):
+            return Closeness.SAME_STREET
+    return Closeness.NEAR if metres_apart(a, b) <= NEAR_M else Closeness.APART
+
+
+def metres_apart(a: Scene, b: Scene) -> float:
+    if not (a.location and b.location and a.is_placed and b.is_placed):
+        return math.inf
+    # One pair at a time, where the array version in geo.projection would be ten times slower.
+    east = (a.location.longitude - b.location.longitude) * math.cos(math.radians(a.location.latitude))
+    return math.hypot(east, a.location.latitude - b.location.latitude) * _METRES_A_DEGREE
+
+
+def days_apart(a: Scene, b: Scene) -> int:
+    """0 where their dates overlap, or where either has none."""
+    first, second = a.days(), b.days()
+    return max(0, first[0] - second[1], second[0] - first[1]) if first and second else 0
+
+
+def hours_differ(a: Scene, b: Scene) -> bool:
+    if a.minute is None or b.minute is None:
+        return False
+    gap = abs(a.minute - b.minute)
+    return min(gap, 1440 - gap) > _SAME_HOUR_MINUTES
+
+
+def same_family(a: str, b: str) -> bool:
+    return _FAMILIES.get(a, a) == _FAMILIES.get(b, b)

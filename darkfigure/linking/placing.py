@@ -1,0 +1,88 @@
+"""Give each mention its address and its place, and make scenes of those that tell of an incident."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import pandas as pd
+import pyarrow as pa
+
+from darkfigure.linking.scene import Incident, Scene
+from darkfigure.linking.towns import Towns
+from geo.address import Address
+from geo.blocks import blur
+from geo.geocoder import Geocoder
+from geo.location import Location
+from geo.parse_address import parse_address
+from geo.projection import metres_between
+
+_SCENE_COLUMNS = ["article", "role", "type", "scene_probability", "type_probability", "first_day", "last_day"]
+_SCENE_COLUMNS += ["minute", "town", "circumstance", "people", "passage", "own_longitude", "own_latitude"]
+_OWN_POINT_RADIUS_M = 100.0
+
+
+class Reading(NamedTuple):
+    address: Address | None
+    location: Location | None
+
+
+def read_place(text: str, geocoder: Geocoder) -> Reading:
+    address = parse_address(text)
+    return Reading(address, (geocoder.locate(address) if address else None) or geocoder.locate_place(text))
+
+
+def read_addresses(texts: Sequence[str]) -> list[Address | None]:
+    parsed = {text: parse_address(text) for text in dict.fromkeys(texts)}
+    return [parsed[text] for text in texts]
+
+
+def make_scenes(
+    mentions: pa.Table, addresses: Sequence[Address | None], articles: pd.DataFrame, geocoder: Geocoder
+) -> Iterator[Scene]:
+    published = pa.array(articles["published_day"], pa.int64(), from_pandas=True).to_pylist()
+    from_table = articles["from_table"].tolist()
+    locations: dict[Address | None, Location | None] = {None: None}
+    rows = zip(addresses, *(mentions[name].to_pylist() for name in _SCENE_COLUMNS), strict=True)
+    for number, row in enumerate(rows):
+        address, article, role, kind, sure, sure_kind, first, last, minute, town, how, people, passage, x, y = row
+        if role != "incident":
+            continue
+        if address not in locations:
+            locations[address] = geocoder.locate(address)
+        location = locations[address]
+        if from_table[article]:
+            location = location or geocoder.locate_place(mentions["text"][number].as_py())
+        yield Scene(
+            mention=number,
+            article=article,
+            address=address,
+            location=location if x is None or y is None else _own_point(x, y, location),
+            type=kind or "other",
+            confidence=sure,
+            type_confidence=sure_kind,
+            first_day=first,
+            last_day=last,
+            published=published[article],
+            minute=minute,
+            town=town,
+            circumstance=how,
+            people=frozenset(people),
+            passage=passage,
+            from_table=from_table[article],
+        )
+
+
+def place_online(scenes: Sequence[Scene], geocoder: Geocoder, towns: Towns) -> None:
+    """Only this town's scenes are asked about: a home's address never leaves the machine."""
+    for scene in scenes:
+        if scene.address and not scene.is_placed and not towns.other_town(Incident([scene])):
+            scene.location = geocoder.locate(scene.address) or scene.location
+
+
+def _own_point(longitude: float, latitude: float, block: Location | None) -> Location:
+    """A table's own coordinates are exact, so what is shown by default is its block, or else a blurred point."""
+    if block and block.mappable:
+        apart = metres_between(longitude, latitude, block.block_longitude, block.block_latitude)
+        if apart <= block.radius_m + _OWN_POINT_RADIUS_M:
+            return block._replace(latitude=latitude, longitude=longitude, precision="address")
+    safe_longitude, safe_latitude = (float(value[0]) for value in blur([longitude], [latitude]))
+    return Location(latitude, longitude, safe_latitude, safe_longitude, "address", _OWN_POINT_RADIUS_M)

@@ -1,0 +1,120 @@
+"""A scene is one mention of where an incident happened. An incident is all the scenes that tell of it."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from typing import TypeVar
+
+from msgspec import Struct
+
+from geo.address import Address
+from geo.location import Location
+
+LONGEST_LOOK_BACK_DAYS = 3650
+
+Value = TypeVar("Value", bound=Hashable)
+
+
+class Scene(Struct, kw_only=True, gc=False):
+    mention: int  # its row in the mentions table
+    article: int  # its row in the articles table
+    address: Address | None
+    location: Location | None
+    type: str
+    confidence: float = 1.0  # that this is the scene
+    type_confidence: float = 1.0
+    first_day: int | None = None  # None where the text sets no earliest day
+    last_day: int | None = None
+    published: int | None = None
+    minute: int | None = None
+    town: str | None = None
+    circumstance: str | None = None
+    people: frozenset[int] = frozenset()
+    passage: int = 0
+    from_table: bool = False
+
+    @property
+    def day(self) -> int | None:
+        return self.first_day if self.first_day == self.last_day else None
+
+    @property
+    def is_specific(self) -> bool:
+        """Whether it names a block, a house or a crossing, rather than a whole street."""
+        if self.address and (self.address.number is not None or self.address.cross):
+            return True
+        return not self.address and self.is_placed
+
+    @property
+    def is_placed(self) -> bool:
+        return self.location is not None and self.location.mappable
+
+    def days(self) -> tuple[int, int] | None:
+        """The days on which it can have happened. With no date in the text, that is the years before the story."""
+        last = self.last_day if self.last_day is not None else self.published
+        if last is None:
+            return None
+        return (last - LONGEST_LOOK_BACK_DAYS if self.first_day is None else self.first_day), last
+
+
+class Incident:
+    """Scenes in, and what they agree on out."""
+
+    __slots__ = ("dated", "lead", "scenes", "type")
+
+    def __init__(self, scenes: list[Scene]) -> None:
+        self.scenes = scenes
+        if len(scenes) == 1:
+            self.lead = self.dated = scenes[0]
+            self.type = scenes[0].type
+            return
+        places = Counter(scene.address and scene.address.label() for scene in scenes)
+        self.lead = max(
+            scenes,
+            key=lambda s: (s.is_specific, s.is_placed, places[s.address and s.address.label()], s.confidence),
+        )
+        self.dated = _best_dated(scenes)
+        # A victim who dies later turns an assault into a homicide, so one sure voice is enough.
+        fatal = any(s.type == "homicide" and s.type_confidence >= 0.7 for s in scenes)
+        self.type = "homicide" if fatal else _vote((s.type, s.type_confidence) for s in scenes) or scenes[0].type
+
+    @property
+    def articles(self) -> set[int]:
+        return {scene.article for scene in self.scenes}
+
+    @property
+    def town(self) -> str | None:
+        return _vote((scene.town, 1.0) for scene in self.scenes if scene.town)
+
+    @property
+    def circumstance(self) -> str | None:
+        return _vote((scene.circumstance, 1.0) for scene in self.scenes if scene.circumstance)
+
+    @property
+    def confidence(self) -> float:
+        return max(scene.confidence for scene in self.scenes)
+
+    @property
+    def type_confidence(self) -> float:
+        return max(scene.type_confidence for scene in self.scenes if scene.type == self.type)
+
+
+def minute_of(time: str | None) -> int | None:
+    return int(time[:2]) * 60 + int(time[3:5]) if time else None
+
+
+def _best_dated(scenes: list[Scene]) -> Scene:
+    """The scene with the narrowest dates; among those, the day that most give, from the earliest story."""
+    votes = Counter(scene.day for scene in scenes)
+
+    def doubt(scene: Scene) -> tuple[float, int, bool, int]:
+        days = scene.days()
+        width = days[1] - days[0] if days else float("inf")
+        return width, -votes[scene.day], scene.minute is None, scene.published or 0
+
+    return min(scenes, key=doubt)
+
+
+def _vote(ballots: Iterable[tuple[Value, float]]) -> Value | None:
+    totals: dict[Value, float] = {}
+    for value, weight in ballots:
+        totals[value] = totals.get(value, 0.0) + weight
+    return max(totals, key=totals.__getitem__) if totals else None

@@ -1,0 +1,71 @@
+"""A link's evidence in plain words. No address is quoted, so a reason gives away no more than the row does."""
+
+import math
+from typing import NamedTuple
+
+from darkfigure.linking.weights import PLACES, Place
+
+
+class Link(NamedTuple):
+    """The columns of the links table that reasons draw on."""
+
+    row: int
+    case: int
+    place: int
+    metres: float
+    days_later: float
+    minutes_later: float
+    kind: str
+    narrow: bool
+    agrees: bool
+    doubt: bool
+
+
+_KINDS = {
+    "same": "of the same type",
+    "akin": "of a related type",
+    "uncertain": "under an offence that could hide this type",
+    "other": "of another type",
+}
+
+
+def describe(link: Link) -> str:
+    """Such as "of the same type, on the next block, dated 2 days later"."""
+    place = PLACES[Place(link.place)].words
+    if link.place in (Place.NEARBY, Place.IN_THE_AREA, Place.IN_THE_DISTRICT):
+        place = f"about {max(50, round(link.metres / 50) * 50):,} m away"
+    return f"{_KINDS[link.kind]}, {place}, {_when(link)}"
+
+
+def _when(link: Link) -> str:
+    if math.isnan(link.days_later):
+        return "with no date"
+    if abs(link.minutes_later) <= 60:
+        return "within an hour of it"
+    if not link.days_later:
+        return "on the same day" if link.narrow else "within the period that the story allows"
+    days = abs(int(link.days_later))
+    return f"dated {days:,} day{'s' * (days > 1)} {'later' if link.days_later > 0 else 'earlier'}"
+
+
+def why_not_linked(link: Link, *, taken: bool) -> str:
+    if taken:
+        return "It is the record of another incident."
+    if link.agrees:
+        return "It agrees, but another record agrees as well or better."
+    faults = []
+    if link.kind not in ("same", "akin"):
+        faults.append("the offence differs")
+    if link.place == Place.UNKNOWN:
+        faults.append("it has no usable address")
+    elif link.place > Place.ON_THE_STREET:
+        faults.append("it is too far away")
+    if math.isnan(link.days_later):
+        faults.append("it has no date")
+    elif not -1 <= link.days_later <= 1:
+        faults.append("the date differs")
+    elif not link.narrow:
+        faults.append("the story gives no day")
+    elif abs(link.minutes_later) > 180:
+        faults.append("the hour differs")
+    return " and ".join(faults or ["such a record is common here, so it may be chance"]).capitalize() + "."
