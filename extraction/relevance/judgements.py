@@ -1,0 +1,65 @@
+"""Articles labelled central, relevant or junk for one topic, and a user's own topic learned from them."""
+
+import random
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from extraction.article import Article
+from extraction.labels import read_rows
+from extraction.relevance.fit import STOP_WORDS, Fitted, Judged, fit_topics, frequent_terms
+from extraction.relevance.topics import is_english
+from extraction.relevance.words import words_of
+from geo.errors import InputError
+
+GRADES = ("central", "relevant", "junk")
+PRESUMED_NEGATIVES = 11_007  # as many as the paper used
+
+_MIN_CENTRAL = 3
+_MIN_NEGATIVES = 10
+_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
+
+
+class _JudgedRow(Struct):
+    text: str
+    id: str | int = ""
+    title: str | None = None
+    relevance: str | None = None
+
+
+def read_judgements(path: Path, topic: str) -> list[Judged]:
+    """The articles of a labelled file that have a `relevance`."""
+    judged = []
+    for number, row in read_rows(path, _JudgedRow):
+        if grade := (row.relevance or "").strip().lower():
+            if grade not in GRADES:
+                raise InputError(
+                    f"{path.name}, line {number}: {row.relevance!r} is not a relevance. Use one of {', '.join(GRADES)}."
+                )
+            article = Article(str(row.id) or f"{path.name}:{number}", row.title or "", None, row.text)
+            judged.append(Judged(article, *({topic} if grade == wanted else set() for wanted in GRADES[:2])))
+    return judged
+
+
+def fit_own_topic(topic: str, judged: Sequence[Judged], unlabelled: Sequence[Article]) -> Fitted:
+    """Unlabelled articles are presumed not to be about the topic. Names are kept, since it may be an entity."""
+    if not _NAME.fullmatch(topic):
+        raise InputError(f"{topic!r} cannot name a topic. Use lower-case letters, digits, - and _, as in hate_crime.")
+    seen = {item.article.text for item in judged}
+    others = [article for article in unlabelled if article.text not in seen]
+    drawn = random.Random(0).sample(others, min(len(others), PRESUMED_NEGATIVES))
+    presumed = [Judged(article) for article in drawn if is_english(words_of(article).whole, STOP_WORDS)]
+    central = sum(bool(item.central) for item in judged)
+    if central < _MIN_CENTRAL:
+        raise InputError(
+            f'A topic needs at least {_MIN_CENTRAL} articles with "relevance": "central", and there are {central}.'
+        )
+    if len(judged) + len(presumed) - central < _MIN_NEGATIVES:
+        raise InputError(
+            f"A topic needs at least {_MIN_NEGATIVES} articles that are not central to it. "
+            "Label some as junk, or give ordinary news with --unlabelled."
+        )
+    everything = [*judged, *presumed]
+    return fit_topics(everything, [topic], frequent_terms([item.article for item in everything], 2), sharpen=True)

@@ -1,0 +1,92 @@
+"""The topic labels behind the shipped SVMs, one for each incident type, drawn from the training corpus."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from extraction.incident_types import INCIDENT_TYPES
+from extraction.labels import Passage, read_rows
+from extraction.relevance.fit import Fitted, Judged, fit_topics, frequent_terms
+from extraction.relevance.judgements import read_judgements
+from extraction.training.corpus import GEOSTRINGS, Incident, Story, fold_of
+from extraction.training.distant import _POLICE_TYPES
+from extraction.training.vocabulary import likely_names
+
+CAMPUS_PAPER = "cavalier.jsonl"
+
+# The only source with policy pieces and columns on a crime, which are the hard negatives. It is small.
+_CAMPUS_WEIGHT = 10.0
+_ONE_SHOOTING_IN = 5
+_MIN_ARTICLES = 5
+_MIN_ENTITY_ARTICLES = 40
+_RARE_IN_CITY_NEWS = {"sexual", "burglary", "vehicle_theft", "vandalism", "arson"}
+# A database gives one type, but a story of that type often reports these too.
+_COMPANIONS = {
+    "homicide": {"assault"},
+    "assault": {"weapons"},
+    "robbery": {"assault"},
+    "burglary": {"theft", "vehicle_theft"},
+    "vandalism": {"arson"},
+}
+
+
+class _TopicRow(Struct):
+    id: str
+    central: set[str]
+    relevant: set[str]
+    partial: bool = False  # it adds to what the corpus says of the article, and rules nothing out
+
+
+def fit_incident_types(judged: Sequence[Judged]) -> Fitted:
+    """Rare words and names are dropped. An entity is kept only if it is common and holds no name."""
+    articles = [item.article for item in judged]
+    names = {name.encode() for name in likely_names(articles)}
+    words = {term for term in frequent_terms(articles, _MIN_ARTICLES) if b" " not in term}
+    terms = words | frequent_terms(articles, _MIN_ENTITY_ARTICLES)
+    return fit_topics(judged, INCIDENT_TYPES, {term for term in terms if names.isdisjoint(term.split())})
+
+
+def judged_corpus(corpus: Path, labels: Path, stories: Sequence[Story], passages: Sequence[Passage]) -> list[Judged]:
+    rows = {row.id: row for path in sorted(labels.glob("topics/*.jsonl")) for _, row in read_rows(path, _TopicRow)}
+    scenes: dict[str, list[tuple[str, ...]]] = defaultdict(list)
+    for passage in passages:
+        scenes[passage.article.id] += [label.types for label in passage.labels if label.types]
+    judged = list(_campus_articles(corpus, scenes))
+    for story in stories:
+        if item := _judge(story, rows.get(story.article.id), scenes[story.article.id]):
+            judged.append(item)
+    return judged
+
+
+def _campus_articles(corpus: Path, scenes: dict[str, list[tuple[str, ...]]]) -> Iterator[Judged]:
+    for item in read_judgements(corpus / CAMPUS_PAPER, "sexual"):
+        has_scene = bool(scenes[item.article.id])
+        unknown = set(INCIDENT_TYPES) - {"sexual"} if item.central or has_scene else set()
+        reports = None if has_scene and not (item.central or item.relevant) else bool(item.central)
+        yield item._replace(unknown=unknown, reports=reports, weight=_CAMPUS_WEIGHT)
+
+
+def _judge(story: Story, row: _TopicRow | None, scenes: list[tuple[str, ...]]) -> Judged | None:
+    if row and not row.partial:
+        return Judged(story.article, row.central, row.relevant, reports=bool(row.central))
+    if story.source == GEOSTRINGS:  # unlabelled, so presumed negative for the types that it seldom holds
+        return Judged(story.article, unknown=set(INCIDENT_TYPES) - _RARE_IN_CITY_NEWS)
+    implied = implied_types(story.incident) or ()
+    if not (row or scenes) and (not implied or (not story.incident.type and fold_of(story, _ONE_SHOOTING_IN))):
+        return None
+    central = {types[0] for types in scenes} | (row.central if row else set())
+    if implied and (len(implied) == 1 or not (central or "weapons" in implied[0])):
+        central.add(implied[0])
+    unknown = {*implied, *(name for types in scenes for name in types)}
+    unknown |= {name for found in central for name in _COMPANIONS.get(found, ())}
+    if not scenes and not story.incident.type:
+        unknown |= {"robbery", "burglary"}  # the shootings database does not say
+    return Judged(story.article, central, unknown=unknown, reports=True, group=story.incident.id or "")
+
+
+def implied_types(incident: Incident) -> tuple[str, ...] | None:
+    if incident.killed is not None:
+        return ("homicide",) if incident.killed else ("assault", "weapons")
+    return _POLICE_TYPES.get(incident.type or "")
