@@ -6,12 +6,17 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 import msgspec
+from rapidfuzz import fuzz, process
 
 from extraction.incident_types import INCIDENT_TYPES
 from geo.errors import InputError
 
 DETAIL_SEPARATOR = " | "
 ANY_TYPE = "*"
+_OFTEN_MISSPELT = (
+    *("assault", "burglary", "embezzlement", "harassment", "homicide", "larceny"),
+    *("robbery", "shoplifting", "suspicious", "trespassing", "vandalism"),
+)
 _MOST_SERIOUS_FIRST = ("homicide", "sexual", "robbery", "assault", "burglary", "arson", "vehicle_theft", "weapons")
 
 
@@ -78,10 +83,21 @@ def _first_rule(name: str) -> OffenceKind | None:
     words = re.sub(
         r"\b(except|excluding|not|no|non|other than) (rape|sex\w*|weapons?|auto|motor veh\w*|agg\w*)\b", "", words
     )
-    if by_words := next((kind for pattern, kind in _rules() if pattern.search(words)), None):
-        return by_words
     code = name.split()[0].upper().strip(":-").zfill(3)
-    return next((kind for _, kind in _rules() if code in kind.codes), None)
+    return (
+        _by_words(words)
+        or next((kind for _, kind in _rules() if code in kind.codes), None)
+        or _by_words(" ".join(map(_respell, words.split())))
+    )
+
+
+def _by_words(words: str) -> OffenceKind | None:
+    return next((kind for pattern, kind in _rules() if pattern.search(words)), None)
+
+
+def _respell(word: str) -> str:
+    match = process.extractOne(word, _OFTEN_MISSPELT, scorer=fuzz.ratio, score_cutoff=85)
+    return match[0] if match else word
 
 
 @cache

@@ -8,15 +8,18 @@ import numpy as np
 import pyarrow as pa
 
 from darkfigure.readers.columns import Column, distinct
-from darkfigure.records.arrays import codes_of, distinct_in_group, first_rows
+from darkfigure.records.arrays import codes_of, first_rows
 from darkfigure.records.false_points import Suspect, point_label
 from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
 
 _POLICE_PREMISES = r"police|sheriff|precinct|public safety|law enforcement"
 _POLICE_ADDRESS = r"(police|sheriff'?s?|public safety) (station|dep|head|hq|office|build)|\b(pd|police) lobby"
-_DESK_BUSINESS = r"\blost|\bfound|warrant|regist|surrender|safe ?keeping|information|courtesy|non.?crim|fugitive"
+_DESK_BUSINESS = (
+    r"\blost|\bfound|warrant|regist|surrender|safe ?keeping|information|courtesy|non.?crim|fugitive|fraud|identity"
+)
 _SHOPS = r"shop ?lif|retail|store|\bmall\b|\bshop|supermarket"
 _BUSIEST_PLACES = 40
+_COMPARED_ROWS = 20_000
 _WITHHELD_TYPES = ("sexual", "homicide")
 
 
@@ -24,7 +27,7 @@ _WITHHELD_TYPES = ("sexual", "homicide")
 class Rows:
     """The columns that show whether a place stands in for others."""
 
-    table: pa.Table  # offence, premises, district, longitude, latitude
+    table: pa.Table  # date, offence, premises, district
     blocks: pa.DictionaryArray
     types: np.ndarray  # positions in INCIDENT_TYPES
     file_of_row: np.ndarray
@@ -83,7 +86,7 @@ def _stations(rows: Rows, places: np.ndarray) -> Iterator[tuple[np.ndarray, str]
         elif counts[place] >= counts[busiest[0]] / 2 and desk[place] >= max(0.2, 2.5 * is_desk.mean()):
             reason = (
                 f"Probably a police station: it is among the busiest places, and {desk[place]:.0%} of its records are "
-                f"front-desk business such as lost property and warrants, against {is_desk.mean():.0%} elsewhere."
+                f"front-desk business (lost property, warrants, fraud), against {is_desk.mean():.0%} in all."
             )
         elif counts[place] >= 2.5 * counts[busiest[2]] and _has_mix(rows.types[places == place], city_mix):
             reason = (
@@ -104,32 +107,45 @@ def _has_mix(types: np.ndarray, city_mix: np.ndarray) -> bool:
 
 
 def _district_points(rows: Rows, places: np.ndarray) -> Iterator[Suspect]:
-    """Sensitive types that fall on a few points, while the same number of other records would fall on many."""
-    names, districts = distinct(rows.table["district"])
+    """Sensitive types that fall on a few points, while other records of the same file fall on many."""
+    districts = distinct(rows.table["district"])[1]
+    days = rows.table["date"].to_numpy().astype("datetime64[D]").astype(np.int64)
+
+    def separate(chosen: np.ndarray) -> np.ndarray:
+        """Some of the rows, one for each place and day, since the rows of one incident do share a place."""
+        some = np.flatnonzero(chosen)
+        some = some[:: len(some) // _COMPARED_ROWS + 1]
+        return some[first_rows(codes_of(places[some], days[some]))]
+
     for incident_type in _WITHHELD_TYPES:
         of_type = rows.types == INCIDENT_TYPES.index(incident_type)
-        found = [np.empty(0, np.int64)]
+        found = np.zeros(len(places), bool)
         for file in np.unique(rows.file_of_row[of_type]):
             placed = (rows.file_of_row == file) & (places >= 0)
-            own, others = np.flatnonzero(placed & of_type), np.flatnonzero(placed & ~of_type)
-            if len(own) < 8:
-                continue
-            points = codes_of(places[own])
-            counts = np.bincount(points)
-            crowded = counts[points] >= max(3, 0.002 * len(own))
-            others = others[:: max(1, len(others) // len(own))]
-            others_spread = len(others) >= 8 and len(np.unique(places[others])) > 0.5 * min(len(others), 2000)
-            points_in_district = distinct_in_group(districts[own], points, size=len(names))
-            repeats = len(own) - np.count_nonzero(points_in_district)
-            one_each = np.count_nonzero(points_in_district) > 2 and repeats >= 4
-            one_each = one_each and len(first_rows(points)) - np.count_nonzero(points_in_district) <= 0.15 * repeats
-            if one_each and (others_spread or not len(others)):
-                found.append(own)
-            elif others_spread and len(own) >= 20 and crowded.mean() > 0.7 and len(counts) < 0.3 * len(own):
-                found.append(own[crowded])
-        label = f"{TYPE_LABELS[incident_type]}, at one point a district"
-        yield (
-            label,
-            "Records of this type share a few points, unlike the others: the scene is withheld.",
-            np.concatenate(found),
-        )
+            own, others = separate(placed & of_type), separate(placed & ~of_type)
+            if _one_point_each(places, districts, own, others):
+                found |= placed & of_type
+            elif len(own) >= 20 and len(others) >= len(own):
+                others = others[:: len(others) // len(own)]
+                points, counts = np.unique(places[own], return_counts=True)
+                crowded = counts >= 3
+                if counts[crowded].sum() > 0.7 * len(own) and len(points) < 0.3 * len(np.unique(places[others])):
+                    found |= placed & of_type & np.isin(places, points[crowded])
+        reason = "Records of this type share a few points, unlike the others: the scene is withheld."
+        yield f"{TYPE_LABELS[incident_type]}, at one point a district", reason, np.flatnonzero(found)
+
+
+def _one_point_each(places: np.ndarray, districts: np.ndarray, own: np.ndarray, others: np.ndarray) -> bool:
+    """Whether rows of one district share a point, too often for chance."""
+    district_count, point_count = len(np.unique(districts[own])), len(np.unique(places[own]))
+    repeats = len(own) - point_count
+    if district_count < 3 or point_count - district_count > 0.15 * repeats:
+        return False
+    same_district = _pairs(codes_of(districts[others]))
+    chance = (_pairs(codes_of(districts[others], places[others])) + 1) / (same_district + 2)
+    return bool(repeats > 1 and chance**repeats < 0.01)
+
+
+def _pairs(codes: np.ndarray) -> int:
+    counts = np.bincount(codes)
+    return int((counts * (counts - 1) // 2).sum())

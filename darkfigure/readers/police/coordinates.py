@@ -12,9 +12,7 @@ from darkfigure.readers.police.towns import find_town
 from geo.errors import InputError
 from geo.projection import metres_between
 
-POINT_PATTERN = (
-    r"(?P<first>-?\d+\.\d{3,})°?['\"]?(?:\s*[,;]\s*|\s+)(?:['\"]\w+['\"]: ?['\"]?)?(?P<second>-?\d+\.\d{3,})"
-)
+POINT_PATTERN = r"(?P<first>-?\d+\.\d+)°?['\"]?(?:\s*[,;]\s*|\s+)(?:['\"]\w+['\"]: ?['\"]?)?(?P<second>-?\d+\.\d+)"
 _NEAR_TOWN_M = 25_000
 
 

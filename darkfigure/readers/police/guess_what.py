@@ -17,12 +17,14 @@ _OFFENCE_NAMES = {
     r"desc|type|event|title|activity": 1,
 }
 _DETAIL_NAMES = {r"\bsub": 1, r"desc|detail|secondary|offen[cs]e|type|statute": 1.3}
-_NUMBER = r"(\bno\b|num|nbr|\bnr\b|id\b|\bref|\bkey\b)"
+_NUMBER = r"(\bno\b|no$|num|nbr|\bnr\b|id\b|\bref|\bkey\b)"
 _CASE_NAMES = {
     rf"case.*{_NUMBER}|^case$|^ccn$|^dr( no)?$|^dc key$|^rd( no)?$|^go( no| number)?$": 3,
     r"(incide?nt|report|complaint|cmplnt|occurrence|crime|\binc|file)\w* ?(\bno\b|num|nbr|\bnr\b|ref)|incidentno": 2.5,
     rf"(incide?nt|report|complaint|cmplnt|occurrence|crime|\binc\b|event).*{_NUMBER}|^(incident|report|complaint)$": 2,
     rf"(call|cad).*{_NUMBER}|^offen[cs]e (no|num)|^ref(erence)?( no| number)?$": 1,
+    r"object|\brow\b|record|^id$|geo|tract|\b(street|st|house)(no|num)": 0,
+    r" (no|number|id|item)$": 0.5,
 }
 _ROW_NAMES = {
     r"^(object ?id|fid|oid|index|row|row (no|num\w*)|column 1|unnamed 0|cartodb id|esri oid)( 1)?$": 0.1,
@@ -68,7 +70,8 @@ def _offence_score(profile: Profile) -> float:
         return 0
     if recognised < 0.1 and profile.share(r".*\d{4}.*") > 0.5:
         return 0
-    return (name + 3 * recognised) * profile.filled * (1 if in_words else 0.6)
+    broad = profile.share(r"(crimes? against )?(persons?|property|society|violent)( crimes?)?")
+    return (name + 3 * recognised - 3 * broad) * profile.filled * (1 if in_words else 0.6)
 
 
 def _identifiers(profiles: list[Profile]) -> dict[str, Profile | None]:
@@ -80,7 +83,7 @@ def _identifiers(profiles: list[Profile]) -> dict[str, Profile | None]:
         and profile.share(r"(?=.*\d)\S+( \S+)?") > 0.8
         and not profile.named(r"code|\bcd\b|type|street|house|block|beat|district|phone|area|address")
     ]
-    case = best(codes, lambda profile: profile.name_score(_CASE_NAMES) * profile.filled)
+    case = best(codes, lambda profile: _case_score(profile) * profile.filled)
 
     def row_score(profile: Profile) -> float:
         score = profile.name_score(_ROW_NAMES) * (profile.uniqueness > 0.95)
@@ -90,6 +93,12 @@ def _identifiers(profiles: list[Profile]) -> dict[str, Profile | None]:
         return score or (profile is case)
 
     return {"id": best(codes, row_score), "case": case}
+
+
+def _case_score(profile: Profile) -> float:
+    score = profile.name_score(_CASE_NAMES)
+    # A wrong case column would merge different incidents, so a doubtful name needs telling values.
+    return 0 if score < 1 and (profile.uniqueness < 0.95 or _counts_rows(profile)) else score
 
 
 def _counts_rows(profile: Profile) -> bool:

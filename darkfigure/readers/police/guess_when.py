@@ -12,13 +12,13 @@ from darkfigure.readers.police.profile import Profile, best
 
 # The moments that a file may date, in the order in which names are tried.
 _MOMENTS = {
-    "updated": r"updat|modif|edit|upload|\bload|refresh|\bas ?of\b|extract|publish|\betl\b",
+    "updated": r"updat|modif|chang|edit|upload|\bload|refresh|\bas ?of\b|extract|publish|\betl\b",
     "other": r"clear|clos|court|dispos|approv|arriv|on ?scene|en ?route|status|outcome|\bmap\b|book|releas|\bclsd",
     "end": r"\bend(?!anger)|end(date|time)|\bto\b|to(date|time)|(date|time)to\b|thru|through|\blast\b|latest|until"
     r"|(date|time) 2\b",
     "occurred": r"occ|start|from|\bfr\b|begin|\bbeg\b|first|earliest|commit",
-    "reported": r"report|rpt|\brep\b|\brept|call|receiv|dispatch|notif|\bcad\b|\bfiled",
-    "entered": r"creat|enter|entry|record|\blog|arrest",
+    "reported": r"report|rpt|\brep\b|\brept|call|receiv|notif|\bcad\b|\bfiled",
+    "entered": r"creat|dispatch|enter|entry|record|\blog|arrest",
     "incident": r"incident|\binc\b|offen[cs]e|crime|event",
 }
 _PREFERENCE = {"occurred": 5, "incident": 4.5, "": 4, "reported": 2.5, "entered": 1.5}
@@ -84,7 +84,7 @@ def _date_quality(profile: Profile) -> float:
         return 0
     whole_months = np.mean(~np.isnat(dates.end) & ~dates.has_time) > 0.9
     fineness = 0.3 if whole_months else 1 + 0.02 * dates.has_time.any() - 0.03 * dates.marked_utc.any()
-    return float(fineness * (1 if named else 0.7) * min(1, 0.2 + profile.filled))
+    return float(fineness * (1 if named else 0.5) * min(1, 0.2 + profile.filled))
 
 
 def _date_parts(profiles: list[Profile]) -> dict[str, Profile | None]:
