@@ -6,10 +6,11 @@ import shapely
 
 from geo.address import BLOCK_NUMBERS
 from geo.blocks import MIN_RADIUS_M
+from geo.known_street import KnownStreet
 from geo.location import Location, Spot
 from geo.projection import metres_between
 from geo.street_grid import level_with_neighbours
-from geo.street_index import KnownStreet, StreetIndex
+from geo.street_index import StreetIndex
 
 _MAX_GAP_BLOCKS = 30
 _MAX_BLOCK_M = 800.0

@@ -39,11 +39,17 @@ class Geocoder:
         """Every place that the address may mean."""
         if self._revision != self.index.revision:
             self._revision, self._found = self.index.revision, {}
+        if len(address.cross) == 1 and not address.street.suffix:
+            # "Salt and Pepper Ln" reads as a crossing.
+            first, second = address.street, address.cross[0]
+            joined = second._replace(name=f"{first.name} AND {second.name}", before=first.before)
+            if joined in self.index.streets:
+                address = address._replace(street=joined, cross=())
         key = (address.block, address.street, address.cross)
         found = self._found.get(key)
         if found is None:
             found = self._found[key] = self._at_block_level(*key)
-        if address.is_block or address.number is None:
+        if address.is_block or not address.number:
             return found
         return self._houses(address.street, address.number, found) or found
 
@@ -54,10 +60,6 @@ class Geocoder:
         return found[0] if len(_distinct(found)) == 1 else None
 
     def _at_block_level(self, block: int | None, street: Street, cross: tuple[Street, ...]) -> list[Location]:
-        if len(cross) == 1 and self.index.streets:
-            joined = cross[0]._replace(name=f"{street.name} AND {cross[0].name}", before=street.before)
-            if not street.suffix and joined in self.index.streets:
-                street, cross = joined, ()
         blocks = self._blocks(street, block) if block is not None else []
         # A crossing settles which of two blocks is meant, and some files give every crossing the number 0.
         if blocks and not (cross and (len(blocks) > 1 or not block or blocks[0].precision != "block")):

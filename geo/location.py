@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 MAPPABLE_RADIUS_M = 300.0
+# A long block is still the right block, and leaving it out would erase a hot spot.
+_LONG_BLOCK_RADIUS_M = 800.0
 
 PRECISIONS = {
     "address": "The house's own point, or its place along an address range",
@@ -41,4 +43,4 @@ class Location(NamedTuple):
     @property
     def mappable(self) -> bool:
         """Whether it is known well enough to count in a density or a cluster."""
-        return self.radius_m <= MAPPABLE_RADIUS_M
+        return self.radius_m <= (_LONG_BLOCK_RADIUS_M if self.precision in ("address", "block") else MAPPABLE_RADIUS_M)

@@ -35,7 +35,8 @@ _KING = re.compile(
 )
 _ROUTE = re.compile(
     r"(?:(?P<interstate>I|IH|INTERSTATE(?: HIGHWAY| HWY)?)"
-    r"|(?P<county>(?:COUNTY|CO) (?:ROAD|RD|ROUTE|HIGHWAY|HWY)|CR)|(?P<forest>(?:NFS|FS|FOREST(?: SERVICE)?) (?:ROAD|RD))"
+    r"|(?P<county>(?:COUNTY|CO) (?:ROAD|RD|ROUTE|HIGHWAY|HWY)|CR)"
+    r"|(?P<forest>(?:NFS|FS|FOREST(?: SERVICE)?) (?:ROAD|RD))"
     r"|(?P<farm>FM|FARM TO MARKET(?: ROAD| RD)?)"
     r"|(?:(?:US|STATE|ST|[A-Z]{2}) )?(?:ROUTE|RTE|RT|HIGHWAY|HWY)|STATE (?:ROAD|RD)|US|SR|SH|STH|USH"
     r"|VA|MD|NC|SC|GA|TX|CA|NY|NJ|PA|OH|IL|WI|MN|MO|TN|KY|AZ|NM|IN|AL|AR|LA|MS|OK|KS|IA|WV|WA|UT|NV|NH|VT"

@@ -3,8 +3,9 @@
 import numpy as np
 import shapely
 
+from geo.known_street import KnownStreet
 from geo.location import Spot
-from geo.street_index import KnownStreet, StreetIndex
+from geo.street_index import StreetIndex
 
 _NEIGHBOURS = 7
 _FEWEST_NEIGHBOURS = 3

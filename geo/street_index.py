@@ -1,7 +1,6 @@
 """Everything that a study knows about its streets, from street files and from the police file's own coordinates."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from geo.address import BLOCK_NUMBERS, Address, Street
 from geo.blocks import Integers, block_spots
-from geo.derived_lines import Point, join_points
+from geo.derived_lines import join_points
+from geo.known_street import KnownStreet
 from geo.location import Location, Spot
 from geo.named_places import NamedPlaces
 from geo.projection import Floats, Projection
@@ -20,28 +20,6 @@ from geo.street_names import StreetNames
 
 # A key packs a street's number with a block's, or with a second street's.
 _KEY = 2**32
-
-
-@dataclass(slots=True)
-class KnownStreet:
-    """One street. A block or crossing has several spots only where the town has several of that name."""
-
-    street: Street
-    number: int
-    blocks: dict[int, list[Spot]] = field(default_factory=dict)
-    houses: dict[int, list[Point]] = field(default_factory=dict)
-    ranges: list[Range] = field(default_factory=list)
-    crossings: dict[Street, list[Spot]] = field(default_factory=dict)
-    centrelines: list[Any] = field(default_factory=list)
-    # A street file lists every block; the police file lists only those that have had a record.
-    fully_numbered: bool = False
-
-    def points(self) -> list[Point]:
-        """Its crossings, which lie on its centre, or else its blocks."""
-        groups = (
-            self.crossings.values() if len(self.crossings) > 1 else [*self.crossings.values(), *self.blocks.values()]
-        )
-        return [spot[:2] for spots in groups for spot in spots]
 
 
 class StreetIndex:

@@ -28,9 +28,9 @@ _PLACE_NAMES = ["^(name|place|title)$", "^(place|business|building|venue|site|db
 _CATEGORIES = ["^categor", "^(kind|type|class|group|use|amenity)$", "categor|kind$|type$"]
 
 
-def read_street_index(paths: Iterable[Path]) -> StreetIndex:
+def read_street_index(paths: Iterable[Path], *, city: str = "") -> StreetIndex:
     """One index from any mix of street files; with none, an empty index for the police file to fill."""
-    return StreetIndex(data for path in paths for data in read_layer(read_layer_file(path)))
+    return StreetIndex(data for path in paths for data in read_layer(read_layer_file(path, city=city)))
 
 
 def read_boundary(path: Path) -> Any:
@@ -50,14 +50,14 @@ def read_areas(path: Path) -> "gpd.GeoDataFrame":
     return gpd.GeoDataFrame({"name": names}, geometry=shapes, crs=4326).dissolve("name", as_index=False, sort=False)
 
 
-def read_places(path: Path, geocoder: Geocoder) -> "pd.DataFrame":
+def read_places(path: Path, geocoder: Geocoder, *, city: str = "") -> "pd.DataFrame":
     """Places by coordinates or by address. Those with names are added to the geocoder's index.
 
     Rows that cannot be placed are left out and listed in the frame's `attrs["unplaced"]`.
     """
     import pandas as pd
 
-    layer = read_layer_file(path, needs_shapes=False)
+    layer = read_layer_file(path, city=city, needs_shapes=False)
     names, categories = _text_column(layer, _PLACE_NAMES), _text_column(layer, _CATEGORIES)
     addresses = _place_addresses(layer)
     points = {row: (longitude, latitude) for row, longitude, latitude in layer.points()}

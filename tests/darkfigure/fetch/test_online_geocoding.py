@@ -1,0 +1,112 @@
+import time
+
+import pytest
+from typer.testing import CliRunner
+
+from darkfigure.cli import make_app
+from darkfigure.online_geocoding import choose_geocoder, online_rung
+from darkfigure.preferences import load_preferences, set_map_tiles
+from geo.errors import InputError
+from geo.geocoder import Geocoder
+from geo.parse_address import parse_address
+from geo.street_index import StreetIndex
+
+
+@pytest.fixture(autouse=True)
+def own_preferences(tmp_path, monkeypatch):
+    monkeypatch.setenv("DARKFIGURE_CONFIG", str(tmp_path))
+
+
+def nominatim(number="100", road="Alder Street", town="Marlow"):
+    return [
+        {
+            "lat": "47.6",
+            "lon": "-87.2",
+            "display_name": town,
+            "address": {"house_number": number, "road": road, "town": town},
+        }
+    ]
+
+
+def feature(**properties):
+    return {"features": [{"geometry": {"coordinates": [-87.2, 47.6]}, "properties": {"name": "A result"} | properties}]}
+
+
+def arcgis(address, kind):
+    return {
+        "candidates": [{"address": address, "location": {"x": -87.2, "y": 47.6}, "attributes": {"Addr_type": kind}}]
+    }
+
+
+def locate(*texts):
+    return Geocoder(StreetIndex(), online=online_rung("Marlow, MI")).locate_all(map(parse_address, texts))
+
+
+@pytest.mark.parametrize(
+    ("provider", "reply", "text", "is_found"),
+    [
+        ("nominatim", nominatim(), "117 Alder St", True),
+        ("nominatim", [], "117 Alder St", False),
+        ("nominatim", nominatim(number="", road=""), "117 Alder St", False),
+        ("nominatim", nominatim(number="900"), "117 Alder St", False),
+        ("nominatim", nominatim(road="Birch Street"), "117 Alder St", False),
+        ("nominatim", nominatim(town="Far Heath"), "117 Alder St", False),
+        ("photon", feature(housenumber="102", street="Alder Street", city="Marlow"), "117 Alder St", True),
+        ("pelias", feature(housenumber="100", street="Alder St", locality="Marlow"), "117 Alder St", True),
+        ("pelias", feature(name="Marlow", layer="locality"), "117 Alder St", False),
+        ("arcgis", arcgis("Birch St & Alder St, Marlow, Michigan", "StreetInt"), "Alder and Birch streets", True),
+        ("arcgis", arcgis("Marlow, Michigan", "Locality"), "117 Alder St", False),
+    ],
+)
+def test_only_the_place_asked_for_is_accepted(serve, provider, reply, text, is_found):
+    choose_geocoder(provider, serve(lambda *_: reply), seconds_between=0)
+    (location,) = locate(text)
+    assert (location is not None) == is_found
+    if is_found:
+        assert 0 < abs(location.latitude - 47.6) < 0.001
+
+
+def test_an_outage_is_an_error_and_the_next_run_resumes(serve):
+    asked, down = [], True
+
+    def answer(_, query):
+        asked.append(query["q"])
+        return (503, b"", {}) if down and query["q"].startswith("300") else nominatim()
+
+    choose_geocoder("nominatim", serve(answer), seconds_between=0)
+    texts = ["117 Alder St, Apt 4", "217 Alder St", "Alder and Birch", "317 Alder St"]
+    with pytest.raises(InputError, match="answers so far are kept"):
+        locate(*texts)
+    assert sorted(set(asked)) == [f"{block} Alder St, Marlow, MI" for block in (100, 200, 300)]
+    asked.clear()
+    down = False
+    assert [bool(location) for location in locate(*texts)] == [True, False, False, False]
+    assert asked == ["300 Alder St, Marlow, MI"]
+
+
+def test_requests_are_spaced_and_throttling_is_retried(serve):
+    times = []
+
+    def answer(*_):
+        times.append(time.monotonic())
+        return (429, b"", {}) if len(times) == 1 else nominatim()
+
+    choose_geocoder("nominatim", serve(answer), seconds_between=0.1)
+    started = time.monotonic()
+    assert locate("117 Alder St", "217 Alder St")[0].precision == "online"
+    assert (len(times), times[-1] - started >= 0.2) == (3, True)
+
+
+def test_off_until_a_provider_and_its_address_are_named():
+    def run(*arguments):
+        return CliRunner().invoke(make_app(("geocoder",)), ["geocoder", *arguments])
+
+    set_map_tiles(True)
+    assert isinstance(run("nominatim").exception, InputError)
+    assert isinstance(run("atlas", "http://127.0.0.1").exception, InputError)
+    assert online_rung("Marlow") is None
+    assert "policies/nominatim" in run("nominatim", "http://127.0.0.1").stdout
+    with pytest.raises(InputError, match="city"):
+        online_rung("")
+    assert "is off" in run("--off").stdout
+    assert (online_rung("Marlow"), load_preferences().map_tiles) == (None, True)
