@@ -49,7 +49,7 @@ class Workers:
         """How many shards to keep under way."""
         if self._client:
             # Asked each time, because a batch queue grants workers one by one.
-            return _SHARDS_A_WORKER * max(2, len(self._client.nthreads()))
+            return _SHARDS_A_WORKER * max(2, len(self._wait(self._client.nthreads)))
         return _SHARDS_A_WORKER * self._count if self._processes else 0
 
     def submit(self, shard: bytes) -> Callable[[], bytes]:
@@ -59,9 +59,11 @@ class Workers:
         task = (_extract_in_worker, shard, self._models, self._tagger, self.fingerprint)
         if self._scheduler:
             self._client = self._client or _connect(self._scheduler)
-            return partial(self._wait, self._client.submit(*task, pure=False).result)
-        self._processes = self._processes or _start_processes(self._count)
-        return partial(self._wait, self._wait(partial(self._processes.submit, *task)).result)
+            start = partial(self._client.submit, *task, pure=False)
+        else:
+            self._processes = self._processes or _start_processes(self._count)
+            start = partial(self._processes.submit, *task)
+        return partial(self._wait, self._wait(start).result)
 
     def _wait(self, step: Callable[[], Any]) -> Any:
         lost: tuple[type[BaseException], ...] = (BrokenExecutor,)
@@ -69,13 +71,14 @@ class Workers:
             from concurrent.futures import CancelledError
 
             from distributed import KilledWorker
+            from distributed.client import ClosedClientError
 
-            lost = (CancelledError, KilledWorker, ConnectionError)
+            lost = (CancelledError, KilledWorker, ClosedClientError, OSError)
         try:
             return step()
         except lost as error:
             raise InputError(
-                "The workers stopped before they had finished, perhaps for want of memory. "
+                "The workers or their scheduler stopped before the end, perhaps for want of memory. "
                 "Run it again: a study, or `extract --cache`, resumes from the finished shards."
             ) from error
 

@@ -60,7 +60,7 @@ def _format_of(file: NewsFile) -> tuple[str, Callable[[NewsFile], list[str]]]:
         return "html", lambda file: html_paragraphs(file.text)
     if file.head.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{file.name} is in Word's old format, or is locked. Save it as DOCX with no password.")
-    if file.suffix in _TEXT_SUFFIXES and not re.search(r"[\0-\x08\x0e-\x19]", file.text[:2000]):
+    if file.suffix in _TEXT_SUFFIXES and len(re.findall(r"[\0-\x08\x0e-\x19]", file.text[:2000])) < 5:
         return "text", lambda file: file.text.split("\n")
     raise InputError(
         f"{file.name} is not a news file that can be read. Give DOCX, RTF, PDF, HTML, TXT, RSS, JSON, CSV or XLSX."

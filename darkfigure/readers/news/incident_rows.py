@@ -8,6 +8,7 @@ from darkfigure.readers.date_spellings import parse_clock
 from darkfigure.readers.news.fields import plain_name
 from darkfigure.readers.news.items import TableIncident, stable_id
 from darkfigure.readers.news.rows import Row, first_filled
+from darkfigure.records.offences import classify_offence
 from extraction.incident_types import TYPE_LABELS
 
 _CASUALTY = re.compile(
@@ -19,6 +20,7 @@ _CIRCUMSTANCES = {
     "suicide": r"(?<!murder/)(?<!murder-)\bsuicide",
     "accident": r"\baccident",
 }
+_COUNT_WORDS = dict.fromkeys(["no", "n", "false", "none", "-"], 0) | dict.fromkeys(["yes", "y", "true", "x", "one"], 1)
 _CLOCK = re.compile(r"(?i)\d\d?:\d\d(?::\d\d)?(?:\s*[ap]\.?m)?(?:\.\d+)?(?:z|\s*[-+]00:?(?:00)?)?")
 
 
@@ -84,11 +86,21 @@ def _casualty_column(name: str) -> str | None:
     return "killed" if match["killed"] else "injured"
 
 
+def unreadable_counts(row: Row) -> list[str]:
+    return [name for name, cell in row.items() if _casualty_column(name) and cell and _count(cell) is None]
+
+
+def _count(cell: str) -> int | None:
+    if digits := re.search(r"\d{1,6}", cell):
+        return int(digits[0])
+    return _COUNT_WORDS.get(cell.strip().lower())
+
+
 def _what_happened(row: Row, words: str) -> tuple[str, str | None]:
     hit: Counter[str] = Counter()
     for name, cell in row.items():
         if who := _casualty_column(name):
-            hit[who] += bool(re.match(r"(?i)\s*(0*[1-9]|yes|true|y$)", cell))
+            hit[who] += bool(_count(cell))
     circumstance = next((name for name, cue in _CIRCUMSTANCES.items() if re.search(cue, words.lower())), None)
     named = _named_type(words)
     if hit["killed"]:
@@ -97,7 +109,9 @@ def _what_happened(row: Row, words: str) -> tuple[str, str | None]:
         return named if named in ("sexual", "robbery") else "assault", circumstance
     if hit["suspects"]:
         circumstance = circumstance or "suspect_shot"
-    return named or ("weapons" if hit else "other"), circumstance
+    if hit and (named is None or (named in ("homicide", "assault") and {"killed", "injured"} <= hit.keys())):
+        return "weapons", circumstance  # whatever the words say, the counts show that no victim was hit
+    return named or "other", circumstance
 
 
 @lru_cache(maxsize=4096)
@@ -105,4 +119,5 @@ def _named_type(words: str) -> str | None:
     for name, label in TYPE_LABELS.items():
         if plain_name(words) in (plain_name(name), plain_name(label)):
             return name
-    return None
+    kind = classify_offence(words) if words else None
+    return kind.type if kind and kind.type != "other" else None

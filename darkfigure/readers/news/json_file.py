@@ -13,13 +13,16 @@ from darkfigure.readers.news.fields import find_roles
 from darkfigure.readers.news.items import Item, Problem
 from darkfigure.readers.news.rows import Row, read_rows
 from darkfigure.readers.news.source import NewsFile
+from geo.errors import InputError
 
 _LONGEST_LINE = 16 * MAX_ARTICLE_CHARACTERS
 _DEEPEST = 4
 # Python's parser also takes what Python programs write: NaN, raw tabs and line breaks, half of an emoji.
 _LENIENT = json.JSONDecoder(strict=False)
-_BETWEEN = re.compile(r"[\s,\ufeff]*")
+_BETWEEN = re.compile(r"(?:[\s,\ufeff]|(?:```|//|#).*)*+")  # comments, and the fence of a pasted block
 _NEXT_OBJECT = re.compile(r"\}\s*,\s*(?=\{)|\n(?=\{)")
+_WRAPPER = re.compile(r'\{[^\[\]]{0,2000}"\s*:\s*\[\s*(?=\{)')
+_MOST_BROKEN = 1000
 _Entries = Iterator[tuple[str, Row] | Problem]
 
 
@@ -54,29 +57,36 @@ def _lines(file: NewsFile) -> _Entries:
             except (msgspec.DecodeError, ValueError, RecursionError):
                 from darkfigure.readers.text import decode
 
-                yield from _values(file, decode(line), first_line=number)
+                yield from _values(file, decode(line), first_line=number, whole_file=False)
             else:
                 yield from _rows(file, where, value)
 
 
 def _document(file: NewsFile) -> _Entries:
-    return _values(file, file.text, first_line=1)
+    return _values(file, file.text, first_line=1, whole_file=True)
 
 
-def _values(file: NewsFile, text: str, *, first_line: int) -> _Entries:
+def _values(file: NewsFile, text: str, *, first_line: int, whole_file: bool) -> _Entries:
     """A list's items are parsed one by one, so that a broken one costs only itself."""
     text = text.rstrip(" \t\r\n\x1a,")
     in_list = text.lstrip().startswith("[")
     at, line = text.index("[") + 1 if in_list else 0, first_line
-    counted = 0
+    counted = broken = 0
     while (gap := _BETWEEN.match(text, at)) and (at := gap.end()) < len(text):
-        if text[at] in "[]" and in_list:
+        if text[at] in "[]}" and in_list:
             at += 1
             continue
         line, counted = line + text.count("\n", counted, at), at
         try:
             value, at = _LENIENT.raw_decode(text, at)
         except (ValueError, RecursionError) as error:
+            if whole_file and not in_list and (wrapper := _WRAPPER.match(text, at)):
+                at, in_list = wrapper.end(), True
+                continue
+            if (broken := broken + 1) > _MOST_BROKEN:
+                raise InputError(
+                    f"{file.name} is not valid JSON, from line {line} or before. Export it again."
+                ) from error
             yield file.skip(f"line {line}", f"it is not valid JSON ({getattr(error, 'msg', 'too large')}).")
             following = _NEXT_OBJECT.search(text, at + 1)
             at = following.end() if following else len(text)

@@ -34,9 +34,11 @@ def read_rows(file: NewsFile, rows: Rows) -> Iterator[Item]:
         written = first_filled(row, roles["date" if is_incident else "published"])
         day = dates.read(written)
         if is_incident:
-            from darkfigure.readers.news.incident_rows import to_incident
+            from darkfigure.readers.news.incident_rows import to_incident, unreadable_counts
 
             yield to_incident(row, roles, day, written) or file.skip(where, "it has neither a place nor a date.")
+            for name in unreadable_counts(row):
+                yield file.warn(where, f"{name} is “{row[name][:30]}”, not a number, and is taken as 0.")
         elif roles["text"] or roles["summary"] or roles["title"]:
             yield _to_article(row, roles, day)
         else:

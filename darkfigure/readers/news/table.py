@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from darkfigure.readers.news.fields import find_roles
-from darkfigure.readers.news.items import Item
+from darkfigure.readers.news.items import Item, Problem
 from darkfigure.readers.news.published import find_day
-from darkfigure.readers.news.rows import Row, has_place, read_rows
+from darkfigure.readers.news.rows import Row, first_filled, has_place, read_rows
 from darkfigure.readers.news.source import NewsFile
 from geo.errors import InputError
 
@@ -45,9 +45,12 @@ def read(file: NewsFile) -> Iterator[Item]:
             f"Its columns are: {', '.join(table.column_names)[:300]}."
         )
 
-    def rows() -> Iterator[tuple[str, Row]]:
+    def rows() -> Iterator[tuple[str, Row] | Problem]:
         cells = (row for batch in table.to_batches(max_chunksize=1000) for row in batch.to_pylist())
-        return ((f"row {number} below the header", row) for number, row in enumerate(cells, 1))
+        for number, row in enumerate(cells, 1):
+            where = f"row {number} below the header"
+            is_note = roles["text"] and sum(map(bool, row.values())) < 2 and not first_filled(row, roles["text"])
+            yield file.skip(where, "it has no text.") if is_note else (where, row)
 
     yield from read_rows(file, rows)
     for reason, count in skipped.items():

@@ -1,5 +1,6 @@
 """The files within a folder, a ZIP or a gzip file, one at a time and within the limits."""
 
+import errno
 import gzip
 import lzma
 import os
@@ -11,7 +12,7 @@ from functools import partial
 from pathlib import Path
 from shutil import copyfileobj
 from tempfile import TemporaryDirectory
-from typing import IO
+from typing import Any
 
 from darkfigure import limits
 from darkfigure.readers.news.items import Problem
@@ -21,6 +22,7 @@ Found = tuple[Path, str] | Problem  # a file, and its name as the user knows it
 
 # What operating systems and Word leave beside the user's files.
 _CLUTTER = re.compile(r"(?i)(^|/)(\.[^./]|~\$|__macosx/|thumbs\.db$|desktop\.ini$)")
+_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
 _PAGE_PARTS = re.compile(r"^(.*?)[_-](files|Dateien|fichiers|archivos)/")
 
 
@@ -62,9 +64,12 @@ class _Unpacker:
         self._bytes = self._members = 0
 
     def open(self, path: Path, name: str, *, depth: int) -> Iterator[Found]:
-        limits.check_file(path)
+        try:
+            limits.check_file(path)
+        except (ValueError, NotImplementedError) as error:
+            raise InputError(f"{name} is damaged ({error}). Download it again.") from error
         if path.suffix.lower() == ".gz":
-            yield from self._member(partial(gzip.open, path), name[:-3], depth=depth)  # type: ignore[arg-type]
+            yield from self._member(partial(gzip.open, path), name[:-3], depth=depth, counted=False)
         elif zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 yield from self._archive(archive, path, name, depth=depth)
@@ -87,13 +92,13 @@ class _Unpacker:
             try:
                 if member.flag_bits & 1:
                     raise InputError("it is locked with a password. Unpack it and add the files themselves.")
-                yield from self._member(partial(archive.open, member), f"{name}/{inner}", depth=depth)
+                yield from self._member(partial(archive.open, member), f"{name}/{inner}", depth=depth, counted=True)
             except _OverBudgetError:
                 raise
             except InputError as error:
                 yield Problem(f"{name}/{inner}", "", str(error), skipped=True)
 
-    def _member(self, open_member: Callable[[], IO[bytes]], name: str, *, depth: int) -> Iterator[Found]:
+    def _member(self, open_member: Callable[[], Any], name: str, *, depth: int, counted: bool) -> Iterator[Found]:
         if depth >= limits.MAX_NESTING:
             raise InputError(f"{name} lies in archives nested more than {limits.MAX_NESTING} deep. Unpack it.")
         with TemporaryDirectory(prefix="darkfigure-") as folder:
@@ -102,10 +107,11 @@ class _Unpacker:
             try:
                 with open_member() as packed, path.open("wb") as unpacked:
                     copyfileobj(packed, unpacked)
-            except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError) as error:
+            except _DAMAGE as error:
+                if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL):
+                    raise  # a full disk is not the member's fault
                 raise InputError(f"{name} cannot be unpacked ({error}). Download it again.") from error
-            if depth:
-                self._spend(name, path.stat().st_size, 0)
+            self._spend(name, 0 if counted else path.stat().st_size, 0)
             yield from self.open(path, name, depth=depth + 1)
 
     def _spend(self, name: str, size: int, members: int) -> None:
