@@ -4,32 +4,36 @@ from pathlib import Path
 
 import streamlit as st
 
+from darkfigure.ui.guards import guards
+from darkfigure.ui.look import dress_page
 from darkfigure.ui.messages import show_input_error
-from darkfigure.ui.sidebar import MARK, show_sidebar
+from darkfigure.ui.sidebar import show_sidebar
 from geo.errors import InputError
 
 PAGES = Path(__file__).parent / "pages"
-MENU = {
-    "Explore": {"overview": "dashboard", "density": "blur_on", "clusters": "scatter_plot", "context": "location_city"},
-    "Check": {"unreported": "search_off", "review": "fact_check", "records": "table_rows"},
-    "Set up": {"data": "upload_file", "models": "model_training"},
+ICONS = {  # in the order of the work
+    "overview": "dashboard",
+    "density": "local_fire_department",
+    "clusters": "scatter_plot",
+    "context": "location_city",
+    "unreported": "search_off",
+    "review": "fact_check",
+    "records": "table_rows",
+    "data": "upload_file",
+    "models": "model_training",
 }
 WORK_WITHOUT_A_STUDY = ("Data", "Models")
 
 
 def main() -> None:
-    st.set_page_config(layout="wide", page_icon=MARK)
-    page = st.navigation(
-        {
-            section: [
-                st.Page(PAGES / f"{name}.py", title=name.title(), icon=f":material/{icon}:", default=name == "overview")
-                for name, icon in icons.items()
-                if (PAGES / f"{name}.py").exists()
-            ]
-            for section, icons in MENU.items()
-        }
-    )
-    st.set_page_config(page_title=f"{page.title} · Darkfigure")
+    dress_page()
+    pages = [
+        st.Page(PAGES / f"{name}.py", title=name.title(), icon=f":material/{icon}:")
+        for name, icon in ICONS.items()
+        if (PAGES / f"{name}.py").exists()
+    ]
+    page = st.navigation(pages, expanded=True)
+    st.set_page_config(f"{page.title} · Darkfigure")
     try:
         show_sidebar()
     except InputError as error:
@@ -43,4 +47,4 @@ def main() -> None:
 
 
 # With a callable, a link straight to a page still passes through `main`, and so gets the filters.
-app = st.App(main)
+app = st.App(main, middleware=guards())

@@ -23,9 +23,15 @@ from geo.maps import palette
 from geo.maps.html import map_body, map_head, map_height
 
 _CHART_CONFIG = {
-    "font": "system-ui, sans-serif",
-    "view": {"continuousWidth": 760, "discreteWidth": 760, "stroke": None},
-    "axis": {"gridColor": "#e6e9ec", "domainColor": "#c5c9cc", "labelFontSize": 12, "titleFontSize": 12},
+    "font": "Liberation Sans, Arial, Helvetica, sans-serif",
+    "view": {"continuousWidth": 760, "continuousHeight": 280, "discreteWidth": 760, "stroke": None},
+    "axis": {
+        "gridColor": "#e6e9ec",
+        "domainColor": "#c5c9cc",
+        "labelFontSize": 12,
+        "titleFontSize": 12,
+        "labelLimit": 260,
+    },
     "legend": {"labelFontSize": 12},
     "range": {"category": list(palette.CATEGORIES)},
 }
@@ -64,7 +70,7 @@ def write_report(study: Study, filters: Filters) -> str:
 
 def _chart_picture(chart: TopLevelMixin) -> str:
     """An SVG in an image can run no script, whatever its labels hold."""
-    picture = vl_convert.vegalite_to_svg(chart.to_dict(), config=_CHART_CONFIG, allowed_base_urls=[])
+    picture = vl_convert.vegalite_to_svg(chart.to_dict() | {"config": _CHART_CONFIG}, allowed_base_urls=[])
     return f"data:image/svg+xml;base64,{base64.b64encode(picture.encode()).decode()}"
 
 

@@ -48,7 +48,9 @@ def setting_rows(study: Study) -> list[tuple[str, str]]:
 
 def _flattened(value: object, name: str) -> Iterator[tuple[str, str]]:
     if isinstance(value, msgspec.Struct) and name:
-        chosen = (f"{field} = {_text(part)}" for field, part in msgspec.to_builtins(value).items())
+        chosen = (
+            f"{field} = {_text(part)}" for field, part in msgspec.to_builtins(value).items() if part not in ("", {})
+        )
         yield name, "; ".join(chosen)
     elif isinstance(value, msgspec.Struct):
         yield from _flattened(asdict(value), name)

@@ -1,7 +1,5 @@
 """The filters and switches that every page shares."""
 
-from pathlib import Path
-
 import streamlit as st
 
 from darkfigure.filters import Filters
@@ -11,12 +9,8 @@ from darkfigure.ui.text import literal
 from darkfigure.views.counts import types_present, year_span
 from extraction.incident_types import TYPE_LABELS
 
-MARK = Path(__file__).parent / "assets" / "mark.svg"
-_LOGO = MARK.with_name("logo.svg")
-
 
 def show_sidebar() -> None:
-    st.logo(_LOGO, icon_image=MARK, size="large")
     study = current_study()
     first, last = st.session_state["all years"] = cached(year_span, study)
     if st.session_state.pop("filters stale", False):

@@ -11,8 +11,8 @@ from geo.maps.layers import Points
 _MOST_LOOSE_DOTS = 3000
 _LAYERS = (
     ("Could not be checked", (NOT_COVERED, UNCLEAR), palette.NEUTRAL),
-    (STATUS_LABELS[MATCHED], (MATCHED,), palette.MATCHED),
-    (STATUS_LABELS[POSSIBLE], (POSSIBLE,), palette.POSSIBLE),
+    (STATUS_LABELS[MATCHED], (MATCHED,), palette.POLICE),
+    (STATUS_LABELS[POSSIBLE], (POSSIBLE,), palette.SKY),
     (STATUS_LABELS[UNREPORTED], (UNREPORTED,), palette.UNREPORTED),
 )
 

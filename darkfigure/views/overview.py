@@ -24,6 +24,13 @@ from extraction.incident_types import INCIDENT_TYPES
 from geo.maps.layers import MapView, Panel
 
 _FEW_COVERED = 0.25
+_OUTCOMES = {
+    MATCHED: "with a police record",
+    POSSIBLE: "with a possible one",
+    UNREPORTED: "with no record found",
+    NOT_COVERED: "outside what the police files cover",
+    UNCLEAR: "too vague to check",
+}
 
 
 def poor_overlap(study: Study, filters: Filters) -> str | None:
@@ -39,8 +46,8 @@ def poor_overlap(study: Study, filters: Filters) -> str | None:
         return None
     in_time = incidents["year"].isin(study.covered_years(filters.types)).sum() >= _FEW_COVERED * len(incidents)
     return (
-        f"The news and the police records barely overlap{'' if in_time else ' in time'}: only {covered:,} of "
-        f"{len(incidents):,} news incidents fall within the period, area and types that the police files cover. "
+        f"The news and the police records barely overlap{'' if in_time else ' in time'}: the period, area and "
+        f"types of the police files cover only {covered:,} of the {len(incidents):,} news incidents. "
         "Both are mapped, but the rest cannot be checked, and are never listed as having no record."
     )
 
@@ -49,16 +56,13 @@ def outcomes(study: Study, filters: Filters) -> Finding:
     title, incidents = "Incidents in the news", filters.apply(study.incidents())
     if incidents.empty:
         return Finding(title, "There are no news incidents of these years and types.", too_few=True)
-    counts = (
-        incidents["status"].value_counts().reindex([MATCHED, POSSIBLE, UNREPORTED, NOT_COVERED, UNCLEAR], fill_value=0)
-    )
-    matched, possible, unreported, not_covered, unclear = counts
-    sentence = (
-        f"Of {matched + possible + unreported:,} that could be checked, {matched:,} have a police record, "
-        f"{possible:,} may have one, and for {unreported:,} none was found. Another {not_covered:,} lie outside "
-        f"what the police files cover, and {unclear:,} are too vague to check."
-    )
+    counts = incidents["status"].value_counts()
+    parts = (f"{counts[status]:,} {words}" for status, words in _OUTCOMES.items() if counts.get(status))
+    sentence = f"{len(incidents):,} in all: {', '.join(parts)}."
+    unmapped = int((~incidents["mappable"]).sum())
     layers = status_layers(incidents)
+    if unmapped:
+        sentence += f" The map lacks {unmapped:,} that could not be placed."
     return Finding(title, sentence, map=MapView([Panel("", layers)]) if layers else None)
 
 
@@ -91,7 +95,7 @@ def share_placed(study: Study, filters: Filters) -> Finding:
         tables.append(
             table.assign(Share=table["Placed"] / table["Rows"], Source=name).rename_axis("Year").reset_index()
         )
-        phrases.append(f"{placed.sum() / keep.sum():.0%} of {name.lower()}")
+        phrases.append(f"{placed.sum() / keep.sum():.1%} of {name.lower()}")
         if placed.sum() < ENOUGH_PLACED * keep.sum():
             cautions.append(f"Under {ENOUGH_PLACED:.0%} of {name.lower()} are placed, so their maps may mislead.")
     if not tables:

@@ -20,11 +20,11 @@ def _year_axis(years: pd.Series) -> alt.X:
 
 def year_bars(table: pd.DataFrame) -> alt.VConcatChart:
     base = alt.Chart(table, height=165).encode(_year_axis(table["Year"]))
-    shades = alt.Scale(domain=[UNCOVERED, PARTLY_COVERED], range=[f"{NEUTRAL}50", f"{NEUTRAL}22"])
-    legend = alt.Legend(orient="bottom", title=None, labelLimit=300, symbolType="square")
+    shades = alt.Scale(domain=[UNCOVERED, PARTLY_COVERED], range=[f"{NEUTRAL}40", f"{NEUTRAL}1c"])
+    legend = alt.Legend(orient="bottom", title=None, labelLimit=300, direction="vertical", symbolType="square")
     shading = (
         base.transform_filter(alt.datum.Coverage != COVERED)
-        .mark_bar()
+        .mark_rect()
         .encode(alt.Color("Coverage:N", scale=shades, legend=legend if (table["Coverage"] != COVERED).any() else None))
     )
     charts = (
@@ -35,7 +35,7 @@ def year_bars(table: pd.DataFrame) -> alt.VConcatChart:
         )
         for name, colour in SOURCES.items()
     )
-    return alt.vconcat(*charts)
+    return alt.vconcat(*charts, autosize={"type": "fit-x", "contains": "padding"})
 
 
 def share_lines(table: pd.DataFrame) -> alt.LayerChart:

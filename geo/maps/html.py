@@ -43,8 +43,8 @@ def map_body(view: MapView, *, slot: int = 0, tiles: bool = False, memory: str |
     options = json.dumps({"tiles": tiles, "memory": memory}).replace("<", "\\u003c")
     return (
         f'<div class="map-view" id="map-view-{slot}"><div class="panels" style="--columns:{view.columns}">{panels}'
-        f"</div></div><script>{script}"
-        f'drawView(document.getElementById("map-view-{slot}"), [{names}], "{pack_view(view)}", {options});</script>'
+        f'</div></div><script>queueView(document.getElementById("map-view-{slot}"), '
+        f'() => {{{script} return [{names}];}}, "{pack_view(view)}", {options});</script>'
     )
 
 

@@ -3,10 +3,11 @@
 POLICE = "#2b7bba"
 NEWS = "#e08a1e"
 UNREPORTED = "#c8501e"
-MATCHED = "#1a9677"
-POSSIBLE = "#b9709f"
+MATCHED = "#009e73"
+POSSIBLE = "#cc79a7"
+SKY = "#56b4e9"
 NEUTRAL = "#85909c"
-CATEGORIES = (POLICE, NEWS, MATCHED, POSSIBLE, UNREPORTED, "#56b4e9", NEUTRAL)
+CATEGORIES = (POLICE, NEWS, MATCHED, POSSIBLE, UNREPORTED, SKY, NEUTRAL)
 
 # Evenly spaced RGBA stops. "Nothing" is clear, so that streets show through, and "most" contrasts with the ground.
 RAMPS = {
@@ -24,7 +25,7 @@ GROUNDS = {
     "light": {
         "outside": "#eceeef",
         "land": "#fbfaf7",
-        "street": "#c5c9cc",
+        "street": "#27313b3c",
         "water": "#bfdaea",
         "park": "#e6eedc",
         "ink": "#27313b",
@@ -32,7 +33,7 @@ GROUNDS = {
     "dark": {
         "outside": "#161b21",
         "land": "#1e252d",
-        "street": "#414b56",
+        "street": "#dde3e930",
         "water": "#24455e",
         "park": "#22312b",
         "ink": "#dde3e9",

@@ -70,6 +70,7 @@ def _draw_ground(axes: Axes, basemap: Basemap, *, thin: float) -> None:
     for areas, colour in ((basemap.parks, _GROUND["park"]), (basemap.water, _GROUND["water"])):
         _draw(axes, areas, fills=[colour] * len(areas), edge=colour, width=thin)
     _draw(axes, basemap.streets, edge=_GROUND["street"], width=(0.6 if len(basemap.streets) < 3000 else 0.3) * thin)
+    axes.collections[-1].set_zorder(1.5)  # streets show faintly over a surface
 
 
 def _draw_panel(axes: Axes, panel: Panel) -> None:

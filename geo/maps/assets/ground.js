@@ -2,7 +2,7 @@
 
 const NAMES_FROM_ZOOM = 15;
 const NAME_SPACING = 260;
-const NAME_FONT = "11px system-ui, sans-serif";
+const NAME_FONT = "11px Helvetica, Arial, sans-serif";
 
 function prepareGround(data) {
   const { x, y } = worldPixels(data, data.units);
@@ -93,7 +93,7 @@ function paintNames(ground, context, left, top, zoom) {
 function addGround(map, ground, { tiles }) {
   const { colours } = ground;
   map.createPane("land").style.zIndex = tiles ? 220 : 150;
-  map.createPane("surface").style.zIndex = 300;
+  map.createPane("surface").style.zIndex = tiles ? 300 : 180;
   Object.assign(map.createPane("names").style, { zIndex: 450, pointerEvents: "none", opacity: 0.8 });
   const still = { pane: "land", interactive: false };
   const outline = { color: colours.ink, opacity: 0.45, weight: 1, fillColor: colours.land, fillOpacity: tiles ? 0 : 1 };

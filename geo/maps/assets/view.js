@@ -34,7 +34,8 @@ function keepView(maps, bounds, memory) {
     if (key) sessionStorage.setItem(key, JSON.stringify(view));
   };
   settle();
-  new ResizeObserver(settle).observe(first.getContainer());
+  const container = first.getContainer();
+  new ResizeObserver(() => first.getSize().equals([container.clientWidth, container.clientHeight]) || settle()).observe(container);
   first.on("moveend", () => settling || choose({ centre: first.getCenter(), zoom: first.getZoom() }));
 
   const whole = element("a", "", "⌂", first.zoomControl.getContainer());
@@ -61,7 +62,20 @@ function addSlider(root, frames, show) {
   update();
 }
 
-async function drawView(root, maps, packed, options) {
+function addTitle(map, title) {
+  const panel = element("div", "panel", "");
+  map.getContainer().replaceWith(panel);
+  panel.append(element("div", "panel-title", title), map.getContainer());
+}
+
+// A page of many maps draws them one by one from the top, and can be read meanwhile.
+let drawing = Promise.resolve();
+function queueView(...view) {
+  drawing = drawing.then(() => drawView(...view)).catch(reportError).then(() => new Promise((next) => setTimeout(next)));
+}
+
+async function drawView(root, makeMaps, packed, options) {
+  const maps = makeMaps();
   const [view, ground] = await Promise.all([unpack(packed), basemap]);
   for (const [name, colour] of Object.entries(ground.colours)) root.style.setProperty(`--${name}`, colour);
   root.classList.add(ground.theme, ground.boundary.length ? "bounded" : "unbounded");
@@ -70,18 +84,18 @@ async function drawView(root, maps, packed, options) {
   const framed = [];
   const showFrame = (shown) => framed.forEach(({ map, drawn, frame }) => (frame === shown ? drawn.addTo(map) : drawn.remove()));
   if (view.frames.length) addSlider(root, view.frames, showFrame);
+  view.panels.forEach(({ title }, index) => addTitle(maps[index], title));
   addLegend(root, view, ground);
   keepView(maps, leafletBounds(view.bounds ?? ground.bounds), options.memory);
   panTogether(maps);
   L.control.scale({ imperial: false }).addTo(maps[0]);
 
   const makers = { surface: surfaceLayer, shapes: shapesLayer, points: pointsLayer };
-  const drawPanel = async ({ title, layers }, index) => {
+  const drawPanel = async ({ layers }, index) => {
     const map = maps[index];
     // The wheel scrolls the page until the reader clicks into the map.
     map.setMaxZoom(18).scrollWheelZoom.disable();
     map.on("focus click", () => map.scrollWheelZoom.enable()).on("mouseout", () => map.scrollWheelZoom.disable());
-    if (title) element("div", "panel-title", title, map.getContainer());
     addGround(map, ground, options);
     const made = await Promise.all(layers.map((layer, depth) => makers[layer.kind](layer, ground, map, depth)));
     layers.forEach(({ frame }, i) => (frame === null ? made[i].addTo(map) : framed.push({ map, drawn: made[i], frame })));
