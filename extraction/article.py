@@ -37,3 +37,4 @@ class Extraction(Struct, kw_only=True):
     central: list[str]  # the topics of which the article reports a specific incident
     scores: dict[str, int]  # each topic's score, from 0 to 1000
     english: bool = True
+    relevant: list[str] = []  # the topics that it is about, with or without a specific incident

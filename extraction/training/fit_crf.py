@@ -15,7 +15,7 @@ from extraction.retrieval import TAGS, to_tags
 from extraction.screening import candidate_windows
 from extraction.text import TOKEN, tidy, tokenize
 from extraction.training.augment import Example, Swapper
-from extraction.training.vocabulary import common_words
+from extraction.training.vocabulary import likely_names
 from extraction.word_kinds import base_form, kind_of
 from geo.errors import InputError
 
@@ -28,11 +28,11 @@ def fit_crf(passages: Sequence[Passage], path: Path) -> CRF:
     if not any(example.addresses for _, example in examples):
         raise InputError("The labelled articles hold no address to learn from. Add some with `mentions`.")
     uses = Counter(token for _, example in examples for token in set(TOKEN.findall(example.text)))
-    common = common_words(passage.article for passage in passages)
+    names = likely_names(passage.article for passage in passages)
     words = {
         base_form(token)
         for token, count in uses.items()
-        if count >= _MIN_USES and (base_form(token) in common or kind_of(token) not in "CUlnhgocx")
+        if count >= _MIN_USES and base_form(token) not in names and kind_of(token) not in "nhgx"
     }
     vocabulary = {word: code for code, word in enumerate(sorted(words), 1)}
     table = TokenTable([Window(article, example.text) for article, example in examples], vocabulary)

@@ -5,13 +5,17 @@ from collections import Counter
 from collections.abc import Iterable
 
 from extraction.article import Article
+from extraction.scenes.concepts import CONCEPTS
+from extraction.word_kinds import kind_of
 
 _WORD = re.compile(r"[A-Za-z]+")
 
 
-def common_words(articles: Iterable[Article]) -> set[str]:
-    """Words that several articles write in lower case, or that very many write at all."""
+def likely_names(articles: Iterable[Article]) -> set[str]:
+    """In lower case, the words that are seldom written but with a capital, unless very many articles use them."""
     texts = {article.id: article.text for article in articles}
     counts = Counter(word for text in texts.values() for word in set(_WORD.findall(text)))
-    often = max(5, len(texts) // 200)
-    return {word.lower() for word, count in counts.items() if count >= (3 if word.islower() else often)}
+    often = max(5, len(texts) // 40)
+    capitalised = {word.lower() for word, count in counts.items() if word[0].isupper() and count < often}
+    names = {word for word in capitalised if counts[word] < 3 and counts[word.capitalize()] < often}
+    return {word for word in names if word not in CONCEPTS and kind_of(word.capitalize()) == "C"}

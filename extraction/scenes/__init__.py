@@ -1,0 +1,1 @@
+"""What a story says about each address: its role, and for a scene its type, day and town."""

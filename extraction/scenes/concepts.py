@@ -1,0 +1,59 @@
+"""Words grouped by meaning, so that what a model learns of one holds for the rest."""
+
+_WORDS = {
+    "kill": "killed killing killings kills kill fatally fatal deadly slain slaying slayings slay gunned strangled",
+    "murder": "murder murdered murders homicide homicides manslaughter murdering",
+    "dead": "dead died dies death deaths deceased pronounced succumbed dying lifeless",
+    "body": "body bodies remains corpse autopsy coroner examiner funeral",
+    "shot": "shot shooting shootings shoot shoots shooter gunshot",
+    "fired": "shots fired gunfire gunshots casings casing bullet bullets firing rounds discharged discharging",
+    "hurt": "wounded injured hurt injuries injury wounding injuring grazed graze wound wounds",
+    "survive": "stable stabilized critical critically condition treated survive survived recovering recover surgery",
+    "beat": "assault assaults assaulted assaulting attack attacks attacked attacking beat beaten beating punched "
+    "punching kicked battery battered fight altercation choked slapped shoved pushed brawl threatened",
+    "stab": "stabbed stabbing stabbings stab slashed slashing knifed",
+    "sex": "rape raped rapes raping rapist sexual sexually sex groped groping groper gropes grope fondled fondling "
+    "molested molesting molestation sodomy sodomized indecent lewd exposed exposing exposure exposures masturbating "
+    "masturbated peeping peeper peeped voyeur voyeurism flasher flashed genitals buttocks breast breasts "
+    "inappropriately pervert perv upskirt",
+    "rob": "robbery robberies robbed robbing robber robbers rob robs mugged mugging muggings mugger muggers holdup "
+    "carjacking carjackings carjacked carjacker carjack heist stickup",
+    "demand": "demanded demanding gunpoint knifepoint snatched",
+    "burgle": "burglary burglaries burglar burglars burglarized invasion ransacked intruder intruders",
+    "enter": "entered enter entry entering break broke breaking pried forced force",
+    "steal": "stolen stole steal stealing steals theft thefts thief thieves larceny larcenies shoplifting "
+    "shoplifted shoplifter pickpocket swiped",
+    "damage": "vandalism vandalized vandals vandal graffiti damaged damage destruction defaced smashed shattered "
+    "scratched painted keyed punctured mischief broken",
+    "burn": "arson arsons arsonist blaze burned burning flames ablaze ignited firefighters torched molotov",
+    "weapon": "gun guns handgun firearm firearms weapon weapons pistol rifle shotgun revolver knife armed gunman",
+    "vehicle": "vehicle vehicles car cars truck suv van auto motorcycle sedan pickup moped scooter honda toyota ford "
+    "chevrolet nissan dodge jeep kia hyundai acura minivan",
+    "building": "residence house apartment business store office garage shed building restaurant home",
+    "crash": "crash crashed crashes collision collided accident intoxicated impaired owi dui dwi speeding pedestrian",
+    "vice": "drug drugs cocaine heroin marijuana narcotics fraud scam counterfeit prostitution trespassing "
+    "disorderly forgery overdose",
+    "attempt": "attempt attempted attempting attempts tried trying",
+    "not": "no not nobody none never non nothing without",
+    "live": "lived lives live living resides resided resident residents address neighbor neighbors",
+    "arrest": "arrested arrest arrests apprehended custody captured caught surrendered detained warrant nabbed "
+    "raid raided booked",
+    "flee": "fled flee fleeing ran escaped chase chased pursuit sped northbound southbound eastbound westbound "
+    "toward towards heading headed",
+    "hospital": "hospital hospitals clinic hospitalized",
+    "court": "courthouse courtroom judge trial sentenced pleaded convicted jury arraigned arraignment hearing "
+    "indicted bond bail guilty prosecutors",
+    "charge": "charged charges charge accused facing faces",
+    "happen": "happened occurred incident incidents scene unfolded erupted",
+    "respond": "responded responding dispatched called call calls sent arrived reported report reports",
+    "find": "found discovered located lying",
+    "say": "said says announced identified released told confirmed according statement release say",
+    "gather": "vigil memorial march marched rally gathered meeting protest protesters services event ceremony",
+    "close": "closed blocked shut reopened traffic closure avoid detour",
+    "another": "another earlier separate unrelated previous previously meanwhile elsewhere second also other",
+    "publish": "updated update posted published copyright photo",
+}
+CONCEPTS = {word: concept for concept, words in _WORDS.items() for word in words.split()}
+
+FATAL = frozenset(["kill", "murder", "dead", "body"])
+CRIMES = FATAL | {"shot", "fired", "beat", "stab", "sex", "rob", "burgle", "steal", "damage", "burn"}

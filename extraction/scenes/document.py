@@ -1,0 +1,147 @@
+"""An article with its addresses, read only as far as the classifiers ask."""
+
+import re
+import string
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from extraction import lexicon
+from extraction.article import Article
+from extraction.scenes.concepts import CONCEPTS
+from extraction.text import Span, sentence_starts
+
+_KEPT = dict(zip(string.ascii_letters + string.digits, string.ascii_lowercase * 2 + "0" * 10, strict=True))
+_TO_PLAIN = bytes(ord(_KEPT.get(chr(code), " ")) for code in range(256))
+_NOT_A_NAME = lexicon.SUFFIXES | lexicon.PLURAL_SUFFIXES | lexicon.DIRECTIONS
+_NOT_A_NAME |= {"block", "of", "and", "at", "near", "the", "between", "place", "court", "way"}
+_ADDRESS_WORD = re.compile(r"\w+")
+_LINK_WORDS = frozenset(
+    "and or near at off of the on in between by just north south east west to from intersection corner area".split()  # noqa: SIM905
+)
+_HEADING = re.compile(r"\n *([A-Z][^\n.,]{2,60}?) *(?=\n)")
+_LONGEST_SENTENCE = 600
+
+
+@dataclass(slots=True)
+class Place:
+    start: int
+    end: int
+    index: int
+    sentence: int
+    form: str  # block, house, crossing or street
+    is_entry: bool  # opens a line of a blotter
+    number: str
+    names: frozenset[str]
+    head: int  # the first of the addresses that describe one spot: "on A Street near B Road"
+    role: str = "other"
+    scene_probability: float = 0.0
+
+    def is_twin(self, other: "Place") -> bool:
+        """Whether both may name the same spot. A blotter's entries are separate incidents wherever they are."""
+        if self.head == other.head:
+            return True
+        same_number = self.number == other.number or not (self.number and other.number)
+        return same_number and not (self.is_entry or other.is_entry or self.names.isdisjoint(other.names))
+
+
+class Document:
+    def __init__(self, article: Article, text: str, addresses: Sequence[Span]) -> None:
+        """`text` is the article's text, tidied."""
+        self.article = article
+        self.text = text
+        self.plain = plain(text)
+        self.starts = sentence_starts(text)
+        self._words: dict[int, list[str]] = {}
+        self._concepts: dict[int, list[str]] = {}
+        self.places: list[Place] = []
+        for start, end in addresses:
+            self.places.append(self._place(start, end))
+
+    def sentence_at(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
+    def bounds(self, sentence: int) -> Span:
+        return self.starts[sentence], self.starts[sentence + 1] if sentence + 1 < len(self.starts) else len(self.text)
+
+    def bounds_around(self, place: Place) -> Span:
+        """The address's sentence, cut short if it runs on without end."""
+        start, end = self.bounds(place.sentence)
+        if end < place.end:
+            end = self.bounds(self.sentence_at(place.end - 1))[1]
+        return max(start, place.start - _LONGEST_SENTENCE), min(end, place.end + _LONGEST_SENTENCE)
+
+    def words(self, sentence: int) -> list[str]:
+        """In lower case, with digits as zeros. A sentence before the first or after the last has none."""
+        if (words := self._words.get(sentence)) is None:
+            start, end = self.bounds(sentence) if 0 <= sentence < len(self.starts) else (0, 0)
+            words = self._words[sentence] = self.plain[start : min(end, start + _LONGEST_SENTENCE)].split()
+        return words
+
+    def concepts(self, sentence: int) -> list[str]:
+        if (found := self._concepts.get(sentence)) is None:
+            found = self._concepts[sentence] = concepts_of(self.words(sentence))
+        return found
+
+    def words_before(self, offset: int, count: int) -> list[str]:
+        return self.plain[max(0, offset - 14 * count) : offset].split()[-count:]
+
+    def neighbours(self, place: Place) -> list[Place]:
+        """The other addresses nearby. A bound on them keeps the work linear in a blotter's length."""
+        return self.places[max(0, place.index - 8) : place.index] + self.places[place.index + 1 : place.index + 9]
+
+    def heading(self, place: Place) -> list[str]:
+        """The words of the last short line above that names a kind of incident."""
+        offsets, headings = self._headings
+        return headings[bisect_right(offsets, place.start) - 1]
+
+    @cached_property
+    def scenes(self) -> list[Place]:
+        """Ask only once the roles are set."""
+        return [place for place in self.places if place.role == "incident"]
+
+    @cached_property
+    def lead_concepts(self) -> frozenset[str]:
+        return frozenset(concepts_of(plain(self.article.title).split()) + self.concepts(0) + self.concepts(1))
+
+    @cached_property
+    def all_concepts(self) -> frozenset[str]:
+        return frozenset(concepts_of(self.plain[:4000].split()))
+
+    @cached_property
+    def _headings(self) -> tuple[list[int], list[list[str]]]:
+        lines = [(line.start(), plain(line[1]).split()) for line in _HEADING.finditer("\n" + self.text)]
+        lines = [(offset, words[-5:]) for offset, words in lines if len(words) < 8 and concepts_of(words)]
+        return [0, *(offset for offset, _ in lines)], [[], *(words for _, words in lines)]
+
+    def _place(self, start: int, end: int) -> Place:
+        words = _ADDRESS_WORD.findall(self.text[start:end].lower()) or [""]
+        if "block" in words:
+            form, number = "block", words[words.index("block") - 1]
+        elif words[0].isdigit():
+            form, number = "house", words[0]
+        else:
+            form, number = "street" if {"and", "at", "near"}.isdisjoint(words) else "crossing", ""
+        names = frozenset(words) - _NOT_A_NAME - {number}
+        before = self.text[max(0, start - 24) : start].rstrip(" •-")
+        is_entry = (not before or before[-1] == "\n") and self.text[end : end + 2].lstrip(".")[:1] in (",", ":")
+        index = head = len(self.places)
+        sentence = self.sentence_at(start)
+        last = self.places[-1] if self.places else None
+        if last and last.sentence == sentence and _LINK_WORDS.issuperset(self.plain[last.end : start].split()):
+            head = last.head
+        return Place(start, end, index, sentence, form, is_entry, number[:-2] or number and "0", names, head)
+
+
+def plain(text: str) -> str:
+    """Lower-case ASCII letters, zeros and spaces, one for each character."""
+    return text.encode("ascii", "replace").translate(_TO_PLAIN).decode()
+
+
+def concepts_of(words: Sequence[str]) -> list[str]:
+    return list(filter(None, map(CONCEPTS.get, words)))
+
+
+def pairs(words: Sequence[str]) -> set[str]:
+    return set(map(" ".join, zip(words, words[1:], strict=False)))  # noqa: RUF007

@@ -1,0 +1,135 @@
+"""Fit the models of an `Extractor` to labelled passages, and write them to a folder."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from msgspec import UNSET
+
+from extraction.incident_types import INCIDENT_TYPES
+from extraction.labels import Label, Passage
+from extraction.linear import Linear
+from extraction.model_files import model_path
+from extraction.scenes import day, role, scene_type, town
+from extraction.scenes.document import Document, Place
+from extraction.scenes.setting import setting_of
+from extraction.taggers import Tagger, fit_tagger, load_tagger
+from extraction.text import tidy
+from extraction.training.fit_linear import Case, fit_linear
+from extraction.training.vocabulary import likely_names
+
+# With fewer labels than this a new model would be far worse than the shipped one, which then stays in use.
+MIN_CASES = 100
+_DISTANT_WEIGHT = {"role": 0.1, "type": 0.3, "day": 0.3, "town": 0.1}
+_ROLE_SCALES = {"sentence": 0.5, "close right": 0.7, "previous concepts": 0.5, "next concepts": 0.5}
+_TYPE_SCALES = {"sentence": 0.4, "next sentence": 0.3, "entry": 0.6, "heading": 2.0, "heading concepts": 2.0}
+
+Labelled = tuple[Document, Place, Label, bool]
+
+
+def fit_models(passages: Sequence[Passage], folder: Path, *, tagger: str = "crf") -> dict[str, int]:
+    """Fit the tagger and the scene models. Returns the number of labels behind each scene model written."""
+    fit_tagger(tagger, passages, folder)
+    return fit_scene_models(passages, folder, tagger=load_tagger(tagger, folder))
+
+
+def fit_scene_models(passages: Sequence[Passage], folder: Path, *, tagger: Tagger) -> dict[str, int]:
+    """`tagger` finds the addresses outside the labelled stretches, which are context for those inside."""
+    documents, labelled = labelled_documents(passages, tagger)
+    rare = likely_names(document.article for document in documents)
+    written = {}
+
+    def fit(file: str, found: Iterator[Case], classes: Sequence[str], penalty: float, **scales: float) -> None:
+        cases = [case for case in found if any(case.right)]
+        if len(cases) >= MIN_CASES:
+            fit_linear(cases, classes, rare=rare, penalty=penalty, scales=scales).save(folder / file)
+            written[file] = len(cases)
+
+    folder.mkdir(parents=True, exist_ok=True)
+    fit(role.FILE, _role_cases(labelled), role.LEARNED_ROLES, 4.0, **_ROLE_SCALES)
+    role.assign_roles(Linear.load(model_path(folder, role.FILE)), documents)
+    scenes = [item for item in labelled if item[2].role in ("incident", UNSET)]
+    fit(scene_type.FILE, _type_cases(scenes), INCIDENT_TYPES, 3.0, **_TYPE_SCALES)
+    fit(day.FILE, _day_cases(scenes), ["score"], 3.0, concepts=0.5, left=0.5)
+    fit(town.FILE, _town_cases(scenes), ["score"], 2.0)
+    return written
+
+
+def labelled_documents(passages: Sequence[Passage], tagger: Tagger) -> tuple[list[Document], list[Labelled]]:
+    by_article: dict[tuple[str, str], list[Passage]] = {}
+    for passage in passages:
+        by_article.setdefault((passage.article.id, passage.article.text), []).append(passage)
+    texts = [tidy(text) for _, text in by_article]
+    documents, labelled = [], []
+    for parts, text, found in zip(by_article.values(), texts, tagger.find(texts), strict=True):
+        labels = {(label.start, label.end): (label, part.distant) for part in parts for label in part.labels}
+        outside = [span for span in found if all(span[1] <= part.start or span[0] >= part.end for part in parts)]
+        document = Document(parts[0].article, text, sorted({*labels, *outside}))
+        documents.append(document)
+        labelled += [(document, p, *labels[p.start, p.end]) for p in document.places if (p.start, p.end) in labels]
+    return documents, labelled
+
+
+def _weight(task: str, distant: bool) -> float:
+    return _DISTANT_WEIGHT[task] if distant else 1.0
+
+
+def _role_cases(labelled: Sequence[Labelled]) -> Iterator[Case]:
+    for document, place, label, distant in labelled:
+        if label.role is not UNSET:
+            wanted = label.role if label.role in role.LEARNED_ROLES else "other"
+            # Files that tell only scenes from the rest say `other` of homes and arrests too.
+            is_coarse = wanted == "other" and label.town is UNSET
+            right = [name != "incident" if is_coarse else name == wanted for name in role.LEARNED_ROLES]
+            features = {**role.role_features(document, place), "source": ["distant"] * distant}
+            yield Case(document.article.id, [features], right, _weight("role", distant))
+
+
+def _type_cases(scenes: Sequence[Labelled]) -> Iterator[Case]:
+    for document, place, label, distant in scenes:
+        if label.types:
+            rows = [scene_type.type_features(document, place, setting_of(document, place))]
+            # Half the weight goes to the best type, and half to any that is acceptable.
+            for accepted in (label.types if distant else label.types[:1], label.types):
+                right = [name in accepted for name in INCIDENT_TYPES]
+                yield Case(document.article.id, rows, right, _weight("type", distant) / 2)
+
+
+def _day_cases(scenes: Sequence[Labelled]) -> Iterator[Case]:
+    dates: dict[int, day.Dates] = {}
+    for document, place, label, distant in scenes:
+        if label.date is UNSET or len(document.article.published or "") < len("2000-01-01"):
+            continue
+        if id(document) not in dates:
+            dates[id(document)] = day.Dates(document)
+        readings = [dates[id(document)].readings[index] for index in dates[id(document)].candidates(place)]
+        if label.date:
+            right = [False, *(r.is_day and bool(r.days) and str(r.days and r.days.day) == label.date for r in readings)]
+            if distant and not any(right):
+                right[1:] = [
+                    not r.is_day and bool(r.days and str(r.days.first) <= label.date <= str(r.days.last))
+                    for r in readings
+                ]
+        else:
+            periods = [not reading.is_day for reading in readings]
+            close = [not r.is_day and document.sentence_at(r.start) == place.sentence for r in readings]
+            right = [False, *close] if any(close) else [True, *periods]
+        rows = dates[id(document)].choice(place, setting_of(document, place))
+        if distant:  # a database dates every incident, so it says nothing of when to give no date
+            rows, right = rows[1:], right[1:]
+        yield Case(document.article.id, rows, right, _weight("day", distant))
+
+
+def _town_cases(scenes: Sequence[Labelled]) -> Iterator[Case]:
+    towns: dict[int, town.Towns] = {}
+    for document, place, label, distant in scenes:
+        if label.town is UNSET:
+            continue
+        if id(document) not in towns:
+            towns[id(document)] = town.Towns(document)
+        right = [_same_town(name, label.town) for name in towns[id(document)].candidates(place)]
+        rows = towns[id(document)].choice(place, setting_of(document, place))
+        yield Case(document.article.id, rows, [not any(right), *right], _weight("town", distant))
+
+
+def _same_town(name: str, other: str | None) -> bool:
+    return name.lower().replace("st.", "saint") == (other or "").lower().replace("st.", "saint")

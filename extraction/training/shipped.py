@@ -1,0 +1,43 @@
+"""Rebuild the default models from the corpus. The same inputs give the same files."""
+
+import random
+from collections.abc import Sequence
+from pathlib import Path
+
+from extraction.labels import Passage
+from extraction.taggers import fit_tagger, load_tagger
+from extraction.training.corpus import BLOTTERS, Story, read_corpus
+from extraction.training.distant import distant_passages
+from extraction.training.fit import fit_scene_models
+from extraction.training.grammar import plain_passages
+
+# Windows labelled by rule, from each file. They are all easy, so more would drown the hard ones.
+_PLAIN_WINDOWS = {"shootings.jsonl": 3000, "gothamist.jsonl": 1000, "madison.jsonl": 800, BLOTTERS: 2000}
+_PLAIN_WINDOWS |= {"chicago_geostrings.txt": 800}
+
+
+def rebuild_models(corpus: Path, labels: Path, folder: Path) -> dict[str, int]:
+    """Write the address, role, type, day and town models. Returns the number of labels behind the last four."""
+    stories, passages = read_corpus(corpus, labels)
+    fit_addresses(stories, passages, folder)
+    return fit_scenes(stories, passages, folder)
+
+
+def fit_addresses(stories: Sequence[Story], passages: Sequence[Passage], folder: Path) -> None:
+    unread = _unread(stories, passages)
+    plain: list[Passage] = []
+    for source, count in _PLAIN_WINDOWS.items():
+        found = [passage for story in unread if story.source == source for passage in plain_passages(story.article)]
+        plain += random.Random(0).sample(found, min(count, len(found)))
+    fit_tagger("crf", [*passages, *plain], folder)
+
+
+def fit_scenes(stories: Sequence[Story], passages: Sequence[Passage], folder: Path) -> dict[str, int]:
+    tagger = load_tagger("crf", folder)
+    distant = distant_passages(_unread(stories, passages), tagger)
+    return fit_scene_models([*passages, *distant], folder, tagger=tagger)
+
+
+def _unread(stories: Sequence[Story], passages: Sequence[Passage]) -> list[Story]:
+    labelled = {passage.article.id for passage in passages}
+    return [story for story in stories if story.article.id not in labelled]
