@@ -56,7 +56,7 @@ class Workers:
         """Start on packed articles; the function returned waits for their packed extractions."""
         if not self._scheduler and self._count == 1:
             return partial(_extract, self._extractor, shard)
-        task = (_extract_in_worker, shard, self._models, self._tagger, self.fingerprint)
+        task: tuple[Any, ...] = (_extract_in_worker, shard, self._models, self._tagger, self.fingerprint)
         if self._scheduler:
             self._client = self._client or _connect(self._scheduler)
             start = partial(self._client.submit, *task, pure=False)

@@ -1,7 +1,7 @@
 """Everything that happens in Quillhaven, as a sum of patterns, each with its own places, hours and years."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime, time
 from itertools import accumulate
@@ -46,7 +46,7 @@ class Event:
 
 @dataclass(frozen=True)
 class Pattern:
-    kinds: dict[str, float]
+    kinds: Mapping[str, float]
     a_year: Callable[[int], float]
     centres: Callable[[int], Sequence[Position]] | None = None  # by year; None is all over town
     radius: float = 0

@@ -87,10 +87,12 @@ def _word(file: NewsFile) -> list[str]:
     import docx
     from docx.oxml.ns import qn
 
-    paragraphs = docx.Document(io.BytesIO(file.data)).element.body.iter(qn("w:p"))
-    return [
-        EMPHASIS * (paragraph.style or "").startswith(("Heading", "Title")) + paragraph.text for paragraph in paragraphs
-    ]
+    paragraphs = []
+    for paragraph in docx.Document(io.BytesIO(file.data)).element.body.iter(qn("w:p")):
+        # `paragraph.text` would miss the runs inside fields, smart tags and tracked insertions.
+        text = "".join(run.text for run in paragraph.iter(qn("w:r")))
+        paragraphs.append(EMPHASIS + text if (paragraph.style or "").startswith(("Heading", "Title")) else text)
+    return paragraphs
 
 
 def _rich_text(file: NewsFile) -> list[str]:
@@ -114,7 +116,7 @@ def _pdf(file: NewsFile) -> list[str]:
         raise InputError(f"{file.name} is a scan with no text layer. Run text recognition (OCR) on it first.")
     # A running head repeats an earlier line, and would otherwise split the sentence that crosses the page.
     seen: Counter[str] = Counter()
-    lines = []
+    lines: list[str] = []
     for page in pages:
         mid_article = bool(lines) and not re.fullmatch(r"End of Document|Document \w{20,}", lines[-1])
         lines += page[1:] if mid_article and seen[page[0]] and len(page[0]) > 15 else page

@@ -58,15 +58,18 @@ def read(file: NewsFile) -> Iterator[Item]:
 def _article(part: list[str], accession: str, document: Document) -> Article | None:
     counts = (at for at in range(len(part) - 1) if _WORD_COUNT.fullmatch(part[at]) and date_line(part[at + 1]))
     counted = next(counts, None)
-    if counted is None:
+    # Web news and pictures have no word count.
+    dates = (at for at in range(1, min(6, len(part))) if accession and date_line(part[at]))
+    dated = next(dates, None) if counted is None else counted + 1
+    if dated is None:
         return None
-    below = part[counted + 2 :]
+    above, below = part[: dated if counted is None else counted], part[dated + 1 :]
     below = below[1:] if below and _CLOCK.fullmatch(below[0]) else below
     language = position(below[:10], _LANGUAGE)
     start = position(below[:12], COPYRIGHT, start=language or 1)
     start = (language or 1) if start is None else start
-    title = _title(part[max(0, counted - 6) : counted], document)
-    return Article(accession, title, date_line(part[counted + 1]), join_body(below[start + 1 :]), "".join(below[:1]))
+    title = _title(above[-6:], document)
+    return Article(accession, title, date_line(part[dated]), join_body(below[start + 1 :]), "".join(below[:1]))
 
 
 def _title(lines: list[str], document: Document) -> str:

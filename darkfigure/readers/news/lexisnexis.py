@@ -28,6 +28,7 @@ _OTHER_LABELS = (
 _HEADER = re.compile(rf"({_HEADER_LABELS}):\s*(.*)", re.DOTALL)
 _LAST = re.compile(rf"({_LAST_LABELS}):")
 _TRAILER = re.compile(rf"({_LAST_LABELS}|{_OTHER_LABELS}):")
+_ANY_LABEL = re.compile(r"[A-Z-]{3,20}:")
 _LENGTH = re.compile(r"LENGTH: [\d,]+ words")
 _EDITION = re.compile(r"(?i)(.{0,40} )?(edition|ausgabe)( \d+)?(;.{0,40})?$|correction appended$")
 _REQUESTED = re.compile(r"(?m)^\s{0,9}(?:Download|Print|Email) Request:[^:\n]{0,40}: *([\d, -]+)$")
@@ -85,11 +86,14 @@ def _article(paragraphs: list[str]) -> Article | None:
     while top < len(paragraphs) and _EDITION.match(one_line(paragraphs[top])):
         top += 1
     start = top + 1 if labelled is None else labelled
-    title = "; ".join(one_line(paragraph) for paragraph in paragraphs[top:start])
-    fields = {}
-    while start < len(paragraphs) and (field := _HEADER.match(paragraphs[start])):
-        fields[field[1]] = one_line(field[2])
+    # Whatever stands above the length is header: a transcript's headline follows its first label.
+    start = max(start, position(paragraphs[:14], _LENGTH) or 0)
+    while start < len(paragraphs) and _HEADER.match(paragraphs[start]):
         start += 1
+    fields = {field[1]: one_line(field[2]) for part in paragraphs[top:start] if (field := _HEADER.match(part))}
+    late = position(paragraphs[:start], _HEADER, start=top)
+    unlabelled = (part for part in paragraphs[top:start] if not _ANY_LABEL.match(part))
+    title = "; ".join(map(one_line, paragraphs[top : start if late is None else late] or unlabelled))
     end = position(paragraphs, _LAST, start=start)
     end = len(paragraphs) if end is None else end
     while end > start + 1 and (_TRAILER.match(paragraphs[end - 1]) or COPYRIGHT.match(paragraphs[end - 1])):

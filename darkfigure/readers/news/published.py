@@ -8,8 +8,10 @@ from darkfigure.readers.date_spellings import DateOrder, month_number, parse_day
 
 _WORD = r"[^\W\d_]{3,12}"
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d)"
+_UNTIL = rf"(?: ?[-–] ?(?:{_WORD}\.? )?\d\d?)?"  # a weekly's "Sep 20-Sep 26, 2024" came out on the first day
+_CLOCK = r"(?:\d\d:\d\d:\d\d \S+ )?"
 _SPELT_DAYS = (
-    re.compile(rf"\b(?P<month>{_WORD})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?(?:, ?| )(?:\d\d:\d\d:\d\d \S+ )?{_YEAR}"),
+    re.compile(rf"\b(?P<month>{_WORD})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?{_UNTIL}(?:, ?| ){_CLOCK}{_YEAR}"),
     re.compile(
         rf"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?[ -](?:de |of )?(?P<month>{_WORD})[.,]?[ -](?:de )?{_YEAR}"
     ),

@@ -72,6 +72,27 @@ def test_a_dateline_leads_the_text_and_the_day_of_loading_gives_only_a_year(read
     assert (article.title, article.published, article.text) == ("Van stolen", "2020", f"WICKHAM — {made.second}")
 
 
+@pytest.mark.parametrize(
+    ("vendor", "line", "instead"),
+    [
+        ("lexisnexis", "Final Edition", ["SHOW: The Evening Candle 6:00 PM EST"]),
+        ("lexisnexis", "SECTION: METRO; Pg. 2", ["BYLINE: Staff", "VOLUME: 12"]),
+        ("lexisnexis", "4 of 80 DOCUMENTS", ["Dokument 4 von 80"]),
+        ("factiva", "17 words", []),
+        ("factiva", "Metro", ["Shed burned.......... 2", "Van stolen.......... 3", "Metro"]),
+        ("nexis", "March 4, 2020 Wednesday 9:20 AM GMT", ["mercredi 4 mars 2020"]),
+        ("nexis", "Body", []),
+        ("proquest", "Publication date: Mar 4, 2020", ["Publication date: Mar 4-Mar 10, 2020"]),
+        ("proquest", "Publication date: Mar 4, 2020", ["Fecha de publicación: 4 de marzo de 2020"]),
+    ],
+)
+def test_other_forms_of_a_header(read, made, vendor, line, instead):
+    lines = list(made.exports[vendor])
+    lines[lines.index(line) : lines.index(line) + 1] = instead
+    first, _ = read("export.txt", made.txt(lines)).articles
+    assert (first.title, first.published, first.text) == ("Shed burned, March 2, 2020", "2020-03-04", made.first)
+
+
 def test_a_pdfs_lines_and_pages_are_joined_again(read, made):
     title = ["A shed is burned and a van is stolen in a long week", "for Wickham"]
     first = [*title, "The Candle", "March 4, 2020", "Length: 20 words", "Body", made.first[:55].strip()]

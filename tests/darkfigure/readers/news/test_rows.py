@@ -157,8 +157,8 @@ def test_casualty_columns_say_what_happened(read, header):
 
 
 def test_an_incident_table_with_kinds_times_and_points(read):
-    table = "when,address,type,lat,lon,injured,notes\n2020-05-04 22:30,12 Wick Rd,Armed robbery,1.5,2.5,?,Late\nTotal,,,,,,\n"
-    found = read("a.csv", table)
+    table = "when,address,type,lat,lon,injured,notes\n2020-05-04 22:30,12 Wick Rd,Armed robbery,1.5,2.5,?,Late\n"
+    found = read("a.csv", table + "Total,,,,,,\n")
     [incident] = found.incidents
     assert (incident.type, incident.time, incident.latitude, incident.longitude) == ("robbery", "22:30", 1.5, 2.5)
     assert incident.extra == {"type": "Armed robbery", "injured": "?", "notes": "Late"}
