@@ -12,9 +12,7 @@ COMMANDS = ("dashboard", "build", "export", "extract", "report", "train", "evalu
 
 
 def make_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(
-        no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
-    )
+    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(help="Find incidents in local news that have no police record, and map both.")(lambda: None)
     for name in names:
         app.command(name)(getattr(import_module(f"darkfigure.commands.{name}"), name))

@@ -17,7 +17,7 @@ from darkfigure.linking.judge import Judge
 from darkfigure.linking.merging import merge_scenes
 from darkfigure.linking.placing import make_scenes, place_online, read_addresses
 from darkfigure.linking.record_index import RECORD_COLUMNS, RecordIndex
-from darkfigure.linking.towns import Towns
+from darkfigure.linking.towns import Towns, parts_of_town
 from darkfigure.online_geocoding import online_rung
 from darkfigure.store.results import Results
 from darkfigure.store.tables import read_frame
@@ -34,10 +34,15 @@ def link_news(
     geocoder = surroundings.geocoder(records_part) if has_news else Geocoder(StreetIndex())
     addresses = read_addresses(news.mentions["text"].to_pylist())
     scenes = list(make_scenes(news.mentions, addresses, news.articles, geocoder))
-    towns = Towns(settings.city, [*settings.local_names, *surroundings.area_names])
+    local_names = [
+        *settings.local_names,
+        *surroundings.area_names,
+        *parts_of_town(settings.city, scenes, news.articles, coverage),
+    ]
+    towns = Towns(settings.city, local_names)
     if scenes and (online := online_rung(settings.city)):
         place_online(scenes, Geocoder(geocoder.index, online=online), towns)
-    judge = _judge(records_part, geocoder, coverage, towns, has_street_files=bool(settings.streets), needed=has_news)
+    judge = _judge(records_part, geocoder, coverage, towns, needed=has_news)
     judgement = judge.judge(merge_scenes(scenes))
     chance_matches, chance_trials = judge.chance_rate(judgement)
     incidents = write_results(results, news, addresses, judgement).select(["mappable", "year", "date_to"]).to_pandas()
@@ -64,8 +69,7 @@ def stored_linker(results: Results) -> tuple[Geocoder, Judge]:
     records_part = results.folder.part(summary.records_part)
     geocoder = Surroundings(results.folder, summary.settings).geocoder(records_part)
     towns = Towns(summary.news.city, summary.news.local_names)
-    has_street_files = bool(summary.settings.streets)
-    return geocoder, _judge(records_part, geocoder, summary.records.coverage, towns, has_street_files=has_street_files)
+    return geocoder, _judge(records_part, geocoder, summary.records.coverage, towns)
 
 
 def _judge(
@@ -74,14 +78,11 @@ def _judge(
     coverage: Sequence[FileCoverage],
     towns: Towns,
     *,
-    has_street_files: bool,
     needed: bool = True,
 ) -> Judge:
     rows = read_frame(records_part / "records.parquet", RECORD_COLUMNS, empty=not needed)
     records = RecordIndex(rows)
-    return Judge(
-        records, CoverageCheck(coverage), Ground(records, geocoder.index, has_street_files=has_street_files), towns
-    )
+    return Judge(records, CoverageCheck(coverage), Ground(records, geocoder.index), towns)
 
 
 def _in_period(years: pd.Series, coverage: Iterable[FileCoverage]) -> int:

@@ -10,13 +10,14 @@ import msgspec
 import pyarrow as pa
 
 from darkfigure.days import day_number, days_of
-from darkfigure.linking.clues import passage_mark, people_near
+from darkfigure.linking.clues import neighbourhoods_in, passage_mark, people_near
 from darkfigure.linking.scene import minute_of
 from darkfigure.privacy import hide_house_numbers, hide_units, safe_link
 from darkfigure.readers.news.items import Item, Problem, TableIncident
 from darkfigure.store.tables import RowWriter, writing_rows
 from darkfigure.summary import NewsReading
 from extraction.article import Article, Extraction, Mention
+from extraction.text import tidy
 from geo.parse_address import parse_address
 
 Extract = Callable[[Iterator[Article]], Iterator[tuple[Article, Extraction]]]
@@ -24,7 +25,7 @@ Extract = Callable[[Iterator[Article]], Iterator[tuple[Article, Extraction]]]
 _TEXT, _NUMBER, _WHOLE = pa.string(), pa.float64(), pa.int64()
 ARTICLES = pa.schema(
     [(name, _TEXT) for name in ("id", "exact_headline", "published", "source", "exact_url", "text_hash", "extra")]
-    + [("headline", _TEXT), ("url", _TEXT), ("house_numbers", pa.list_(_WHOLE))]
+    + [("headline", _TEXT), ("url", _TEXT), ("house_numbers", pa.list_(_WHOLE)), ("neighbourhoods", pa.list_(_TEXT))]
     + [("central", pa.list_(_TEXT)), ("english", pa.bool_()), ("from_table", pa.bool_()), ("published_day", _WHOLE)]
 )
 MENTIONS = pa.schema(
@@ -85,6 +86,7 @@ class _Tables:
             self.mentions.add(
                 msgspec.structs.asdict(mention)
                 | {
+                    "text": tidy(mention.text),
                     "article": self.articles.count,
                     "first_day": day_number(first) if first else None,
                     "last_day": day_number(last) if last else None,
@@ -96,7 +98,7 @@ class _Tables:
                 }
             )
         published = days_of(article.published)
-        addresses = (parse_address(mention.text) for mention in extraction.mentions)
+        addresses = (parse_address(tidy(mention.text)) for mention in extraction.mentions)
         houses = sorted({a.number for a in addresses if a and a.number is not None and not a.is_block})
         self.not_english += not extraction.english
         self.texts.add({"text": article.text})
@@ -107,6 +109,7 @@ class _Tables:
                 "exact_headline": hide_units(article.title),
                 "url": safe_link(article.url, houses),
                 "house_numbers": houses,
+                "neighbourhoods": neighbourhoods_in(article.text),
                 "published": article.published,
                 "published_day": published[1] if published else None,
                 "source": article.source,

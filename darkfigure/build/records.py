@@ -37,6 +37,7 @@ def gather_records(workspace: Workspace, surroundings: Surroundings) -> tuple[Pa
     depends_on_all = (
         [part.name for part in files.values()],
         workspace.digests("streets"),
+        settings.city,
         settings.offence_types,
         settings.stand_ins,
         geocoder and geocoder.url,

@@ -31,7 +31,8 @@ class Surroundings:
 
     @cached_property
     def index(self) -> StreetIndex:
-        return geodata.read_street_index(held_input(self.folder, "streets", name) for name in self.settings.streets)
+        paths = [held_input(self.folder, "streets", name) for name in self.settings.streets]
+        return geodata.read_street_index(paths, city=self.settings.city)
 
     @cached_property
     def boundary(self) -> Any:
@@ -43,7 +44,7 @@ class Surroundings:
             add_known_points(self.index, read_columns(records_part / "known_points.parquet"))
             self.index_has_police_points = True
         if self.settings.places and self._places is None:
-            self._places = geodata.read_places(self._path("places"), Geocoder(self.index))
+            self._places = geodata.read_places(self._path("places"), Geocoder(self.index), city=self.settings.city)
         return Geocoder(self.index)
 
     def store(self, workspace: Workspace, records_part: Path) -> dict[str, str]:

@@ -17,6 +17,7 @@ from darkfigure.linking.weights import (
 
 NARROW_DAYS = 31  # dates this close are searched for records of every kind
 _MOST_NEAR = 5000
+_MOST_ANYWHERE = 20
 _MOST_DISTANT = 60  # where more share a place over years, none of them says anything
 
 
@@ -59,4 +60,6 @@ def _searches(claims: Claims, index: RecordIndex) -> Iterator[tuple[Ints, Ints]]
     who, kinds = np.nonzero((KIND_LIKELIHOOD[claims.type] >= 0.05) | (np.array(KINDS) == "other"))
     yield search(index.placeless_by_kind, who, kinds, recent, last, _MOST_NEAR)
     everyone = np.arange(len(claims))
+    # Where a kind is rare, one on the same day anywhere in town may be it, at an address that the story got wrong.
+    yield search(index.by_kind, everyone, claims.type, claims.first_day, claims.last_day + 1, _MOST_ANYWHERE)
     yield search(index.placeless_by_kind, everyone, claims.type, first, latest, _MOST_DISTANT)

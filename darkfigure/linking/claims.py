@@ -12,6 +12,7 @@ from geo.address import Street
 
 _MOST_CLAIMS = 6
 _MOST_STREETS = 3
+_SURE_TYPE = 0.9
 _TYPE_NUMBERS = {name: number for number, name in enumerate(INCIDENT_TYPES)}
 
 
@@ -20,6 +21,7 @@ class Claims:
         streets: dict[Street, int] = {}
         numbers, points = [], []
         for number, incident in enumerate(incidents):
+            sure_day, sure_type = incident.day_is_sure, incident.type_confidence >= _SURE_TYPE
             for place, time in _distinct(incident):
                 if days := time.days():
                     ids = [streets.setdefault(street, len(streets)) for street in streets_of(place.address)]
@@ -33,17 +35,22 @@ class Claims:
                             -1 if time.minute is None else time.minute,
                             -1 if block is None else block,
                             place.is_specific,
+                            sure_day,
+                            sure_type,
                             *(ids + [-1] * _MOST_STREETS)[:_MOST_STREETS],
                         )
                     )
-                    spot = place.location if place.is_placed else None
-                    points.append((spot.longitude, spot.latitude) if spot else (np.nan, np.nan))
-        table = np.array(numbers, dtype=np.int64).reshape(-1, 8 + _MOST_STREETS).T
+                    spot = place.location if place.is_bounded else None
+                    reach = spot.radius_m if spot and not (place.is_placed and place.is_specific) else 0
+                    points.append((spot.longitude, spot.latitude, reach) if spot else (np.nan, np.nan, 0))
+        table = np.array(numbers, dtype=np.int64).reshape(-1, 10 + _MOST_STREETS).T
         self.incident, self.type, first, last, undated, self.minute, self.block, specific = table[:8]
         self.first_day, self.last_day = first + shift_days, last + shift_days
         self.undated, self.specific = undated.astype(bool), specific.astype(bool)
-        self.streets = table[8:].T
-        self.x, self.y = index.projection.to_metres(*np.array(points, dtype=float).reshape(-1, 2).T)
+        self.streets = table[10:].T
+        self.sure_day, self.sure_type = table[8:10].astype(bool)
+        longitude, latitude, self.reach = np.array(points, dtype=float).reshape(-1, 3).T
+        self.x, self.y = index.projection.to_metres(longitude, latitude)
         self.cell = cell_of(self.x, self.y)
         self._file_similarities(streets, index)
 

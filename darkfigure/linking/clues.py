@@ -1,4 +1,4 @@
-"""Marks by which two stories show that they tell of one incident. They are hashes, so no name is stored."""
+"""What linking needs from a story's text. People and passages become hashes, so that no name is stored."""
 
 import re
 import zlib
@@ -11,6 +11,8 @@ _NAME = r"([A-Z][\w'’-]+)\s+(?:[A-Z]\.\s+|[A-Z][\w'’-]+\s+)?([A-Z][\w'’-]+
 _AGE = re.compile(r",\s+\d\d?[,.]|-year-old\s")
 _NAME_BEFORE = re.compile(_NAME + r"(?:,?\s+(?:Jr|Sr)\.?)?$")
 _NAME_AFTER = re.compile(_NAME)
+_IS_A_PART = re.compile(r"neighbou?rhood")
+_NEIGHBOURHOOD = re.compile(r"(?:\bthe|['’]s)\s+((?:[A-Z][a-z]+\s+){1,3})$")
 _SHORTEST_PASSAGE = 160
 
 
@@ -33,6 +35,12 @@ def passage_mark(text: str, scene: Mention) -> int:
     """The same for a wire copy's passage as for the original's; 0 where it is short enough to be a formula."""
     passage = " ".join(text[scene.sentence_start : scene.sentence_end + 400].split())[:300]
     return _mark(passage) if len(passage) >= _SHORTEST_PASSAGE else 0
+
+
+def neighbourhoods_in(text: str) -> list[str]:
+    """The names that the story itself calls neighbourhoods, which other stories may give as if they were towns."""
+    names = (_NEIGHBOURHOOD.search(text, max(0, word.start() - 40), word.start()) for word in _IS_A_PART.finditer(text))
+    return sorted({" ".join(name[1].split()) for name in names if name})
 
 
 def _mark(words: str) -> int:

@@ -14,6 +14,8 @@ from extraction.incident_types import TYPE_LABELS
 
 SURE_SCENE = 0.7
 SURE_TYPE = 0.5
+SURE_DEATH = 0.8
+_ODDS_DESPITE_COVERAGE = 12.0
 _CIRCUMSTANCES = {
     "accident": "an accident",
     "suicide": "a suicide",
@@ -35,6 +37,7 @@ def decide(
     doubts: list[Link],
     *,
     files: tuple[int, ...],
+    unmeasured_record: bool,
     other_town: str | None,
     coverage: CoverageCheck,
     ground: Ground,
@@ -48,7 +51,7 @@ def decide(
     in_area, files = bool(files), files or coverage.every_file
     off_ground = ground.why_off(lead, in_area=in_area)
     uncovered = off_ground or coverage.why_not(files, incident.type, days)
-    if doubts and (not uncovered or doubts[0].agrees):
+    if doubts and (not uncovered or doubts[0].odds >= _ODDS_DESPITE_COVERAGE):
         more = f" {len(doubts) - 1} more may be." if len(doubts) > 1 else ""
         reason = f"A record may be this incident: {describe(doubts[0])}.{more}"
         return Decision(POSSIBLE, reason, tuple(link.row for link in doubts))
@@ -58,8 +61,17 @@ def decide(
         return Decision(UNCLEAR, "The story does not say when it happened.")
     if reason := coverage.why_only_partly(files, incident.type, days):
         return Decision(NOT_COVERED, reason)
-    if reason := ground.why_unsure(lead, in_area=in_area) or _why_unsure(incident, days):
+    if reason := ground.why_unsure(lead, names_town=bool(incident.town)) or _why_unsure(incident, days):
         return Decision(UNCLEAR, reason)
+    if unmeasured_record and not lead.is_bounded:
+        reason = "Its place could not be put on the map, so a record of that type and day may be just round the corner."
+        return Decision(UNCLEAR, reason)
+    if (
+        incident.type == "homicide"
+        and incident.type_confidence < SURE_DEATH
+        and coverage.why_not(files, "assault", days)
+    ):
+        return Decision(UNCLEAR, "It is unclear whether anyone died, and the police files do not cover assault.")
     when = day_in_words(days[0]) if days[0] == days[1] else f"{day_in_words(days[0])} to {day_in_words(days[1])}"
     kind = TYPE_LABELS[incident.type].lower()
     return Decision(UNREPORTED, f"The police files cover {kind} here on {when}, and no record at or near it agrees.")

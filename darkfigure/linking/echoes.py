@@ -13,6 +13,7 @@ from darkfigure.statuses import MATCHED, POSSIBLE, UNCLEAR, UNREPORTED
 
 _ROUND_UP_INCIDENTS = 4
 _MOST_COMPARED = 60
+_SURE_SCENE = 0.95
 _SERIOUS = ("homicide", "sexual", "assault")
 
 
@@ -60,6 +61,9 @@ def _echoes(incident: Incident, other: Incident, *, round_up: bool, same_people:
     same_time = not days_apart(a, b) and not hours_differ(a, b)
     if closeness(incident.lead, other.lead):
         return same_time or (incident.type in _SERIOUS and not (round_up and hours_differ(a, b)))
-    if same_people and incident.type == "homicide":
-        return same_time or not incident.articles & other.articles
-    return same_time and not round_up and (a.minute is None or b.minute is None or a.minute == b.minute)
+    told_alone = len(incident.articles - other.articles) > len(incident.articles & other.articles)
+    if not same_time or b.day is None or (told_alone and not same_people):
+        return False
+    if a.minute is not None and b.minute is not None:
+        return a.minute == b.minute and (not round_up or incident.confidence < min(other.confidence, _SURE_SCENE))
+    return same_people or not round_up

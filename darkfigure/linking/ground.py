@@ -3,79 +3,102 @@
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from darkfigure.linking.likeness import streets_of
-from darkfigure.linking.record_index import RecordIndex, block_key, cell_of
+from darkfigure.linking.record_index import Ints, RecordIndex, block_key, cell_of
 from darkfigure.linking.scene import Scene
-from geo.address import BLOCK_NUMBERS, Street
+from darkfigure.linking.weights import KINDS, VAGUE
+from geo.address import BLOCK_NUMBERS, Address, Street
 from geo.compare import MISSPELT
 from geo.street_index import StreetIndex
 
-LONGEST_STREET_RADIUS_M = 800
 _SQUARE_M = 150
-_DENSE_RECORDS = 40  # around the usual place in a file that is dense enough for silence to mean something
+_DENSE_RECORDS = 40  # around the usual place, in files dense enough for silence to mean something
 _STRAY_RECORDS = 3
+_STRAY_SHARE = 0.04  # of the records around the usual place
 
 
 class Ground:
-    def __init__(self, records: RecordIndex, streets: StreetIndex, *, has_street_files: bool) -> None:
+    def __init__(self, records: RecordIndex, streets: StreetIndex) -> None:
         self._records = records
         self._streets = streets
-        self._has_street_files = has_street_files
+        # "Assist Agency" and its like are how a force's records stray onto another's ground.
+        self._own_cases = records.kind != KINDS.index(VAGUE)
 
     def why_off(self, scene: Scene, *, in_area: bool) -> str | None:
         """Why the police files could not hold a record at this place; None if they could, or if it is unknown."""
-        if scene.location and not in_area and scene.location.radius_m <= LONGEST_STREET_RADIUS_M:
+        if scene.is_bounded and not in_area:
             return "It lies outside the area that the police files cover."
         if not scene.location and scene.address and self._is_foreign(scene.address.street):
             return "Its street is not among the study's streets, so it is probably in another town or jurisdiction."
-        if scene.is_placed and self._records_around(scene) < _STRAY_RECORDS and self._usual_around >= _DENSE_RECORDS:
-            return "The police files hold almost nothing near it, so another force probably polices it."
+        if scene.location and scene.is_bounded and self._usual_around >= _DENSE_RECORDS:
+            around = self._around(
+                *self._records.projection.to_metres(scene.location.longitude, scene.location.latitude)
+            )
+            if around < max(_STRAY_RECORDS, _STRAY_SHARE * self._usual_around):
+                return "The police files hold almost nothing near it, so another force may police it."
         return None
 
-    def why_unsure(self, scene: Scene, *, in_area: bool) -> str | None:
+    def why_unsure(self, scene: Scene, *, names_town: bool) -> str | None:
         """Why the place is too vague to say that no record lies there; None if it is sure enough."""
+        address = scene.address
         if not scene.is_specific:
-            if scene.location and in_area and scene.location.radius_m <= LONGEST_STREET_RADIUS_M:
+            if scene.is_bounded:
                 return None
-            return "The story gives no block or crossing." if scene.address else "The place could not be read."
-        if scene.is_placed:
+            return "The story gives no block or crossing." if address else "The place could not be read."
+        if scene.location and scene.is_placed:
+            # In files this dense every real block has a record, so a block that had to be estimated is suspect.
+            estimated = scene.location.precision in ("interpolated", "nearby")
+            if not (address and estimated and self._usual_around >= _DENSE_RECORDS and not self._is_recorded(address)):
+                return None
+        elif address and self._is_plausible(address, names_town=names_town):
             return None
-        if scene.address and scene.address.block is not None and self._on_block(scene) >= _STRAY_RECORDS:
-            return None  # the police files show that the block exists and is theirs
         return "Its block or crossing could not be found: the story may err, or mean a place outside the area."
 
     def _is_foreign(self, street: Street) -> bool:
-        listed = self._has_street_files or len(self._records.day) >= 10 * len(self._records.streets.parts)
-        return listed and not self._streets.has_street(street) and not self._recorded_as(street)
+        if self._streets.from_files:
+            return not self._streets.has_street(street)
+        return self._records_name_most_blocks and not self._recorded_as(street)
+
+    @property
+    def _records_name_most_blocks(self) -> bool:
+        return len(self._records.day) >= 10 * len(self._records.streets.parts)
+
+    def _is_plausible(self, address: Address, *, names_town: bool) -> bool:
+        """Whether an address that could not be placed is still surely on the files' ground."""
+        if self._records_name_most_blocks:
+            return not self._streets.from_files and self._is_recorded(address)
+        # A thin file names few of its town's blocks, so the story's word for the town has to do.
+        return names_town or self._is_recorded(address)
 
     def _recorded_as(self, street: Street) -> list[int]:
         return [number for number, score in self._records.streets.like(street).items() if score >= MISSPELT]
 
-    def _on_block(self, scene: Scene) -> int:
-        ids = self._recorded_as(streets_of(scene.address)[0])
-        if len(ids) != 1 or not scene.address or scene.address.block is None:
-            return 0
-        blocks = scene.address.block + np.array([-BLOCK_NUMBERS, 0, BLOCK_NUMBERS])
-        return _count(self._blocks, block_key(np.full(3, ids[0]), blocks)[blocks >= 0])
+    def _is_recorded(self, address: Address) -> bool:
+        """Whether the police files show, by more than strays, that this block or one beside it is theirs."""
+        ids = self._recorded_as(address.street)
+        if not ids or address.block is None:
+            return False
+        blocks = address.block + np.array([-BLOCK_NUMBERS, 0, BLOCK_NUMBERS])
+        keys = block_key(np.repeat(ids, 3), np.tile(blocks, len(ids)))[np.tile(blocks >= 0, len(ids))]
+        return _count(self._blocks, keys) >= self._enough_on_a_block
 
     @cached_property
-    def _blocks(self) -> np.ndarray:
-        return np.sort(block_key(self._records.street, self._records.block))
+    def _blocks(self) -> Ints:
+        return np.sort(block_key(self._records.street, self._records.block)[self._own_cases])
 
     @cached_property
-    def _squares(self) -> np.ndarray:
-        squares = cell_of(self._records.x, self._records.y, size=_SQUARE_M)
-        return np.sort(squares[squares >= 0])
+    def _enough_on_a_block(self) -> float:
+        counts = np.unique(self._blocks, return_counts=True)[1]
+        return float(np.mean(counts)) if len(counts) and self._records_name_most_blocks else 1.0
 
-    def _around(self, x: np.ndarray, y: np.ndarray) -> int:
+    @cached_property
+    def _squares(self) -> Ints:
+        return np.sort(cell_of(self._records.x, self._records.y, size=_SQUARE_M)[self._own_cases])
+
+    def _around(self, x: NDArray, y: NDArray) -> int:
         steps = np.array([-_SQUARE_M, 0, _SQUARE_M])
         return _count(self._squares, cell_of(x + np.repeat(steps, 3), y + np.tile(steps, 3), size=_SQUARE_M))
-
-    def _records_around(self, scene: Scene) -> int:
-        if not scene.location or self._usual_around < _DENSE_RECORDS:
-            return 0
-        return self._around(*self._records.projection.to_metres(scene.location.longitude, scene.location.latitude))
 
     @cached_property
     def _usual_around(self) -> float:
@@ -86,5 +109,5 @@ class Ground:
         return float(np.median([self._around(records.x[row], records.y[row]) for row in sample])) if len(rows) else 0.0
 
 
-def _count(ordered: np.ndarray, keys: np.ndarray) -> int:
+def _count(ordered: Ints, keys: Ints) -> int:
     return int((ordered.searchsorted(keys, side="right") - ordered.searchsorted(keys)).sum())

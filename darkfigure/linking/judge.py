@@ -44,7 +44,7 @@ class Judge:
     ) -> Judgement:
         """`ruled_out` are records that a reviewer has rejected, and `taken` those of other incidents, both as rows."""
         links = weigh(incidents, self.records)
-        links.loc[links["case"].isin(self.records.case[list(ruled_out)]), ["agrees", "doubt"]] = False
+        links.loc[links["case"].isin(self.records.case[list(ruled_out)]), ["agrees", "doubt", "unmeasured"]] = False
         links.loc[links["case"].isin(self.records.case[list(taken)]), "agrees"] = False
         sure = links["agrees"] & (links["odds"] >= _BEYOND_CHANCE_ODDS)
         self.towns.learn(incidents, set(links["incident"][sure].tolist()))
@@ -66,6 +66,7 @@ class Judge:
         for number, link in _each_link(links[links["doubt"] & ~links["incident"].isin(list(matches))]):
             if link.case not in holders or not surely_another(incidents[number], holders[link.case]):
                 doubts[number].append(link)
+        unmeasured = set(links["incident"][links["unmeasured"] & ~links["taken"]].tolist())
         spots = [incident.lead.location for incident in incidents]
         points = [(spot.longitude, spot.latitude) if spot else (np.nan, np.nan) for spot in spots]
         files = self.coverage.files_at(*np.array(points, dtype=float).reshape(-1, 2).T)
@@ -76,6 +77,7 @@ class Judge:
                 incident,
                 doubts.get(number, []),
                 files=files[number],
+                unmeasured_record=number in unmeasured,
                 other_town=self.towns.other_town(incident),
                 coverage=self.coverage,
                 ground=self.ground,

@@ -98,7 +98,7 @@ def _strength(story: Incident, other: Incident) -> int:
     if copied and near:
         return 9
     related = same_family(story.type, other.type)
-    if same_people and (near or (related and a.day is not None and a.day == b.day and not hours_differ(a, b))):
+    if same_people and near:
         return 5 + near
     if not related or not near or gap > 2:
         return 0

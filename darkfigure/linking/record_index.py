@@ -81,6 +81,10 @@ class RecordIndex:
         return DayShelves(*(np.concatenate(column) for column in zip(*entries, strict=True)))
 
     @cached_property
+    def by_kind(self) -> DayShelves:
+        return self._shelves(np.zeros_like(self.kind), by_kind=True)
+
+    @cached_property
     def by_cell(self) -> DayShelves:
         return self._shelves(self.cell, by_kind=False)
 

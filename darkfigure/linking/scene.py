@@ -10,6 +10,8 @@ from geo.address import Address
 from geo.location import Location
 
 LONGEST_LOOK_BACK_DAYS = 3650
+_FRESH_DAYS = 4
+_SHORT_STREET_RADIUS_M = 600
 
 Value = TypeVar("Value", bound=Hashable)
 
@@ -46,6 +48,11 @@ class Scene(Struct, kw_only=True, gc=False):
     @property
     def is_placed(self) -> bool:
         return self.location is not None and self.location.mappable
+
+    @property
+    def is_bounded(self) -> bool:
+        """Whether it is known at least to a short street, so that the ground around it can be searched."""
+        return self.location is not None and self.location.radius_m <= _SHORT_STREET_RADIUS_M
 
     def days(self) -> tuple[int, int] | None:
         """The days on which it can have happened. With no date in the text, that is the years before the story."""
@@ -86,7 +93,10 @@ class Incident:
 
     @property
     def circumstance(self) -> str | None:
-        return _vote((scene.circumstance, 1.0) for scene in self.scenes if scene.circumstance)
+        told = [scene for scene in self.scenes if scene.circumstance]
+        if not told or 3 * len({scene.article for scene in told}) < len(self.articles):
+            return None
+        return _vote((scene.circumstance, 1.0) for scene in told)
 
     @property
     def confidence(self) -> float:
@@ -94,7 +104,29 @@ class Incident:
 
     @property
     def type_confidence(self) -> float:
-        return max(scene.type_confidence for scene in self.scenes if scene.type == self.type)
+        """The stories' mean. Those written before a victim died have no say against a homicide."""
+        if len(self.scenes) == 1:
+            return self.lead.type_confidence
+        since = min(scene.published or 0 for scene in self.scenes if scene.type == self.type)
+        by_story: dict[int, float] = {}
+        for scene in self.scenes:
+            if scene.type == self.type or self.type != "homicide" or (scene.published or 0) > since:
+                support = scene.type_confidence if scene.type == self.type else 1 - scene.type_confidence
+                by_story[scene.article] = max(support, by_story.get(scene.article, 0.0))
+        return sum(by_story.values()) / len(by_story)
+
+    @property
+    def day_is_sure(self) -> bool:
+        """A table's day is; so is one that two stories give, or one that a fresh story gives with its hour.
+
+        Otherwise it may be the day of a hearing or of the story itself.
+        """
+        dated = self.dated
+        if dated.day is None:
+            return False
+        fresh = dated.published is not None and dated.published - dated.day <= _FRESH_DAYS
+        agreeing = {scene.article for scene in self.scenes if scene.day == dated.day}
+        return dated.from_table or len(agreeing) > 1 or (fresh and dated.minute is not None)
 
 
 def minute_of(time: str | None) -> int | None:

@@ -51,7 +51,7 @@ PLACES = {
     Place.IN_THE_DISTRICT: PlaceWeight(0.006, 3.4, "within 1.2 km"),
     Place.FAR_ALONG: PlaceWeight(0.008, 0.0, "far along the same street"),
     Place.UNKNOWN: PlaceWeight(1.0, 0.0, "with no usable address"),
-    Place.ELSEWHERE: PlaceWeight(0.0, 1.0, "elsewhere"),
+    Place.ELSEWHERE: PlaceWeight(0.01, 0.0, "elsewhere"),
 }
 PLACE_LIKELIHOOD = np.array([PLACES[place].likelihood for place in Place])
 PLACE_SQUARE_KM = np.array([PLACES[place].square_km for place in Place])
@@ -64,7 +64,7 @@ _UNRELATED = 0.005
 _FILED_AS = {
     "homicide": {"assault": 0.08, "weapons": 0.08, "robbery": 0.02, MINOR: 0.001},
     "assault": {MINOR: 0.3, "weapons": 0.2, "homicide": 0.08, "robbery": 0.08, "sexual": 0.04},
-    "weapons": {"assault": 0.25, "vandalism": 0.08, "homicide": 0.02, "robbery": 0.04, MINOR: 0.03, "other": 0.02},
+    "weapons": {"assault": 0.25, "vandalism": 0.08, "homicide": 0.08, "robbery": 0.04, MINOR: 0.03, "other": 0.02},
     "sexual": {"assault": 0.05, MINOR: 0.05, "burglary": 0.03, "robbery": 0.02},
     "robbery": {"assault": 0.08, "theft": 0.08, "vehicle_theft": 0.08, "burglary": 0.05, MINOR: 0.04, "weapons": 0.03},
     "burglary": {"theft": 0.12, "vandalism": 0.05, "robbery": 0.04},
@@ -100,13 +100,13 @@ MISDATED_DAYS = 1830  # a trial story's date may be the hearing's, or in the wro
 _USUAL_GAPS = np.array([0.006, 0.04, 0.78, 0.08, 0.015, 0.012, 0.01])
 
 
-def gap_likelihood(gap: NDArray, told: NDArray) -> NDArray:
-    """For a record dated `gap` days after a story's day."""
+def gap_likelihood(gap: NDArray, told: NDArray, *, sure: NDArray) -> NDArray:
+    """For a record dated `gap` days after a story's day, which is `sure` or may have been misread."""
     size = np.maximum(np.abs(gap), 1)
     late = np.where(gap <= LATEST_DAYS[told], _LATE_SHARE[told] / (size * np.log(LATEST_DAYS[told] / 3)), 0.0)
-    early = 0.05 / (size * np.log(MISDATED_DAYS / 3))
+    early = np.where(sure, 0.004, 0.15) / (size * np.log(MISDATED_DAYS / 3))
     wrong_year = (size > 300) & (np.abs(size - np.round(size / 365.25) * 365.25) < 1.5)
-    unusual = np.where(gap > 0, late, early) + 0.004 * (wrong_year | (size == 7))
+    unusual = np.where(gap > 0, late, early) + 0.004 * ((wrong_year & ~sure) | (size == 7))
     usual = (gap >= -USUAL_EARLY_DAYS) & (gap <= USUAL_LATE_DAYS)
     return np.where(usual, _USUAL_GAPS[np.clip(gap + USUAL_EARLY_DAYS, 0, len(_USUAL_GAPS) - 1)], unusual)
 

@@ -17,6 +17,7 @@ class Link(NamedTuple):
     minutes_later: float
     kind: str
     narrow: bool
+    odds: float
     agrees: bool
     doubt: bool
 

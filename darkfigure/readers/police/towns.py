@@ -55,6 +55,13 @@ def nearest_town(longitude: float, latitude: float) -> Town:
     return towns[int(np.argmin(metres_between(longitudes, latitudes, longitude, latitude)))]
 
 
+def towns_around(longitude: float, latitude: float, metres: float) -> list[Town]:
+    """Large cities' neighbourhoods are among them."""
+    towns = _towns(15_000)
+    longitudes, latitudes = np.array([(town.longitude, town.latitude) for town in towns]).T
+    return [towns[at] for at in np.flatnonzero(metres_between(longitudes, latitudes, longitude, latitude) <= metres)]
+
+
 def _plain(text: str) -> str:
     letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower().replace(".", "")
     return re.sub(r"^saint ", "st ", letters.strip())
