@@ -6,7 +6,8 @@ import numpy as np
 import shapely
 
 from benchmarks.harness import Inputs, Row, best_time
-from geo.stats.density import automatic_bandwidth, kernel_density
+from geo.stats.bandwidth import automatic_bandwidth
+from geo.stats.density import kernel_density
 from geo.stats.grid import Grid
 
 SIDE = 20_000.0

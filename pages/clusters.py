@@ -27,6 +27,9 @@ if view == "Clusters":
         news_minimum = optional_number("Fewest news incidents", low=2, high=1_000_000, hint=hint)
         police_minimum = optional_number("Fewest police records", low=2, high=1_000_000, hint=hint)
         like_with_like = choose_like_with_like()
+    all_markers = st.toggle(
+        "Show markers outside the clusters too", help="Click a number to zoom in, and a block to see what is there."
+    )
     finding = cached(
         clusters,
         study,
@@ -36,6 +39,7 @@ if view == "Clusters":
         news_minimum=news_minimum,
         police_minimum=police_minimum,
         like_with_like=like_with_like,
+        all_markers=all_markers,
     )
 else:
     with settings:

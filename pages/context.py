@@ -9,7 +9,7 @@ from darkfigure.views.patterns.areas import areas
 from darkfigure.views.patterns.place_factors import place_factors
 from darkfigure.views.patterns.weather_factors import weather_factors
 
-st.title("Areas and factors")
+st.title("Context")
 study, filters = current_study(), current_filters()
 
 with st.container(horizontal=True, gap="medium"):

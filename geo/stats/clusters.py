@@ -7,7 +7,7 @@ import shapely
 from scipy import special
 from scipy.spatial import KDTree
 
-from geo.stats.density import BLOCK_METRES
+from geo.stats.bandwidth import BLOCK_METRES
 
 NOISE = -1
 
@@ -15,8 +15,8 @@ _HDBSCAN_POINTS = 4000
 
 
 def automatic_minimum(total: float, area: float, *, radius: float) -> int:
-    """The count within `radius` that is four times the average, and that an even scatter would seldom reach."""
-    return _dense_count(total, np.pi * radius**2 / area, times_average=4)
+    """The count within `radius` that is three times the average, and that an even scatter would seldom reach."""
+    return _dense_count(total, np.pi * radius**2 / area, times_average=3)
 
 
 def _dense_count(total: float, share_of_area: float, *, times_average: float) -> int:
@@ -34,7 +34,7 @@ def dbscan(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, radius: float, m
 
 
 def hdbscan(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, minimum: int, area: float) -> np.ndarray:
-    """As `dbscan`, for clusters of any density that hold `minimum` points and are twice as dense as the average."""
+    """As `dbscan`, for clusters of any density that hold `minimum` points and are clearly denser than the average."""
     from sklearn.cluster import HDBSCAN
 
     # HDBSCAN takes no weights and finds every tied block infinitely dense. So draw blocks in proportion to their
@@ -55,7 +55,7 @@ def hdbscan(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, minimum: int, a
     for label in np.unique(labels[labels != NOISE]):
         members = labels == label
         hull = shapely.multipoints(blocks[members]).convex_hull.buffer(BLOCK_METRES)
-        if counts[members].sum() < max(minimum, _dense_count(total, hull.area / area, times_average=2)):
+        if counts[members].sum() < max(minimum, _dense_count(total, hull.area / area, times_average=1.5)):
             labels[members] = NOISE
     return _largest_first(labels, counts)
 

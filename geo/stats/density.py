@@ -6,27 +6,11 @@ import numpy as np
 
 from geo.stats.grid import Grid
 
-BLOCK_METRES = 100.0
-
 # With five bins to a bandwidth, one point's surface is at worst 0.7% of its peak from the exact one.
 _BINS_PER_BANDWIDTH = 5
 _REACH_IN_BANDWIDTHS = 5
 # Points are binned in runs that stay in the processor's cache.
 _RUN = 32_768
-
-
-def automatic_bandwidth(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, floor: float = BLOCK_METRES) -> float:
-    """Silverman's rule on a robust spread. Cross-validation would collapse, because points on a block are tied."""
-    total = counts.sum()
-    if total < 2:
-        return floor
-    return max(floor, 0.9 * (_spread(x, counts) + _spread(y, counts)) / 2 * float(total) ** (-1 / 6))
-
-
-def _spread(values: np.ndarray, counts: np.ndarray) -> float:
-    deviation = np.sqrt(np.average((values - np.average(values, weights=counts)) ** 2, weights=counts))
-    low, high = np.quantile(values, [0.25, 0.75], weights=counts, method="inverted_cdf")
-    return float(min(deviation, (high - low) / 1.349) or deviation)
 
 
 def kernel_density(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -39,8 +40,12 @@ class Hexagons:
 
     def neighbourhood_sums(self, values: np.ndarray) -> np.ndarray:
         """Each cell's value plus those of the cells that touch it."""
-        first, second = KDTree(self.centres).query_pairs(1.1 * self.width, output_type="ndarray").T
+        first, second = self._touching
         return values + np.bincount(first, values[second], len(self)) + np.bincount(second, values[first], len(self))
+
+    @cached_property
+    def _touching(self) -> np.ndarray:
+        return KDTree(self.centres).query_pairs(1.1 * self.width, output_type="ndarray").T
 
     def polygons(self, cells: np.ndarray) -> np.ndarray:
         angles = np.radians(30 + 60 * np.arange(6))

@@ -12,6 +12,8 @@ from geo.stats.inference import binomial_p, departures, discoveries
 
 NEW, PERSISTENT, FADING, UNCLASSED, COLD = "New", "Persistent", "Fading", "Hot, no clear trend", "Cold"
 
+_LEAST_CHANGE = 1.25
+
 
 @dataclass(frozen=True)
 class GiStar:
@@ -44,14 +46,18 @@ def classify_hot_spots(hexagons: Hexagons, earlier: np.ndarray, later: np.ndarra
     # Three maps are three chances of a false alarm, so one period alone must pass a test ten times as strict.
     candidates = whole.hot | (before.hot & discoveries(10 * before.p)) | (after.hot & discoveries(10 * after.p))
     moved = np.zeros(len(hexagons), dtype=int)
-    moved[candidates] = departures(
-        hexagons.neighbourhood_sums(later)[candidates],
-        hexagons.neighbourhood_sums(earlier + later)[candidates],
-        later.sum() / max(1, earlier.sum() + later.sum()),
-    )
+    moved[candidates] = _moved(hexagons, earlier, later, candidates)
     classes[whole.cold] = COLD
     classes[whole.hot] = UNCLASSED
     classes[whole.hot & (np.minimum(before.z, after.z) > 1.96)] = PERSISTENT
     classes[after.hot & ~before.hot & (moved > 0)] = NEW
     classes[before.hot & ~after.hot & (moved < 0)] = FADING
     return classes
+
+
+def _moved(hexagons: Hexagons, earlier: np.ndarray, later: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """1 or -1 where a neighbourhood's share of the points clearly rose or fell, and by enough to matter."""
+    before, after = (hexagons.neighbourhood_sums(counts)[cells] for counts in (earlier, later))
+    shares = before / max(1, earlier.sum()), after / max(1, later.sum())
+    matters = np.maximum(*shares) >= _LEAST_CHANGE * np.minimum(*shares)
+    return matters * departures(after, before + after, later.sum() / max(1, earlier.sum() + later.sum()))

@@ -17,8 +17,8 @@ from darkfigure.views.patterns.strata import newsworthy_strata
 from darkfigure.views.patterns.wording import listed, rounded
 from geo.maps import palette
 from geo.maps.layers import MapView, Panel, Scale, Shape, Shapes
-from geo.stats.density import BLOCK_METRES
-from geo.stats.inference import departures, share_interval
+from geo.stats.bandwidth import BLOCK_METRES
+from geo.stats.inference import departures, share_interval, uneven
 
 if TYPE_CHECKING:
     from altair import TopLevelMixin
@@ -55,6 +55,8 @@ def areas(study: Study, filters: Filters) -> Finding:
     rates = np.bincount(strata, in_news[comparable.placed]) / np.bincount(strata).clip(1)
     trials, reported = count(comparable), count(comparable.narrow(in_news))
     expected = count(comparable, rates[strata])
+    telling = expected >= 2
+    differ = telling.sum() > 1 and uneven(reported[telling], expected[telling])
     low, high = share_interval(reported, trials)
     unreported = Selection.of(terrain.news, filters).narrow((terrain.news.rows["status"] == UNREPORTED).to_numpy())
     table = pd.DataFrame({"Area": outlines["name"].to_numpy(), "Records": count(records)})
@@ -74,7 +76,7 @@ def areas(study: Study, filters: Filters) -> Finding:
             cautions += (f"Not counted, for lying in no area or having no usable place: {missed:,} of the {what}.",)
     return Finding(
         TITLE,
-        _summary(table),
+        _summary(table, differ=differ),
         map=_choropleths(table, outlines.geometry.to_numpy(), trials),
         chart=_intervals(table[trials >= FEWEST_POINTS]) if SHARE in table and trials.max() >= FEWEST_POINTS else None,
         table=table.sort_values("Records", ascending=False),
@@ -97,7 +99,7 @@ def _area_of_blocks(tree: shapely.STRtree, x: np.ndarray, y: np.ndarray) -> np.n
     return area
 
 
-def _summary(table: pd.DataFrame) -> str:
+def _summary(table: pd.DataFrame, *, differ: bool) -> str:
     if not table["Records"].any():
         return "No record lies in any of the areas. Check that the file of areas is for this city."
     if SHARE not in table:
@@ -114,14 +116,18 @@ def _summary(table: pd.DataFrame) -> str:
                 f"{word} often in {listed(names if len(names) < 5 else [*names[:3], f'{len(names) - 3} others'])}"
             )
     overall = rounded(100 * table["Made the news"].sum() / table["In years and types with news"].sum())
-    verdict = f"they did so clearly {', and '.join(sides)}" if sides else "no area differs by more than chance"
-    return f"{overall}% of the records that could have made the news did; {verdict}."
+    verdict = "no area differs by more than chance"
+    if sides:
+        verdict = f"they did so clearly {', and '.join(sides)}"
+    elif differ:
+        verdict = "the areas differ by more than chance, though no single one clearly stands out"
+    return f"In the years and types with any news, {overall}% of records made the news; {verdict}."
 
 
 def _choropleths(table: pd.DataFrame, outlines: np.ndarray, trials: np.ndarray) -> MapView:
     rows = [{str(key): value for key, value in row.items() if pd.notna(value)} for row in table.to_dict("records")]
     first = (SHARE, "Records that made the news, %") if SHARE in table else ("Records", "Police records")
-    panels = []
+    panels: list[Panel] = []
     for heading, label in first, (NO_RECORD, "News incidents with no record found"):
         values = table[heading].where(trials >= FEWEST_POINTS) if heading == SHARE else table[heading]
         if not values.max() > 0 and panels:
@@ -136,7 +142,8 @@ def _choropleths(table: pd.DataFrame, outlines: np.ndarray, trials: np.ndarray) 
             )
             for outline, row, value in zip(shapely.simplify(outlines, 5e-5), rows, values, strict=True)
         ]
-        scale = Scale(label, 0, float(values.fillna(0).max()) or 1)
+        top = float(values.fillna(0).max())
+        scale = Scale(label, 0, (top or 1) if heading == SHARE else max(4, top + top % 2))
         panels.append(Panel(label, [Shapes(label, shapes, scale=scale, fill=0.85)]))
     return MapView(panels)
 

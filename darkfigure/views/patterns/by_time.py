@@ -87,7 +87,7 @@ def hours_of_the_week(study: Study, filters: Filters, *, source: SourceName = "p
         sentence = f"No hours of the week have more {selection.source.noun} than chance would explain."
     cells = pd.DataFrame({"Day": np.repeat(_WEEKDAYS, 24), "Hour": np.tile(np.arange(24), 7), "Count": counts})
     chart = (
-        alt.Chart(cells, height=260)
+        alt.Chart(cells, height=400)
         .mark_rect(color=selection.source.colour, cornerRadius=2)
         .encode(
             alt.X("Hour:O", title="Hour of the day").axis(labelAngle=0).scale(paddingInner=0.06),

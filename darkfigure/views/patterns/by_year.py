@@ -8,8 +8,8 @@ import numpy as np
 
 from darkfigure.filters import Filters
 from darkfigure.views.finding import Finding
-from darkfigure.views.patterns.drawing import Canvas
-from darkfigure.views.patterns.periods import covered_years, halves, split_years
+from darkfigure.views.patterns.drawing import Canvas, two_figures
+from darkfigure.views.patterns.periods import Periods, covered_years, halves, split_years
 from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection
 from darkfigure.views.patterns.small_multiples import draw_periods
 from darkfigure.views.patterns.sources import SourceName, terrain_of
@@ -59,7 +59,7 @@ def by_year(
         for name, time, group in zip(periods.names, covered, groups, strict=True)
     ]
     drawn = draw_periods(terrain, periods, bandwidth=bandwidth, titles=titles, slider=slider)
-    cautions = periods.cautions + periods.selection.placement_cautions()
+    cautions = _cautions(periods, source)
     if len(periods.selection) < FEWEST_POINTS * len(groups):
         cautions += ("Most maps hold too few points to show a pattern. Pool more years in each map.",)
     return Finding(title, drawn.sentence, map=drawn.map, cautions=cautions, method=drawn.method)
@@ -100,7 +100,7 @@ def change_between_periods(
     verdict = f"they clearly {', and '.join(places)}" if places else "no one place changed by more than chance"
     rows = np.flatnonzero(both.kept)
     earlier, later = (rounded(rate) for rate in periods.totals(rows, periods.weights(rows)))
-    most = float(np.nanmax(np.abs(contrast.surface)))
+    most = two_figures(np.nanmax(np.abs(contrast.surface)))
     ticks = ((-most, f"{rounded(most)} fewer"), (0, "no change"), (most, f"{rounded(most)} more"))
     scale = Scale(f"Change in {noun} per km² a year", -most, most, ramp="diverging", ticks=ticks)
     contours = canvas.contours(contrast, higher="Clear rise", lower="Clear fall")
@@ -109,8 +109,13 @@ def change_between_periods(
         f"{both.source.name} went from {earlier} a year in {periods.names[0]} to {later} in {periods.names[1]}; "
         f"{verdict}.",
         map=MapView([Panel(" to ".join(periods.names), [canvas.surface(contrast.surface, scale), *contours])]),
-        cautions=periods.cautions + both.placement_cautions(),
+        cautions=_cautions(periods, source),
         method=f"The later period's yearly rate less the earlier one's, each over the days that the files cover. "
         f"{canvas.method} Outlines come from {SIMULATIONS} random relabellings: with no real change, one map in "
         "twenty would have an outline anywhere. A change in how incidents are recorded looks like any other.",
     )
+
+
+def _cautions(periods: Periods, source: SourceName) -> tuple[str, ...]:
+    collected = ("A year can also look busy because more of its articles were collected.",) if source == "news" else ()
+    return periods.cautions + periods.selection.placement_cautions() + collected

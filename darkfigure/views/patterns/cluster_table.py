@@ -22,7 +22,7 @@ _TRENDS = np.array(["No clear change", "Rising", "Falling"])  # by the sign of t
 
 
 def describe_clusters(
-    pair: Pair, filters: Filters, *, news: list[shapely.Geometry], police: list[shapely.Geometry]
+    pair: Pair, filters: Filters, *, news: list[shapely.Geometry], police: list[shapely.Geometry], area: float
 ) -> pd.DataFrame:
     tables = []
     for name, alone, own, other, outlines, rivals in (
@@ -33,7 +33,8 @@ def describe_clusters(
         counts = {each: _totals(each, blocks) for each, blocks in members.items()}
         share = counts[own] / max(1, len(own))
         touched = shapely.intersects(np.array(outlines, dtype=object), shapely.union_all(rivals))
-        seen = touched | (counts[other] >= np.maximum(1, share * len(other) / 2))
+        if_evenly_spread = shapely.area(np.array(outlines, dtype=object)) / area
+        seen = touched | (counts[other] >= np.maximum(2, np.minimum(share / 2, 2 * if_evenly_spread) * len(other)))
         # A sparse source can miss a place by luck, so its silence counts only where a gap that wide is unlikely.
         telling = (binomial_p(counts[other], len(other), share) < 0.1) & (len(other) >= FEWEST_POINTS)
         columns = {

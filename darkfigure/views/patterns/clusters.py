@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
@@ -12,13 +12,13 @@ import shapely
 from darkfigure.filters import Filters
 from darkfigure.views.finding import Finding
 from darkfigure.views.patterns.cluster_table import NEWS_ONLY, POLICE_ONLY, describe_clusters
+from darkfigure.views.patterns.drawing import markers
 from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection, select_pair
 from darkfigure.views.patterns.sources import Terrain, terrain_of
 from darkfigure.views.patterns.wording import counted
-from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
-from geo.maps.layers import MapView, Panel, Points, Shape, Shapes
+from geo.maps.layers import MapView, Panel, Shape, Shapes
 from geo.stats import clusters as clustering
-from geo.stats.density import BLOCK_METRES, automatic_bandwidth
+from geo.stats.bandwidth import BLOCK_METRES, automatic_bandwidth
 
 if TYPE_CHECKING:
     from darkfigure.study import Study
@@ -43,6 +43,7 @@ def clusters(
     news_minimum: int | None = None,
     police_minimum: int | None = None,
     like_with_like: bool = True,
+    all_markers: bool = False,
 ) -> Finding:
     terrain = terrain_of(study)
     pair = select_pair(terrain, filters, like_with_like=like_with_like)
@@ -52,21 +53,22 @@ def clusters(
     enough = [each for each, _ in sources if len(each) >= FEWEST_POINTS]
     radius = radius or _automatic_radius(min(enough or [pair.police], key=len))
     found = [_find(terrain, each, method, radius, minimum) for each, minimum in sources]
-    table = describe_clusters(pair, filters, news=found[0].outlines, police=found[1].outlines)
+    table = describe_clusters(pair, filters, news=found[0].outlines, police=found[1].outlines, area=terrain.window.area)
     thin = [each.too_few() for each, _ in sources if len(each) < FEWEST_POINTS]
     rule = f"DBSCAN joins blocks within {radius:,.0f} m of each other, starting from those that have within that reach"
     if method == "HDBSCAN":
-        rule = "HDBSCAN finds groups of any density, and keeps those twice as dense as the average that hold"
+        rule = "HDBSCAN finds groups of any density, and keeps those half as dense again as the average that hold"
     minimums = " or ".join(f"{each.minimum:,} {each.selection.source.noun}" for each in found if each.minimum)
     return Finding(
         TITLE,
         " ".join([*thin, _summary(found, table)] if enough else thin),
-        map=MapView([_panel(terrain, each, table) for each in found if len(each.selection)]),
+        map=MapView([_panel(terrain, each, table, all_markers) for each in found if len(each.selection)]),
         table=table,
         too_few=bool(thin),
         cautions=pair.cautions,
         method=f"{rule} at least {minimums}. Clusters describe and do not test. A cluster is one source's alone if "
-        "the other has no cluster touching it and holds under half that share of its own total there. The trend "
+        "the other has no cluster touching it, is under twice its own average density there, and has under half "
+        "as large a share of its total there. The trend "
         "sets the later half of the years against the earlier, with false discoveries held to 5%."
         if enough
         else "",
@@ -75,7 +77,7 @@ def clusters(
 
 def _automatic_radius(sparsest: Selection) -> float:
     blocks = sparsest.blocks
-    return max(1.5 * BLOCK_METRES, round(automatic_bandwidth(blocks.x, blocks.y, blocks.counts) / 2, -1))
+    return max(1.5 * BLOCK_METRES, round(automatic_bandwidth(blocks.x, blocks.y, blocks.counts) * 0.7, -1))
 
 
 def _find(terrain: Terrain, selection: Selection, method: Method, radius: float, minimum: int | None) -> _Found:
@@ -109,7 +111,7 @@ def _summary(found: list[_Found], table: pd.DataFrame) -> str:
     return f"{sentence}; {' and '.join(alone) or 'none clearly belongs to one source alone'}."
 
 
-def _panel(terrain: Terrain, found: _Found, table: pd.DataFrame) -> Panel:
+def _panel(terrain: Terrain, found: _Found, table: pd.DataFrame, all_markers: bool) -> Panel:
     selection, source = found.selection, found.selection.source
     described = table[table["Cluster"].str.startswith(source.name.split()[0])].to_dict("records")
     shapes: dict[bool, list[Shape]] = {False: [], True: []}
@@ -118,11 +120,13 @@ def _panel(terrain: Terrain, found: _Found, table: pd.DataFrame) -> Panel:
         lines = [f"{heading}: {value}" for heading, value in facts.items() if heading != "Cluster" and value != ""]
         shape = Shape(terrain.projection.geometry_to_degrees(outline), row["Cluster"], lines, properties=facts)
         shapes[row["Seen by"] in (NEWS_ONLY, POLICE_ONLY)].append(shape)
-    rows = source.rows[["latitude", "longitude", "address"]].take(selection.placed)
-    rows["what"] = pd.Categorical.from_codes(source.kind[selection.placed], [TYPE_LABELS[t] for t in INCIDENT_TYPES])
     layers = [
-        Shapes(f"Cluster of {source.noun}", shapes[False], colour=source.colour),
-        Shapes("Seen by one source only", shapes[True], fill=0.12, dashed=True),
+        Shapes(f"Cluster of {source.noun}", shapes[False], colour=source.colour, fill=0.25),
+        Shapes("Seen by one source only", shapes[True], fill=0.2, dashed=True),
     ]
-    markers = Points(source.name, rows, colour=source.colour, detail="what")
-    return Panel(selection.title, [*(layer for layer in layers if layer.shapes), markers])
+    if found.outlines and not all_markers:
+        inside = shapely.intersects_xy(shapely.union_all(found.outlines), source.x, source.y)
+        points = replace(markers(selection.narrow(inside[source.block.clip(0)])), name=f"{source.name} in clusters")
+    else:
+        points = markers(selection)
+    return Panel(selection.title, [*(layer for layer in layers if layer.shapes), points])

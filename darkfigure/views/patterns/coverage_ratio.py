@@ -14,36 +14,38 @@ from darkfigure.views.patterns.drawing import Canvas
 from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection
 from darkfigure.views.patterns.sources import Terrain, terrain_of
 from darkfigure.views.patterns.strata import newsworthy_strata, sites_of
-from geo.maps.layers import MapView, Panel, Scale
+from geo.maps.layers import Layer, MapView, Panel, Scale
 from geo.stats.contrast import SIMULATIONS, relative_risk
 
 if TYPE_CHECKING:
     from darkfigure.study import Study
 
+# A ratio is noisier than a density, so it needs more smoothing.
+_WIDER = 1.5
 _TICKS = ((-2, "a quarter"), (-1, "half"), (0, "as expected"), (1, "twice"), (2, "4 times"))
 
 
 @dataclass(frozen=True)
 class _Question:
     title: str
-    did: str  # what the marked rows did, and...
-    do: str  # ...the same after "likely to"
+    whole: str  # the rows compared
+    did: str  # what the marked ones among them did
     legend: str
     expectation: str
 
 
 _COVERAGE = _Question(
-    "Where the news looks more, and less",
+    "Where records make the news",
+    "police records from the years and types with any news",
     "made the news",
-    "make the news",
     "News coverage, against what the records suggest",
     "Records that made the news are compared with those that did not. The expected number allows for each record's "
     "type and year, so a place does not stand out merely for having more of what papers always report.",
 )
 _UNREPORTED = _Question(
     "Where stories lack a record",
-    "have no record",
-    "have no record",
+    "news incidents that could be checked",
+    "had no record found",
     "Stories with no record found, against the expected number",
     "Incidents with no record found are compared with those that have one; doubtful and uncovered ones are left out.",
 )
@@ -74,28 +76,31 @@ def _ratio(
 ) -> Finding:
     marked, source = everything.narrow(marks), everything.source
     if len(marked) < FEWEST_POINTS:
-        return Finding(question.title, marked.too_few(which=f"{question.did} and can be placed"), too_few=True)
+        return Finding(question.title, marked.too_few(which=f"can be placed and {question.did}"), too_few=True)
     if len(everything) - len(marked) < FEWEST_POINTS:
         sentence = f"Nearly all the {source.noun} under these filters {question.did}, so no place can stand out."
         return Finding(question.title, sentence, too_few=True)
-    canvas = Canvas.fitting(terrain, marked, bandwidth=bandwidth)
+    canvas = Canvas.fitting(terrain, marked, bandwidth=bandwidth, widen=_WIDER)
     contrast = relative_risk(canvas.grid, sites_of(everything, stratum, marks), bandwidth=canvas.bandwidth)
     ratio = np.log2(contrast.surface)
     places = [
-        f"{side} likely to {question.do} {canvas.outlined_places(everything, area, sign * ratio)}"
+        f"{side} common {canvas.outlined_places(everything, area, sign * ratio)}"
         for side, area, sign in (("more", contrast.higher, 1), ("less", contrast.lower, -1))
         if not area.is_empty
     ]
     verdict = "no place differs from the rest by more than chance would explain"
     if places:
-        verdict = f"they are clearly {', and '.join(places)}"
-    layers = [
-        canvas.surface(ratio, Scale(question.legend, -2, 2, ramp="diverging", ticks=_TICKS)),
+        verdict = f"that is clearly {', and '.join(places)}"
+    # Chance differences stay pale on the wide scale.
+    limit = 1 if places and np.nanmax(np.abs(ratio), initial=0) <= 1.2 else 2
+    ticks = tuple(tick for tick in _TICKS if abs(tick[0]) <= limit)
+    layers: list[Layer] = [
+        canvas.surface(ratio, Scale(question.legend, -limit, limit, ramp="diverging", ticks=ticks)),
         *canvas.contours(contrast, higher="Clearly more", lower="Clearly less"),
     ]
     return Finding(
         question.title,
-        f"Of {len(everything):,} {source.noun}, {len(marked):,} {question.did}; {verdict}.",
+        f"Of {len(everything):,} {question.whole}, {len(marked):,} {question.did}; {verdict}.",
         map=MapView([Panel(everything.title, layers)]),
         cautions=everything.placement_cautions(),
         method=f"{question.expectation} {canvas.method} The map is blank where less than one is seen or expected "

@@ -8,7 +8,7 @@ import numpy as np
 
 from darkfigure.filters import Filters
 from darkfigure.views.finding import Finding
-from darkfigure.views.patterns.drawing import Canvas, shared_scale
+from darkfigure.views.patterns.drawing import Canvas, markers, shared_scale
 from darkfigure.views.patterns.selection import FEWEST_POINTS, select_pair
 from darkfigure.views.patterns.sources import terrain_of
 from geo.maps.layers import MapView, Panel
@@ -27,8 +27,12 @@ def density_pair(
     pair = select_pair(terrain, filters, like_with_like=like_with_like)
     shown = [each for each in (pair.news, pair.police) if len(each) >= FEWEST_POINTS]
     missing = [each.too_few() for each in (pair.news, pair.police) if len(each) < FEWEST_POINTS]
+    # Too few for a density can still be shown one by one.
+    panels = {
+        each: Panel(each.title, [markers(each)]) for each in (pair.news, pair.police) if 0 < len(each) < FEWEST_POINTS
+    }
     if not shown:
-        return Finding(TITLE, " ".join(missing), too_few=True)
+        return Finding(TITLE, " ".join(missing), map=MapView(list(panels.values())) if panels else None, too_few=True)
     canvas = Canvas.fitting(terrain, min(shown, key=len), bandwidth=bandwidth)
     grid = canvas.grid
     shares = [
@@ -45,11 +49,12 @@ def density_pair(
             places = f"News incidents and police records are both densest {peaks[0]}"
         overlap = np.nansum(np.minimum(*shares)) / np.nansum(shares[0])
         sentence = f"{places}; the two patterns overlap by {overlap:.0%}."
-    panels = [Panel(each.title, [canvas.surface(share, scale)]) for each, share in zip(shown, shares, strict=True)]
+    for each, share in zip(shown, shares, strict=True):
+        panels[each] = Panel(each.title, [canvas.surface(share, scale)])
     return Finding(
         TITLE,
         sentence,
-        map=MapView(panels),
+        map=MapView([panels[each] for each in (pair.news, pair.police) if each in panels]),
         too_few=bool(missing),
         cautions=pair.cautions,
         method=f"{canvas.method} Each map sums to 100%, and the overlap is the part that the two have in common. "

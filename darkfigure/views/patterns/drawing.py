@@ -6,13 +6,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import shapely
 
 from darkfigure.views.patterns.selection import Selection
 from darkfigure.views.patterns.sources import Terrain
-from geo.maps.layers import Scale, Shape, Shapes, Surface
+from extraction.incident_types import TYPE_LABELS
+from geo.maps.layers import Points, Scale, Shape, Shapes, Surface
+from geo.stats.bandwidth import BLOCK_METRES, automatic_bandwidth
 from geo.stats.contrast import Contrast
-from geo.stats.density import BLOCK_METRES, automatic_bandwidth
 from geo.stats.grid import Grid
 
 
@@ -27,16 +29,23 @@ class Canvas:
 
     @classmethod
     def fitting(
-        cls, terrain: Terrain, sparsest: Selection, *, bandwidth: float | None, size: int = 400, maps: int = 1
+        cls,
+        terrain: Terrain,
+        sparsest: Selection,
+        *,
+        bandwidth: float | None,
+        size: int = 400,
+        maps: int = 1,
+        widen: float = 1,
     ) -> Canvas:
         """The automatic bandwidth suits the sparsest source, shared out among so many maps."""
         grid, blocks = terrain.grid(size), sparsest.blocks
-        chosen = bandwidth or round(automatic_bandwidth(blocks.x, blocks.y, blocks.counts / maps), -1)
+        chosen = bandwidth or round(widen * automatic_bandwidth(blocks.x, blocks.y, blocks.counts, maps=maps), -1)
         return cls(terrain, grid, max(chosen, BLOCK_METRES, grid.cell), bandwidth is None)
 
     @property
     def method(self) -> str:
-        rule = "Silverman's rule, never under a block's length" if self.automatic else "as chosen"
+        rule = "from a plug-in estimate, never under a block's length" if self.automatic else "as chosen"
         return (
             f"Gaussian kernel with a bandwidth of {self.bandwidth:,.0f} m ({rule}), on cells of "
             f"{self.grid.cell:,.0f} m, corrected for the edge of the area. Each case counts once, at its block; "
@@ -67,5 +76,16 @@ class Canvas:
         return spot if parts == 1 else f"in {parts} places, most of all {spot}"
 
 
+def markers(selection: Selection) -> Points:
+    source = selection.source
+    rows = source.rows[["latitude", "longitude", "address"]].take(selection.placed)
+    rows["what"] = pd.Categorical.from_codes(source.kind[selection.placed], list(TYPE_LABELS.values()))
+    return Points(source.name, rows, colour=source.colour, detail="what")
+
+
+def two_figures(value: float) -> float:
+    return float(f"{value:.2g}")
+
+
 def shared_scale(label: str, surfaces: Sequence[np.ndarray]) -> Scale:
-    return Scale(label, 0, max(float(np.nanmax(surface)) for surface in surfaces))
+    return Scale(label, 0, two_figures(max(np.nanmax(surface) for surface in surfaces)))

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 FEWEST_INCIDENTS = 50
 MOST_MEASURES = 12
-MORE, FEWER, UNCLEAR = "More incidents", "Fewer incidents", "No clear link"
+MORE, FEWER, DOUBTFUL, UNCLEAR = "More incidents", "Fewer incidents", "Borderline", "No clear link"
 
 _BETTER_THAN_CHANCE = 0.52
 
@@ -38,10 +38,11 @@ def factor_finding(
     """The last `controls` measures are shown, but the sentence is not about them."""
     # A link that does not carry over to unseen data is not reported, whatever its p-value.
     clear = factors.clear & (max(factors.forest_auc, factors.logistic_auc) >= _BETTER_THAN_CHANCE)
+    otherwise = np.where((factors.low > 1) | (factors.high < 1), DOUBTFUL, UNCLEAR)
     table = pd.DataFrame(
         {
             "Factor": names,
-            "Link": np.where(clear, np.where(factors.odds_ratio > 1, MORE, FEWER), UNCLEAR),
+            "Link": np.where(clear, np.where(factors.odds_ratio > 1, MORE, FEWER), otherwise),
             "Importance": factors.importance.round(3),
             "Odds ratio": factors.odds_ratio.round(2),
             "At least": factors.low.round(2),
@@ -51,7 +52,7 @@ def factor_finding(
         }
     )
     tested = table.iloc[: len(table) - controls].sort_values("Importance", ascending=False)
-    linked = tested[tested["Link"] != UNCLEAR].to_dict("records")
+    linked = tested[tested["Link"].isin([MORE, FEWER])].to_dict("records")
     sentence = f"With the other factors held equal, none has a clear link to {subject}."
     if linked:
         best, *rest = linked
@@ -74,19 +75,21 @@ def factor_finding(
         cautions=(scores, *cautions),
         method=f"{method} Importance is how far the forest's held-out AUC falls when the factor is shuffled. Odds "
         "ratios are from logistic regression with 95% intervals; a link is clear if it survives a false-discovery "
-        "correction and a model beats chance on held-out data.",
+        "correction and a model beats chance on held-out data, and borderline if its interval alone excludes 1.",
     )
 
 
 def _importance_chart(table: pd.DataFrame) -> TopLevelMixin:
     import altair as alt
 
-    colours = alt.Scale(domain=[MORE, FEWER, UNCLEAR], range=[palette.NEWS, palette.POLICE, palette.NEUTRAL])
+    colours = alt.Scale(
+        domain=[MORE, FEWER, DOUBTFUL, UNCLEAR], range=[palette.NEWS, palette.POLICE, palette.POSSIBLE, palette.NEUTRAL]
+    )
     return (
         alt.Chart(table, height=alt.Step(30))
         .mark_bar(cornerRadiusEnd=3)
         .encode(
-            alt.X("Importance:Q", title="Importance: how much worse the forest predicts without it"),
+            alt.X("Importance:Q", title="Importance: how much worse the forest predicts without it").axis(tickCount=5),
             alt.Y("Factor:N", sort=None, title=None).axis(labelLimit=220),
             alt.Color("Link:N", scale=colours).legend(orient="bottom", title=None),
             tooltip=list(table.columns),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,7 +18,7 @@ from darkfigure.views.patterns.sources import SourceName, terrain_of
 from darkfigure.views.patterns.wording import listed
 from geo.maps import palette
 from geo.maps.layers import MapView, Panel, Shape, Shapes
-from geo.stats.density import BLOCK_METRES
+from geo.stats.bandwidth import BLOCK_METRES
 from geo.stats.hexagons import Hexagons, width_for
 from geo.stats.hot_spots import COLD, FADING, NEW, PERSISTENT, UNCLASSED, classify_hot_spots
 
@@ -55,30 +56,26 @@ def hot_spots(study: Study, filters: Filters, *, source: SourceName = "police", 
     later = np.bincount(cell, periods.part(1).by_block[blocks.ids], len(hexagons)) if has_history else total
     classes = classify_hot_spots(hexagons, total - later, later)
 
+    counts = {selection.source.name: total}
+    if has_history:
+        counts |= dict(zip(periods.names, (total - later, later), strict=True))
     layers, rows = [], []
     for name, colour in _COLOURS.items():
-        cells = np.flatnonzero(classes == name)
-        # A hair's overlap lets neighbouring hexagons merge despite rounding.
-        patches = shapely.get_parts(shapely.union_all(shapely.buffer(hexagons.polygons(cells), 0.1, quad_segs=1)))
         shapes = []
-        for patch in patches:
-            members = cells[shapely.contains_xy(patch, *hexagons.centres[cells].T)]
-            streets = main_streets(selection, blocks.ids[np.isin(cell, members)])
-            counts = {selection.source.name: int(total[members].sum())}
-            if has_history:
-                parts = (total - later)[members].sum(), later[members].sum()
-                counts |= {period: int(part) for period, part in zip(periods.names, parts, strict=True)}
-            facts: dict[str, str | float] = {"Class": name, "Streets": streets, "Hexagons": len(members), **counts}
-            lines = [streets, *(f"{heading}: {count:,}" for heading, count in counts.items())]
-            shapes.append(
-                Shape(terrain.projection.geometry_to_degrees(patch.simplify(1)), name, lines, properties=facts)
-            )
-            rows += [facts] if name != COLD and total[members].any() else []
+        for patch, members in _patches(hexagons, np.flatnonzero(classes == name)):
+            # A cell is judged together with its neighbours, so the counts that explain its class include them.
+            around = hexagons.neighbourhood_sums(np.bincount(members, minlength=len(hexagons))) > 0
+            streets = main_streets(selection, blocks.ids[around[cell]])
+            sums = {heading: int(each[around].sum()) for heading, each in counts.items()}
+            facts: dict[str, str | float] = {"Class": name, "Streets": streets, "Hexagons": len(members), **sums}
+            lines = [streets, "In and beside it:", *(f"{heading}: {count:,}" for heading, count in sums.items())]
+            shapes.append(Shape(terrain.projection.geometry_to_degrees(patch), name, lines, properties=facts))
+            rows += [facts] if name != COLD else []
         layers += [Shapes(name, shapes, colour=colour, fill=0.15 if name == COLD else 0.55)] if shapes else []
 
     history = (
         f"New and fading cells are hot in only one of {listed(periods.names)}, and their share of the {noun} clearly "
-        "moved; persistent ones stand out in both."
+        "moved, by a quarter or more; persistent ones stand out in both."
         if has_history
         else "There are too few years to tell new hot spots from old."
     )
@@ -90,8 +87,17 @@ def hot_spots(study: Study, filters: Filters, *, source: SourceName = "police", 
         cautions=cautions,
         method=f"Getis-Ord Gi* on {len(hexagons):,} hexagons {width:,.0f} m wide, empty ones included, each with its "
         "six neighbours. P-values are two-sided, never smaller than the exact test of an even scatter gives, and "
-        f"corrected to hold false discoveries to 5%. {history} Counts are not divided by population.",
+        f"corrected to hold false discoveries to 5%. {history} The table counts each patch with the hexagons "
+        "beside it. Counts are not divided by population.",
     )
+
+
+def _patches(hexagons: Hexagons, cells: np.ndarray) -> Iterator[tuple[shapely.Geometry, np.ndarray]]:
+    """Each group of touching cells: its outline, and its members."""
+    # A hair's overlap lets neighbouring hexagons merge despite rounding.
+    merged = shapely.union_all(shapely.buffer(hexagons.polygons(cells), 0.1, quad_segs=1))
+    for patch in shapely.get_parts(merged):
+        yield patch.simplify(1), cells[shapely.contains_xy(patch, *hexagons.centres[cells].T)]
 
 
 def _summary(selection: Selection, classes: np.ndarray, total: np.ndarray, has_history: bool) -> str:

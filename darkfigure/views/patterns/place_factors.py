@@ -13,7 +13,7 @@ from darkfigure.views.finding import Finding
 from darkfigure.views.patterns.factor_results import FEWEST_INCIDENTS, MOST_MEASURES, factor_finding
 from darkfigure.views.patterns.selection import Selection
 from darkfigure.views.patterns.sources import SourceName, Terrain, terrain_of
-from geo.stats.density import BLOCK_METRES
+from geo.stats.bandwidth import BLOCK_METRES
 from geo.stats.factors import Trials, fit_factors
 from geo.stats.hexagons import Hexagons, width_for
 
@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from darkfigure.study import Study
 
 _TILES_A_SIDE = 5
+# Beyond a walk, distance to a place only says which side of town one is on.
+_FAR_METRES = 1000
 
 
 def place_factors(study: Study, filters: Filters, *, source: SourceName = "police") -> Finding:
@@ -33,7 +35,10 @@ def place_factors(study: Study, filters: Filters, *, source: SourceName = "polic
     if len(selection) < FEWEST_INCIDENTS:
         return Finding(title, selection.too_few(needed=FEWEST_INCIDENTS), too_few=True)
     hexagons = _built_up_cells(study, terrain)
-    if len(hexagons) < 4 * _TILES_A_SIDE**2:
+    # A cell cut by the boundary has fewer records for that reason alone, which would favour any central place.
+    whole = shapely.contains(terrain.window, hexagons.polygons(np.arange(len(hexagons))))
+    centres = hexagons.centres[whole]
+    if len(centres) < 4 * _TILES_A_SIDE**2:
         return Finding(title, "The study's streets cover too small an area to hold parts of it out for testing.")
     places = places.dropna(subset=["latitude", "category"])
     kinds = places["category"].value_counts().index
@@ -41,10 +46,12 @@ def place_factors(study: Study, filters: Filters, *, source: SourceName = "polic
     for kind in kinds[:MOST_MEASURES]:
         these = places[places["category"] == kind]
         points = np.column_stack(terrain.projection.to_metres(these["longitude"], these["latitude"]))
-        nearness.append(-np.log2(KDTree(points).query(hexagons.centres)[0] + BLOCK_METRES / 2))
+        nearness.append(-np.log2(KDTree(points).query(centres)[0].clip(max=_FAR_METRES) + BLOCK_METRES / 2))
     measures = np.column_stack(nearness)
-    successes, trials = _days_with_an_incident(selection, hexagons)
-    factors = fit_factors(Trials(measures - measures.mean(axis=0), successes, trials, _tiles(hexagons.centres)))
+    spell, successes, trials = _spells_with_an_incident(selection, hexagons)
+    factors = fit_factors(
+        Trials(measures - measures.mean(axis=0), successes[:, whole], trials[:, whole], _tiles(centres))
+    )
     noun = selection.source.noun
     omitted = (f"Only the {MOST_MEASURES} commonest kinds of place are tested.",) if len(kinds) > MOST_MEASURES else ()
     return factor_finding(
@@ -57,7 +64,8 @@ def place_factors(study: Study, filters: Filters, *, source: SourceName = "polic
         held_out="areas and periods",
         cautions=omitted + selection.placement_cautions(),
         method=f"The outcome is whether a hexagon {hexagons.width:,.0f} m wide had one of the {len(selection):,} "
-        f"{noun} on a day, for the {len(hexagons):,} hexagons with a street or a record. The models learn on three "
+        f"{noun} in a spell of {spell:,} days, for the {len(centres):,} whole hexagons with a street or a record. "
+        f"Distances over {_FAR_METRES} m count as {_FAR_METRES} m. The models learn on three "
         "quarters of the area in one half of the period, and are tested on the rest of the area in the other half. "
         f"Intervals come from leaving out each of {_TILES_A_SIDE**2} districts in turn. Places are taken as they "
         "stand in the list, for all years.",
@@ -81,18 +89,20 @@ def _built_up_cells(study: Study, terrain: Terrain) -> Hexagons:
     return Hexagons(hexagons.centres[np.unique(hexagons.cell_of(x, y))], width)
 
 
-def _days_with_an_incident(selection: Selection, hexagons: Hexagons) -> tuple[np.ndarray, np.ndarray]:
-    """For each half of the period and each cell: the days with an incident, and all the days."""
+def _spells_with_an_incident(selection: Selection, hexagons: Hexagons) -> tuple[int, np.ndarray, np.ndarray]:
+    """The days in a spell; then, for each half of the period and each cell, the spells with an incident, and all."""
     source, rows = selection.source, selection.placed
     midyear = (source.year[rows] - 1970).astype("datetime64[Y]").astype("datetime64[D]") + 182
     day = np.where(np.isnat(source.moment[rows]), midyear, source.moment[rows].astype("datetime64[D]")).astype(int)
     day -= day.min()
-    middle = int(np.median(day))
-    day, cell = np.divmod(
-        np.unique(day * len(hexagons) + hexagons.cell_of(source.x, source.y)[source.block[rows]]), len(hexagons)
-    )
-    successes = np.array([np.bincount(cell[half], minlength=len(hexagons)) for half in (day <= middle, day > middle)])
-    return successes, np.broadcast_to([[middle + 1], [max(1, day.max() - middle)]], successes.shape)
+    # Asking only whether a spell had any keeps one very busy block from deciding the result.
+    length = int(np.clip(len(hexagons) * day.max() / len(rows), 1, 1 + day.max() // 4))
+    cell = hexagons.cell_of(source.x, source.y)[source.block[rows]]
+    spell, cell = np.divmod(np.unique(day // length * len(hexagons) + cell), len(hexagons))
+    first_half = int(np.clip(np.median(spell) + 1, 1, max(1, spell.max())))
+    halves = spell < first_half, spell >= first_half
+    successes = np.array([np.bincount(cell[half], minlength=len(hexagons)) for half in halves])
+    return length, successes, np.broadcast_to([[first_half], [max(1, spell.max() + 1 - first_half)]], successes.shape)
 
 
 def _tiles(centres: np.ndarray) -> np.ndarray:

@@ -15,6 +15,8 @@ from extraction.incident_types import INCIDENT_TYPES
 FEWEST_POINTS = 10
 FEWEST_PLACED = 0.85
 
+_AMPLE_POINTS = 30
+
 
 @dataclass(frozen=True)
 class Blocks:
@@ -28,13 +30,14 @@ class Blocks:
 class Selection:
     source: Source
     kept: np.ndarray  # a mask of the rows, placed or not
+    filtered: bool
 
     @classmethod
     def of(cls, source: Source, filters: Filters) -> Selection:
-        return cls(source, filters.mask(source.rows) & (source.block != ELSEWHERE))
+        return cls(source, filters.mask(source.rows) & (source.block != ELSEWHERE), filters != Filters())
 
     def narrow(self, mask: np.ndarray) -> Selection:
-        return Selection(self.source, self.kept & mask)
+        return Selection(self.source, self.kept & mask, self.filtered)
 
     @cached_property
     def placed(self) -> np.ndarray:
@@ -84,7 +87,8 @@ class Selection:
             return f"This study has no {self.source.noun} yet."
         count = len(self) if count is None else count
         opening = f"Only {count:,} of the" if count else "None of the"
-        return f"{opening} {self.source.noun} under these filters {which}, and this needs at least {needed}."
+        rows = f"{self.source.noun} under these filters" if self.filtered else self.source.noun
+        return f"{opening} {rows} {which}; this needs at least {needed}."
 
     def report_time_cautions(self) -> tuple[str, ...]:
         rows = self.source.rows
@@ -115,17 +119,19 @@ def select_pair(terrain: Terrain, filters: Filters, *, like_with_like: bool) -> 
     """Both sources, cut to the years and types that they share unless that would leave too little of the news."""
     news, police = Selection.of(terrain.news, filters), Selection.of(terrain.police, filters)
     remarks: tuple[str, ...] = ()
-    if min(len(news), len(police)) >= FEWEST_POINTS:
+    if len(news) and len(police):
         shared_news = _shared_years(news, terrain)
         shared_police = _shared_years(police, terrain).narrow((shared_news.by_kind > 0)[terrain.police.kind])
-        enough = min(len(shared_news), len(shared_police)) >= FEWEST_POINTS and len(shared_news) >= len(news) / 2
+        enough = min(len(shared_news), len(shared_police)) >= FEWEST_POINTS and len(shared_news) >= min(
+            len(news) / 2, _AMPLE_POINTS
+        )
         if like_with_like and enough:
             remarks = _left_out(news, shared_news, police, shared_police)
             news, police = shared_news, shared_police
         elif len(shared_news) < 0.9 * len(news) or len(shared_police) < 0.9 * len(police):
             remarks = (
-                f"These are not like for like. The news is from {news.span} and the records from {police.span}, and "
-                f"{len(shared_news):,} of the {len(news):,} news incidents are of a year and type that both cover. "
+                f"These are not like for like. The news is from {news.span} and the records from {police.span}, with "
+                f"{len(shared_news):,} of the {len(news):,} news incidents in a year and type that both cover. "
                 "A difference between the two may only reflect that.",
             )
     return Pair(news, police, remarks + news.placement_cautions() + police.placement_cautions())

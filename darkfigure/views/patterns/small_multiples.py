@@ -9,7 +9,7 @@ import numpy as np
 from darkfigure.views.patterns.drawing import Canvas, shared_scale
 from darkfigure.views.patterns.periods import Periods
 from darkfigure.views.patterns.sources import Terrain
-from darkfigure.views.patterns.wording import rounded
+from darkfigure.views.patterns.wording import counted, rounded
 from geo.maps.layers import MapView, Panel
 from geo.stats.density import kernel_density
 from geo.stats.inference import uneven
@@ -61,16 +61,15 @@ def _pace(periods: Periods, preposition: str) -> str:
     # Rows with no place count here, or a year that was geocoded badly would look like a fall.
     name, rows = periods.selection.source.name, np.flatnonzero(periods.selection.kept)
     if not uneven(periods.totals(rows), periods.expected_shares()):
-        return f"{name} come at much the same rate in each period, within chance"
+        return f"{name} come at much the same rate in each period"
     rates = periods.totals(rows, periods.weights(rows))
-    unit, per_year = next(
-        each for each in (("day", 365.25), ("month", 12), ("year", 1)) if rates.max() >= each[1] * 3 or each[1] == 1
-    )
     most, least = (f"{preposition} {periods.names[at]}".strip() for at in (rates.argmax(), rates.argmin()))
-    return (
-        f"{name} come fastest {most} (a rate of {rounded(rates.max() / per_year)} a {unit}) "
-        f"and slowest {least} ({rounded(rates.min() / per_year)})"
-    )
+    if not rates.min():
+        return f"{name} are most frequent {most}, and there are none {least}"
+    ratio = rates.max() / rates.min()
+    gap = f"at {rounded(ratio)} times" if ratio >= 2 else f"{ratio - 1:.0%} above"
+    lowest = f"the lowest rate ({periods.names[rates.argmin()]})" if len(rates) > 2 else f"the rate {least}"
+    return f"{name} are most frequent {most}, {gap} {lowest}"
 
 
 def _densest(canvas: Canvas, periods: Periods, surfaces: list[np.ndarray]) -> str:
@@ -81,4 +80,4 @@ def _densest(canvas: Canvas, periods: Periods, surfaces: list[np.ndarray]) -> st
     place = canvas.peak(periods.selection, whole)
     if staying == len(surfaces):
         return f"they are densest {place} in every map"
-    return f"overall they are densest {place}, which leads in {staying} of the {len(surfaces)} maps"
+    return f"overall they are densest {place}, with the peak elsewhere in {counted(len(surfaces) - staying, 'map')}"

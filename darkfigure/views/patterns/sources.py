@@ -15,7 +15,7 @@ from darkfigure.views.patterns.calendars import Calendar, news_calendar, police_
 from extraction.incident_types import INCIDENT_TYPES
 from geo.maps import palette
 from geo.projection import Projection
-from geo.stats.density import BLOCK_METRES
+from geo.stats.bandwidth import BLOCK_METRES
 from geo.stats.grid import Grid
 
 if TYPE_CHECKING:

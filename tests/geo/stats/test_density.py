@@ -4,7 +4,7 @@ import shapely
 from KDEpy import FFTKDE
 from scipy.stats import multivariate_normal
 
-from geo.stats.density import BLOCK_METRES, automatic_bandwidth, kernel_density, share_of_total
+from geo.stats.density import kernel_density, share_of_total
 from geo.stats.grid import Grid
 
 GRID = Grid.over(shapely.box(0, 0, 6000, 5000), size=120)
@@ -48,17 +48,6 @@ def test_distant_points_add_nothing():
 def test_shares_sum_to_a_hundred():
     surface = kernel_density(GRID, np.array([10.0, 3000]), np.array([10.0, 2000]), bandwidth=300)
     assert share_of_total(GRID, surface).sum() * GRID.cell**2 / 1e6 == pytest.approx(100, rel=1e-4)
-
-
-def test_bandwidth_follows_the_rule_and_treats_counts_as_repeats():
-    x, y = np.random.default_rng(0).normal(0, 2000, (2, 4000))
-    assert automatic_bandwidth(x, y, np.ones(4000)) == pytest.approx(0.9 * 2000 * 4000 ** (-1 / 6), rel=0.05)
-    repeated = automatic_bandwidth(np.repeat(x, 3), np.repeat(y, 3), np.ones(12_000))
-    assert automatic_bandwidth(x, y, np.full(4000, 3)) == pytest.approx(repeated)
-
-
-def test_bandwidth_does_not_collapse_on_tied_blocks():
-    assert automatic_bandwidth(np.array([0.0, 90]), np.zeros(2), np.array([5000, 5000])) == BLOCK_METRES
 
 
 def test_outline_has_the_area_above_the_level():

@@ -42,17 +42,25 @@ def test_stand_ins_are_kept_out_and_a_low_share_placed_is_flagged(town, rows):
     assert len(finding.cautions) == 1 and "70% of the 1,000 police records" in finding.cautions[0]
 
 
+def test_news_too_thin_for_a_density_is_drawn_point_by_point(town, rows):
+    finding = density_pair(town([rows(500)], [rows(4)]), ALL)
+    assert finding.too_few and finding.sentence.startswith("Only 4 of the news incidents")
+    assert [type(layer).__name__ for layer in finding.map.layers()] == ["Points", "Surface"]
+
+
 def test_coverage_names_the_favoured_place_and_nothing_under_no_effect(town, rows):
     even = [rows(4000), rows(200, in_news=True)]
     assert "no place differs" in coverage_ratio(town(even), ALL).sentence
     finding = coverage_ratio(town([*even, rows(80, at=WEST, in_news=True)]), ALL)
-    assert "more likely to make the news near" in finding.sentence and "Sunset St" in finding.sentence
+    assert "clearly more common near" in finding.sentence and "Sunset St" in finding.sentence
 
 
 def test_only_decided_incidents_count_as_having_a_record_or_none(town, rows):
     news = [rows(200), rows(30, at=EAST, status="unreported"), rows(99, at=WEST, status="not_covered")]
     sentence = unreported_ratio(town([rows(100)], news), ALL).sentence
-    assert sentence.startswith("Of 230 news incidents, 30 have no record") and "Dawn Ave" in sentence
+    assert (
+        sentence.startswith("Of 230 news incidents that could be checked, 30 had no record") and "Dawn Ave" in sentence
+    )
 
 
 @pytest.mark.parametrize("count", [0, 1, 12, 25, 60])

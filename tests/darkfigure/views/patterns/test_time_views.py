@@ -54,13 +54,13 @@ def test_five_weekdays_do_not_outweigh_two_weekend_days(town, rows):
 def test_summer_and_saturday_night_are_found(town, rows):
     extra = rows(6000)
     summer = extra[extra["date"].dt.month.isin([6, 7, 8])]
-    assert "fastest in summer" in by_time(town([rows(4000), summer]), ALL, cycle="season").sentence
+    assert "most frequent in summer" in by_time(town([rows(4000), summer]), ALL, cycle="season").sentence
     saturdays = extra[extra["date"].dt.day_of_week == 5]
     late = saturdays.assign(
         date=saturdays["date"].dt.floor("D") + pd.to_timedelta(23 * 60 + saturdays.index % 180, "m")
     )
     study = town([rows(4000), late])
-    assert "fastest at 22:00–04:00" in by_time(study, ALL).sentence
+    assert "most frequent at 22:00–04:00" in by_time(study, ALL).sentence
     assert "start at 23:00 on Saturday" in hours_of_the_week(study, ALL).sentence
 
 
