@@ -118,6 +118,6 @@ def _cells(longitude: Floats, latitude: Floats, size_m: float) -> tuple[Floats, 
     return np.floor(longitude * _shrinkage((row + 0.5) * step) / step), row
 
 
-def _shrinkage(latitude: ArrayLike) -> Floats:
+def _shrinkage(latitude: Floats | float) -> Floats:
     # By whole degrees, so that a city's grid has straight columns.
     return np.cos(np.radians(np.minimum(np.abs(np.round(latitude)), 89)))

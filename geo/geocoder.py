@@ -84,8 +84,9 @@ class Geocoder:
         found = listed + [one for one in estimates if one and one.precision == "interpolated"]
         if found or len({one.before + one.after for one in streets} - {""}) > 1:
             return _distinct(found)
-        if streets:
-            return _distinct([one for one in estimates if one])
+        if beside := [one for one in estimates if one]:
+            return _distinct(beside)
+        # The news writes Road for Avenue.
         spots = [spot for one in self.index.names.namesakes(street) for spot in known[one].blocks.get(block, ())]
         return _distinct([Location.at(spot, "nearby") for spot in spots])
 

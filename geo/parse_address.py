@@ -33,19 +33,24 @@ _NUMBER = (
     r"(?:(?P<first>UNIT|FIRST|1ST|ZERO)(?=[ -]+BL)|(?P<digits>\d{1,6})(?P<masked>X{1,3})?|(?P<unit>XX))"
     r"(?P<hundred>[ -]HUNDRED)?(?:(?: ?- ?| TO | AND (?=\d+ BL)|/(?=\d{3}))(?P<last>\d{1,6})\b)?"
 )
-_BLOCK_FIRST = re.compile(rf"{_NUMBER}(?:S|TH)?[ -]*{_BLOCK}\b(?: OF| ON)?[ ,]*(?P<rest>.*)")
+_BLOCK_FIRST = re.compile(
+    rf"{_NUMBER}(?:S|TH)?(?P<side> (?:{_DIRECTION}))?[ -]*{_BLOCK}\b(?: OF| ON)?[ ,]*(?P<rest>.*)"
+)
 _BLOCK_LAST = re.compile(rf"(?P<rest>.+?)[ ,]+(?:IN )?(?:THE )?{_NUMBER}[ -]*{_BLOCK}\b(?! OF).*")
 _HOUSE = re.compile(rf"{_NUMBER}(?:(?P<joined>[NSEW])|-?[A-Z]| 1/2)?,? (?P<rest>.+)")
 _NUMBERED_STREET = re.compile(
     rf"\d{{1,3}}(?: 1/2)? (?:(?:ST|STREET|AVE?|AVENUE|PL|PLACE|RD|ROAD|TER|TERRACE|CT|DR|TH|BYP|BYPASS|TH ST)"
     rf"(?: (?:{_DIRECTION}))?(?:$| ?[,&/@]| (?:AND|AT|NEAR|BETWEEN) )|MILE\b|[&/@]|AND )"
 )
-_NUMBER_INSIDE = re.compile(rf"(?<=[ ,])\d+[A-Z]? (?:{_BLOCK} |(?:[A-Z0-9]+ ){{1,4}}(?:{_SUFFIX})\b)")
+_NUMBER_INSIDE = re.compile(
+    rf"(?<=[ ,])\d+[A-Z]? (?:{_BLOCK} |(?:[A-Z0-9]+ ){{1,4}}(?:{_SUFFIX})\b"
+    rf"|(?!(?:{_SUFFIX}|{_DIRECTION})$)[A-Z ]{{4,}}$)"
+)
 _STRAY_LETTER = re.compile(rf"[ABCFGH] (?=(?!(?:{_SUFFIX})\b)\w{{3,}}.* (?:{_SUFFIX})\b)")
 _KEPT_COMMA = re.compile(
     rf" ?, ?(?=(?:{_DIRECTION}) ?(?:$|,|AND |AT |&)|(?:JR|NEAR|AT|BETWEEN|OFF|JUST|(?:NORTH|SOUTH|EAST|WEST) OF)\b)"
 )
-_TOWN = re.compile(r" (?:IN|FROM) (?!\d{1,3}$).*")
+_TOWN = re.compile(r" (?:IN|FROM|ON THE) (?!\d{1,3}$).*")
 _SHARED_ROUTE = re.compile(r"\b((?:I|INTERSTATE|US|HWY|HIGHWAY|ROUTE)[ -]?\d+)(?:/\d+\b)+")
 _BETWEEN = re.compile(r" (?:BETWEEN|BTWN|BTW|BET) ")
 _CROSSING = re.compile(
@@ -85,8 +90,7 @@ def _parse(text: str) -> Address | None:
 
 def _split_number(text: str) -> tuple[int | None, bool, str]:
     if found := _BLOCK_FIRST.fullmatch(text) or _BLOCK_LAST.fullmatch(text):
-        number = 0 if found["digits"] == "1" and not (found["hundred"] or found["masked"]) else _number(found)
-        return number, True, found["rest"]
+        return _number(found), True, f"{found.groupdict().get('side') or ''} {found['rest']}"
     if _NUMBERED_STREET.match(text):
         return None, False, text
     if found := _HOUSE.fullmatch(text):

@@ -80,6 +80,8 @@ def read_street(cleaned: str) -> Street | None:
     if words[0] in DIRECTIONS and (special := _route_or_letter(words[1:], before=DIRECTIONS[words[0]])):
         return special
     words, suffix, after = _split_ending(words)
+    if len(words) > 2 and words[0].isdigit() and words[1] in DIRECTIONS:
+        del words[0]
     before = ""
     if len(words) > 1 and words[0] in DIRECTIONS:
         before = DIRECTIONS[words.pop(0)]
@@ -163,6 +165,9 @@ def _name(words: list[str]) -> str:
             word = ordinal(tens + ORDINALS[word])
         elif following == "MILE":
             word = str(CARDINALS.get(word, word))
+        elif word.isdigit() and following.isalpha() and following not in (*SUFFIXES, "ND", "TH"):
+            # A house number, as in "Alder St / 117 Birch St".
+            continue
         elif numbered := _NUMBERED.fullmatch(word):
             word = str(int(numbered[1])) if following == "1/2" else ordinal(int(numbered[1]))
         elif word in ("ST", "ND", "RD", "TH") and name and name[-1][0].isdigit() and not following:

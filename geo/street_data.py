@@ -45,6 +45,7 @@ class StreetData:
     crossings: list[Crossing] = field(default_factory=list)
     centrelines: list[tuple[Street, Any]] = field(default_factory=list)
     drawn: list[Line] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
 
     def can_place(self) -> bool:
         return bool(self.houses or self.crossings or self.centrelines)

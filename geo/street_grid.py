@@ -35,4 +35,5 @@ def level_with_neighbours(index: StreetIndex, known: KnownStreet, block: int) ->
     # The row's direction is too rough to carry it far beyond its own length.
     row = shapely.linestrings([centre - 1.5 * length * along, centre + 1.5 * length * along])
     link = shapely.shortest_line(shape, row)
-    return index.spot_at(*link.coords[0], _RADIUS_M) if link.length <= _LEVEL_M else None
+    x, y = link.coords[0]
+    return index.spot_at(x, y, _RADIUS_M) if link.length <= _LEVEL_M else None

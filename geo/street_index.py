@@ -33,6 +33,7 @@ class StreetIndex:
         self._rows: dict[tuple[str, int], list[Spot]] = {}
         self._projection: Projection | None = None
         sources = list(sources)
+        self.warnings = [warning for source in sources for warning in source.warnings]
         self._drawn = [line for source in sources for line in source.drawn]
         for source in sources:
             for street, geometry in source.centrelines:

@@ -69,11 +69,11 @@ def read_places(path: Path, geocoder: Geocoder, *, city: str = "") -> "pd.DataFr
     rows, unplaced = [], []
     for row, (name, category, address) in enumerate(zip(names, categories, addresses, strict=True)):
         location = _own_point(*points[row]) if row in points else geocoder.locate(address) if address else None
-        label = name or (address.label() if address else f"Place {row + 1}")
+        label = " ".join(name.split()) or (address.label() if address else f"Place {row + 1}")
         if location is None or not location.mappable:
             unplaced.append(label)
             continue
-        rows.append((label, category.lower() or "place", location.latitude, location.longitude))
+        rows.append((label, category.lower().rstrip(".") or "place", location.latitude, location.longitude))
         if name:
             geocoder.index.add_place(name, location._replace(precision="place"))
     frame = pd.DataFrame(rows, columns=["name", "category", "latitude", "longitude"])

@@ -29,7 +29,7 @@ def addresses_of(layer: Layer) -> list[Address | None] | None:
     """Each row's address, from a number column and a street, or else from one column."""
     numbers = [heading for heading in layer.named(_NUMBER) if layer.share(heading, house_number) > 0.6]
     if numbers and (streets := streets_of(layer)):
-        rows = zip(map(house_number, layer.column(numbers[0])), streets, strict=True)
+        rows = zip(layer.house_numbers(numbers[0]), streets, strict=True)
         return [Address(number, False, street) if street else None for number, street in rows]
     hinted, elsewhere = layer.named("addr|locat|site|situs|street"), layer.named("mail|owner")
     scores = {

@@ -3,7 +3,7 @@
 import re
 
 from geo.sources.centrelines import named_lines
-from geo.sources.layer import Layer, house_number, squash
+from geo.sources.layer import Layer, squash
 from geo.street_data import Range, StreetData
 
 _FILLER = re.compile(r"address|addr|add|adr|house|number|range|num|hn")
@@ -19,9 +19,9 @@ def read(layer: Layer) -> StreetData | None:
             start, end = (_column(layer, side, words) for words in ends)
             if not (start and end):
                 continue
-            starts, finishes = layer.column(start), layer.column(end)
+            starts, finishes = layer.house_numbers(start), layer.house_numbers(end)
             for row, street in named_lines(layer):
-                first, last = house_number(starts[row]), house_number(finishes[row])
+                first, last = starts[row], finishes[row]
                 # 0 to 0 is the usual way to say that a side has no houses.
                 if first is not None and last is not None and (first or last):
                     if not (first and last) and max(first, last) >= 200:
@@ -40,4 +40,4 @@ def _column(layer: Layer, side: str, end: str) -> str | None:
 
 def _is_number(cell: str) -> bool:
     # "5TH ST" under FROM is a cross street, and 0.37 is a milepost.
-    return re.fullmatch(r"-1|[A-Z]?[\d, ]+(-\d+|[.,]0+|[A-Z])?", cell) is not None
+    return re.fullmatch(r"-1|[A-Z]?[\d, ]+(-\d+|[.,]0+|\.\d{3}|[A-Z])?", cell) is not None

@@ -23,4 +23,10 @@ def read_layer(layer: Layer) -> list[StreetData]:
             f"{layer.name} is not a street file that can be read. It needs lines with a street name, points with a "
             f"house number and a street, or points with two streets. Its columns are: {', '.join(layer.headings)}."
         )
+    used = max(len(data.houses) + len(data.crossings) + len(data.drawn) for data in found)
+    if unused := len(layer.shapes) - used:
+        found[0].warnings.append(
+            f"{layer.name}: {unused:,} of {len(layer.shapes):,} rows are not used. "
+            "They are not streets, or lack coordinates, a name or a number."
+        )
     return found

@@ -9,6 +9,7 @@ import numpy as np
 import shapely
 
 _SAMPLE_ROWS = 300
+_GROUPING_POINT = re.compile(r"\.(?=\d{3}$)")
 _WHOLE_NUMBER = re.compile(r"\D{0,2}?(\d{1,3}(?:[, \xa0]\d{3})\b|\d{1,6}(?!\d))(?:-(\d\d)\b)?")
 
 
@@ -35,6 +36,13 @@ class Layer:
         """The share of a column's filled cells that pass the test."""
         cells = [cell for cell in self.sample(heading) if cell]
         return sum(bool(test(cell)) for cell in cells) / len(cells) if cells else 0.0
+
+    def house_numbers(self, heading: str) -> list[int | None]:
+        cells = self.column(heading)
+        # "1.800" groups thousands, unless the whole column is written like "120.000".
+        if not all(cell.endswith(".000") for cell in cells if cell):
+            cells = [_GROUPING_POINT.sub("", cell) if "." in cell else cell for cell in cells]
+        return [house_number(cell) for cell in cells]
 
     @cached_property
     def dimensions(self) -> np.ndarray:

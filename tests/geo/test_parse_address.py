@@ -86,6 +86,10 @@ SPELLINGS = {
     "200 15th St NW": ["200 (cons) 15TH ST NW", "200 of 15th St. NW"],
     "600 7 1/2 St": ["600 71/2 ST", "600 7-1/2 St"],
     "I-39 & Alder Rd": ["Interstate 39/90 near Alder Road"],
+    "400 block of E 71st St": ["400 East block of 71st Street", "400 block of East 71st Street on the South Side"],
+    "975 Broadway": ["Marlow Diner 975 Broadway"],
+    "Alder St & N Birch St": ["ALDER ST / 117 N BIRCH ST"],
+    "100 block of Alder St": ["100 BLOCK 117 ALDER ST"],
     "Pena Blvd": ["Peña Boulevard"],
     "10420 Alder Blvd": ["104-20 Alder Blvd"],
 }

@@ -119,6 +119,13 @@ def test_unusable_street_files_name_the_cause(tmp_path, table, cause):
         read_street_index([text_file(tmp_path, table)])
 
 
+def test_grouped_thousands_are_read_and_unused_rows_counted(tmp_path):
+    table = "number;street;lon;lat\n1.800;Alder St;-78,4971;38,0011\n12;Alder St;-78,4871;38,0012\n14;Alder St;;"
+    index = read_street_index([text_file(tmp_path, table)])
+    assert [sorted(known.houses) for known in index.streets.values()] == [[12, 1800]]
+    assert "1 of 3 rows" in index.warnings[0]
+
+
 def test_boundaries(tmp_path):
     assert read_boundary(shapefile_in_feet(tmp_path, {"id": [1]}, [SQUARE])).bounds == pytest.approx(SQUARE.bounds)
     assert read_boundary(text_file(tmp_path, shapely.to_geojson(SQUARE), "bare.json")).equals(SQUARE)
