@@ -1,0 +1,127 @@
+"""How one police file is read, over a preview, with every guess open to correction."""
+
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+from zoneinfo import available_timezones
+
+import streamlit as st
+from msgspec.structs import replace
+
+from darkfigure.readers.police.layout import ROLE_LABELS, Layout
+from darkfigure.records.preview import Preview, preview_police
+from darkfigure.ui.data import widgets
+from darkfigure.ui.data.draft import Draft, DraftFile
+from darkfigure.ui.messages import show_input_error
+from darkfigure.ui.text import literal
+from extraction.incident_types import TYPE_LABELS
+
+DATE_ORDERS = {
+    None: "Work it out",
+    "mdy": "Month first (01/31/2024)",
+    "dmy": "Day first (31/01/2024)",
+    "ymd": "Year first (24/01/31)",
+}
+_ALWAYS_SHOWN = ("date", "time", "offence", "address", "latitude", "longitude", "id", "case")
+
+
+def show_police_file(draft: Draft, file: DraftFile) -> Preview:
+    chosen: Layout = draft.option(file, "layout", Layout())
+    changed_at = max((path.stat().st_mtime_ns for path in (file.path, file.path.parent) if path.exists()), default=0)
+    preview = _preview(file.path, repr(chosen), draft.settings.city, changed_at, chosen)
+    key = f"{draft.key} {file.path}"
+
+    def change(name: str, value: Any) -> None:
+        file.edits["layout"] = replace(draft.option(file, "layout", Layout()), **{name: value})
+
+    with st.container(border=True):
+        st.markdown(f"**{literal(file.path.name)}**" + ("" if preview.problem else f" · {_extent(preview)}"))
+        if preview.problem:
+            show_input_error(preview.problem)
+        else:
+            st.dataframe(preview.rows.loc[:, preview.rows.ne("").any()], hide_index=True)
+            st.caption(literal(_reading(preview.layout)))
+        for warning in preview.warnings:
+            st.warning(literal(warning), icon=":material/warning:")
+        if preview.columns:
+            corrections = st.expander(
+                "Correct the columns, dates or coordinates",
+                expanded=bool(preview.problem),
+                key=f"{key} corrections",
+                on_change="rerun",
+            )
+            if corrections.open:
+                with corrections:
+                    _show_columns(preview, change, key)
+                    _show_formats(preview.layout, chosen, change, key)
+                    if chosen != Layout():
+                        st.button(
+                            "Guess again", key=f"{key} again", on_click=lambda: file.edits.update(layout=Layout())
+                        )
+    return preview
+
+
+@st.cache_data(max_entries=64, show_spinner="Reading the police file…")
+def _preview(path: Path, layout_key: str, city: str, changed_at: int, _layout: Layout) -> Preview:
+    return preview_police(path, _layout, city=city)
+
+
+def _extent(preview: Preview) -> str:
+    rows = f"{preview.row_count:,} rows, {preview.period}"
+    return rows if preview.whole_file else f"a large file, so only its start is previewed: {rows}"
+
+
+def _reading(layout: Layout) -> str:
+    sources = {
+        "Date": ("date", "year", "month", "day", "time", "hour", "minute"),
+        "Offence": ("offence", "detail"),
+        "Address": ("address", "number", "direction", "street", "street_type", "direction_after", "cross_street"),
+        "Coordinates": ("latitude", "longitude", "point", "x", "y"),
+    }
+    columns = layout.columns()
+    parts = {what: " + ".join(columns[role] for role in roles if role in columns) for what, roles in sources.items()}
+    order = [DATE_ORDERS[layout.date_order].partition(" (")[0].lower()] if layout.date_order else []
+    clock = f"UTC, moved to {layout.time_zone or 'local time'}" if layout.utc else "local time"
+    parts["Date"] += f" ({', '.join([*order, clock])})"
+    parts["Coordinates"] += f" ({layout.crs})" if layout.crs else ""
+    return " ".join(f"{what}: {source or 'none'}." for what, source in parts.items())
+
+
+def _show_columns(preview: Preview, change: Any, key: str) -> None:
+    options = {"": "(none)"} | {name: name for name in preview.columns}
+    every_role = st.toggle("Show every role that a column can play", key=f"{key} every role")
+    roles = [role for role in ROLE_LABELS if every_role or role in _ALWAYS_SHOWN or getattr(preview.layout, role)]
+    for start in range(0, len(roles), 4):
+        for cell, role in zip(st.columns(4), roles[start : start + 4], strict=False):
+            with cell:
+                value = getattr(preview.layout, role) or ""
+                widgets.choice(ROLE_LABELS[role], options, value, partial(change, role), key=f"{key} {role}")
+
+
+def _show_formats(found: Layout, chosen: Layout, change: Any, key: str) -> None:
+    choices: list[tuple[str, str, dict[Any, str]]] = [
+        ("date_order", "Date order", DATE_ORDERS),
+        ("utc", "The file's times are", {None: "Work it out", False: "Local", True: "UTC"}),
+        ("time_zone", "The city's time zone", {None: "From the city" if found.utc else "Not needed"} | _time_zones()),
+    ]
+    if not found.offence:
+        choices.append(("file_type", "Every row's type", {None: "Unknown", **TYPE_LABELS}))
+    cells = iter(st.columns(4) + st.columns(4))
+    for name, label, options in choices:
+        with next(cells):
+            widgets.choice(label, options, getattr(found, name), partial(change, name), key=f"{key} {name}")
+    if found.x or found.point or found.crs:
+        with next(cells):
+            widgets.text(
+                "Coordinate system",
+                chosen.crs or "",
+                lambda code: change("crs", f"EPSG:{code}" if code.isdecimal() else code or None),
+                key=f"{key} crs {chosen.crs}",
+                placeholder=found.crs or "Such as EPSG:2276",
+                help="The EPSG code of X and Y. A portal's notes on the file usually give it.",
+            )
+
+
+@cache
+def _time_zones() -> dict[Any, str]:
+    return {name: name.replace("_", " ") for name in sorted(available_timezones()) if "/" in name}
