@@ -44,6 +44,7 @@ class RecordsSummary(Struct, frozen=True, kw_only=True):
     undated: int
     offences: list[OffenceCount]
     stand_ins: list[StandIn]
+    street_warnings: list[str] = []
     coverage: list[FileCoverage]
 
 
@@ -99,6 +100,7 @@ class Summary(Struct, frozen=True, kw_only=True):
     def warnings(self) -> Iterator[str]:
         records, news = self.records, self.news
         yield from self.notices
+        yield from records.street_warnings
         for file in records.files:
             yield from (f"{file.file}: {count:,} rows skipped: {why}" for why, count in file.skipped.items() if count)
             yield from (f"{file.file}: {warning}" for warning in file.warnings)
@@ -110,7 +112,7 @@ class Summary(Struct, frozen=True, kw_only=True):
             more = f" and {len(unmapped) - 8:,} more" if len(unmapped) > 8 else ""
             yield f'Offences that were not recognised, and count as "other": {"; ".join(unmapped[:8])}{more}.'
         for place in (place for place in records.stand_ins if place.applied):
-            yield f"{place.label} is kept off the maps as a stand-in ({place.rows:,} rows): {place.reason}"
+            yield f'Kept off the maps as a stand-in: "{place.label}" ({place.rows:,} rows). {place.reason}'
         if records.rows and news.in_period < _FEW_IN_COVERAGE * news.incidents:
             yield (
                 f"The news and the police records barely overlap in time: {news.in_period:,} of {news.incidents:,} "

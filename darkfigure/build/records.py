@@ -104,6 +104,7 @@ def _write_records(workspace: Workspace, surroundings: Surroundings, files: dict
         undated=records.counts["undated"],
         offences=records.offences,
         stand_ins=records.stand_ins,
+        street_warnings=surroundings.index.warnings,
         coverage=[],
     )
     (part / "summary.json").write_bytes(msgspec.json.encode(summary))

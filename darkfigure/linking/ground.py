@@ -46,6 +46,8 @@ class Ground:
             if scene.is_bounded:
                 return None
             return "The story gives no block or crossing." if address else "The place could not be read."
+        if address and self._streets.has_block(address) is False and not self._is_recorded(address):
+            return "The street files have no such block: the story may err, or mean a place outside the area."
         if scene.location and scene.is_placed:
             # In files this dense every real block has a record, so a block that had to be estimated is suspect.
             estimated = scene.location.precision in ("interpolated", "nearby")

@@ -15,7 +15,7 @@ _FAMILIES = {"homicide": "violence", "assault": "violence", "weapons": "violence
 
 class Closeness(IntEnum):
     APART = 0
-    SAME_STREET = 1  # and at least one of the two gives no more than the street
+    SAME_STREET = 1  # a few blocks apart, or at a distance that is not known
     NEAR = 2
     SAME_BLOCK = 3
 
@@ -35,6 +35,8 @@ def closeness(a: Scene, b: Scene) -> Closeness:
                 return Closeness.SAME_BLOCK
             if abs(first.block - second.block) <= BLOCK_NUMBERS:
                 return Closeness.NEAR
+            if abs(first.block - second.block) <= 5 * BLOCK_NUMBERS and metres_apart(a, b) > NEAR_M:
+                return Closeness.SAME_STREET
         elif shared >= 2:
             return Closeness.SAME_BLOCK
         elif not (a.is_specific and b.is_specific and a.is_placed and b.is_placed):

@@ -52,6 +52,8 @@ def _within_article(scenes: list[Scene]) -> list[Incident]:
 
 
 def _repeats(scene: Scene, earlier: Scene) -> bool:
+    if scene.glosses and scene.mention == earlier.mention + 1:
+        return True
     gap = days_apart(scene, earlier)
     if gap > 1:
         return False

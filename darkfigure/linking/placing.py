@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -17,6 +18,7 @@ from geo.projection import metres_between
 
 _SCENE_COLUMNS = ["article", "role", "type", "scene_probability", "type_probability", "first_day", "last_day"]
 _SCENE_COLUMNS += ["minute", "town", "circumstance", "people", "passage", "own_longitude", "own_latitude"]
+_GLOSS_CHARACTERS = 32
 _OWN_POINT_RADIUS_M = 100.0
 
 
@@ -40,6 +42,8 @@ def make_scenes(
 ) -> Iterator[Scene]:
     published = pa.array(articles["published_day"], pa.int64(), from_pandas=True).to_pylist()
     from_table = articles["from_table"].tolist()
+    starts, ends = mentions["start"].to_numpy(), mentions["end"].to_numpy()
+    spaces = (starts - np.roll(ends, 1)).tolist()
     locations: dict[Address | None, Location | None] = {None: None}
     rows = zip(addresses, *(mentions[name].to_pylist() for name in _SCENE_COLUMNS), strict=True)
     for number, row in enumerate(rows):
@@ -68,7 +72,13 @@ def make_scenes(
             people=frozenset(people),
             passage=passage,
             from_table=from_table[article],
+            glosses=0 < spaces[number] <= _GLOSS_CHARACTERS
+            and _is_numbered(addresses[number - 1]) > _is_numbered(address),
         )
+
+
+def _is_numbered(address: Address | None) -> bool:
+    return address is not None and address.number is not None
 
 
 def place_online(scenes: Sequence[Scene], geocoder: Geocoder, towns: Towns) -> None:

@@ -92,6 +92,6 @@ class Pairs:
             # The wounded run or are driven, and shots are reported from where they were heard.
             (self.metres <= 1000) & gunfire & that_night & ~other_hour,
             (self.place == Place.UNKNOWN) & self._same_kind & self._within(0, np.where(sexual, 7, 1)),
-            (self.place <= Place.NEXT_BLOCK) & sexual & self._within(0, LATEST_DAYS[self.told]),
+            (self.place <= Place.NEXT_BLOCK) & sexual & self._within(0, np.where(self._here, 180, 21)),
         ]
         return np.any(rules, axis=0)
