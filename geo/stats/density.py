@@ -10,16 +10,16 @@ from geo.stats.grid import Grid
 _BINS_PER_BANDWIDTH = 5
 _REACH_IN_BANDWIDTHS = 5
 # Points are binned in runs that stay in the processor's cache.
-_RUN = 32_768
+_RUN = 16_384
+_STRIP = 32
 
 
 def kernel_density(
     grid: Grid, x: np.ndarray, y: np.ndarray, weights: np.ndarray | None = None, *, bandwidth: float
 ) -> np.ndarray:
     """Weight per square kilometre, NaN outside the window. Near the edge it is scaled up for the kernel's lost part."""
-    across, up = gaussian(grid.x, grid.x, bandwidth), gaussian(grid.y, grid.y, bandwidth)
-    kept = up @ grid.inside.astype(np.float32) @ across * np.float32(grid.cell**2 / (2 * np.pi * bandwidth**2))
-    surface = kernel_sum(grid, x, y, weights, bandwidth=bandwidth) * np.float32(1e6 / (2 * np.pi * bandwidth**2))
+    kept = _smooth(grid, grid.x, grid.y, grid.inside.astype(np.float32), bandwidth)
+    surface = kernel_sum(grid, x, y, weights, bandwidth=bandwidth) * np.float32(1e6 / grid.cell**2)
     return np.divide(surface, kept, out=np.full_like(surface, np.nan), where=grid.inside)
 
 
@@ -38,9 +38,21 @@ def kernel_sum(
     binned = _bin_linearly(nodes_x, nodes_y, x, y, weights)
     # Binning has already spread each point by a variance of step² / 6.
     narrowed = np.sqrt(bandwidth**2 - step**2 / 6)
-    # The kernel is separable, so two matrix products both smooth the bins and resample them to the grid.
-    smoothed = gaussian(grid.y, nodes_y, narrowed) @ binned @ gaussian(nodes_x, grid.x, narrowed)
-    return smoothed * np.float32((bandwidth / narrowed) ** 2)
+    return _smooth(grid, nodes_x, nodes_y, binned, narrowed) * np.float32((bandwidth / narrowed) ** 2)
+
+
+def _smooth(grid: Grid, nodes_x: np.ndarray, nodes_y: np.ndarray, values: np.ndarray, bandwidth: float) -> np.ndarray:
+    """The kernel is separable, so one matrix product an axis both smooths the values and resamples them to the grid."""
+    reach = _REACH_IN_BANDWIDTHS * bandwidth
+    for cells, nodes in (grid.y, nodes_y), (grid.x, nodes_x):
+        smoothed = np.empty((len(cells), values.shape[1]), dtype=np.float32)
+        # A strip of cells needs only the nodes within reach, which for a narrow kernel are few.
+        for start in range(0, len(cells), _STRIP):
+            strip = slice(start, start + _STRIP)
+            near = slice(*np.searchsorted(nodes, [cells[strip][0] - reach, cells[strip][-1] + reach]))
+            np.matmul(gaussian(cells[strip], nodes[near], bandwidth), values[near], out=smoothed[strip])
+        values = smoothed.T
+    return np.ascontiguousarray(values)
 
 
 def gaussian(rows: np.ndarray, columns: np.ndarray, bandwidth: float) -> np.ndarray:
@@ -58,21 +70,23 @@ def _bin_linearly(
     """Share each point among its four nodes. Points beyond the nodes go to the rim, out of the kernel's reach."""
     height, width = len(nodes_y), len(nodes_x)
     # A complex number carries two sums through one scattered addition: the weight, and its part for the next column.
-    whole, upper = np.zeros((2, height * width), dtype=np.complex128)
+    # A node's two pairs, for the whole weight and for the next row's part, lie side by side in the cache.
+    sums = np.zeros(2 * height * width, dtype=np.complex64)
     for start in range(0, len(x), _RUN):
         run = slice(start, start + _RUN)
         column, right = _node_and_fraction(nodes_x, x[run])
         row, up = _node_and_fraction(nodes_y, y[run])
-        node = (row * np.float64(width) + column).astype(np.intp)
-        pair = np.empty(len(node), dtype=np.complex128)
+        node = (row.astype(np.int32) * (2 * width) + 2 * column.astype(np.int32)).astype(np.intp)
+        pair = np.empty(len(node), dtype=np.complex64)
         pair.real, pair.imag = (1, right) if weights is None else (weights[run], weights[run] * right)
-        np.add.at(whole, node, pair)
+        np.add.at(sums, node, pair)
         pair *= up
-        np.add.at(upper, node, pair)
-    whole -= upper
-    whole[width:] += upper[:-width]
-    binned = (whole.real - whole.imag).astype(np.float32)
-    binned[1:] += whole.imag[:-1]
+        np.add.at(sums[1:], node, pair)
+    upper = sums[1::2]
+    own_row = sums[::2] - upper
+    own_row[width:] += upper[:-width]
+    binned = own_row.real - own_row.imag
+    binned[1:] += own_row.imag[:-1]
     return binned.reshape(height, width)
 
 
