@@ -16,6 +16,10 @@ from playwright.sync_api import Browser, Frame, Locator, Route
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 PATIENCE_SECONDS = 120
+_SINCE_PRESSED = """(drawn) => {
+  const time = document.querySelector("iframe")?.contentDocument?.querySelector(drawn)?.dataset.drawn;
+  return time > window.pressed && time - window.pressed;
+}"""
 
 
 def find_browser() -> str | None:
@@ -95,6 +99,15 @@ class Visitor:
         assert frame
         frame.locator(".map-view[data-drawn]").wait_for()
         return frame
+
+    def change_filter(self, *, drawn: str = ".map-view[data-drawn]") -> float:
+        """Drop the first year of the filter, and give the seconds until the new map is drawn."""
+        self.page.get_by_role("slider").first.focus()
+        self.page.evaluate("addEventListener('keydown', () => (window.pressed = Date.now()), {capture: true})")
+        self.page.keyboard.press("ArrowRight")
+        milliseconds = self.page.wait_for_function(_SINCE_PRESSED, arg=drawn, polling=100).json_value()
+        self.settle()
+        return milliseconds / 1000
 
     def download(self, button: Locator) -> Path:
         with self.page.expect_download() as started:

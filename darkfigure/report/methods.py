@@ -39,7 +39,7 @@ def setting_rows(study: Study) -> list[tuple[str, str]]:
         "as read": {
             "city": summary.news.city,
             "layout": {file.file: file.layout for file in summary.records.files},
-            "stand-ins": [place.address for place in summary.records.stand_ins],
+            "stand-ins": [place.label for place in summary.records.stand_ins if place.applied],
         }
     }
     rows = (*_flattened(study.settings, ""), *_flattened(guessed, ""))

@@ -1,0 +1,68 @@
+"""Markup in users' files stays text in pages, popups and the report."""
+
+import csv
+import json
+
+import pytest
+from playwright.sync_api import expect
+
+from darkfigure.app_files import app_root
+from darkfigure.build.changes import Changes
+from darkfigure.build.study import build_study
+
+HOSTILE = "</script><img src=x onerror=top.ran=1> **b** `c` {{7*7}} $x$ ![i](//127.0.0.1/i) :red[r] :smile: a@b.org"
+SAMPLE = app_root() / "data" / "sample"
+
+
+@pytest.fixture(scope="module")
+def hostile_study(browser, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("hostile")
+    articles = map(json.loads, (SAMPLE / "news.jsonl").read_text("utf-8").splitlines())
+    lines = (json.dumps(article | {"title": HOSTILE, "source": HOSTILE}) for article in articles)
+    (folder / "news.jsonl").write_text("\n".join(lines))
+    with (SAMPLE / "police.csv").open() as source, (folder / "police.csv").open("w", newline="") as target:
+        heading, *rows = csv.reader(source)
+        csv.writer(target).writerows([heading, *([*row[:2], f"{row[2]} {HOSTILE}", *row[3:]] for row in rows)])
+    for name in ("areas.geojson", "streets.geojson"):
+        layer = json.loads((SAMPLE / name).read_text("utf-8"))
+        layer["features"][0]["properties"]["name"] = HOSTILE
+        (folder / name).write_text(json.dumps(layer))
+    files = {kind: [next(folder.glob(f"{kind}.*"))] for kind in ("police", "news", "streets")}
+    build_study(folder / "study", Changes(**files, areas=folder / "areas.geojson", city=f"Quillhaven, {HOSTILE}"))
+    return folder / "study"
+
+
+def shows_as_text(place, root):
+    assert HOSTILE in root.inner_text().replace("\u2060", "")
+    assert root.locator("img[src=x], img[src$='/i'], code, .katex, a[href^=mailto]").count() == 0
+    assert place.evaluate("top.ran") is None
+
+
+def popup_of_first_shape(frame):
+    frame.evaluate(
+        """() => {
+          const layers = [];
+          document.querySelector(".map-view").maps[0].eachLayer((layer) => layer.getPopup() && layers.push(layer));
+          layers[0].openPopup();
+        }"""
+    )
+    return frame.locator(".leaflet-popup-content")
+
+
+def test_markup_stays_text(hostile_study, serve, new_visitor):
+    visitor = new_visitor(serve(hostile_study))
+    page = visitor.page
+    for path in ("context", "unreported", ""):
+        visitor.open(path)
+        shows_as_text(page, page.get_by_test_id("stSidebar"))
+        if path != "context":
+            shows_as_text(page, page.get_by_test_id("stMain"))
+        frame = visitor.map()
+        shows_as_text(frame, popup_of_first_shape(frame))
+
+    report = hostile_study.with_name("report.html")
+    report.write_bytes(visitor.download(page.get_by_role("button", name="Report")).read_bytes())
+    page.goto(report.as_uri())
+    expect(page.locator(".map-view:not([data-drawn])")).to_have_count(0, timeout=120_000)
+    assert page.locator(".map-view").count() > 5
+    shows_as_text(page, page.locator("body"))

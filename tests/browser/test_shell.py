@@ -1,0 +1,106 @@
+"""What all pages share, and the Overview and Unreported pages, on the sample."""
+
+import csv
+import json
+import re
+
+import httpx
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+expect.set_options(timeout=60_000)
+
+VIEW = (
+    "document.querySelector('.map-view').maps.map((map) => [map.getZoom(), map.getCenter().lat, map.getCenter().lng])"
+)
+
+
+def go_to(visitor, page):
+    visitor.page.get_by_test_id("stSidebarNav").get_by_text(page).click()
+    expect(visitor.page).to_have_title(f"{page} · Darkfigure")
+    visitor.settle()
+
+
+def count(visitor, label):
+    metric = visitor.page.get_by_test_id("stMetric").filter(has_text=label)
+    return int(metric.get_by_test_id("stMetricValue").inner_text().replace(",", ""))
+
+
+def downloaded_rows(visitor):
+    file = visitor.download(visitor.page.get_by_role("button", name="CSV"))
+    return list(csv.DictReader(file.read_text("utf-8-sig").splitlines()))
+
+
+def test_filters_come_from_the_link_follow_between_pages_and_narrow_the_download(visitor):
+    visitor.open("?years=2017&years=2021&type=Robbery&type=Assault")
+    assert "2017–2021 · Assault, Robbery" in visitor.text()
+    listed = count(visitor, "No record found")
+    go_to(visitor, "Unreported")
+    assert "years=2017&years=2021" in visitor.page.url
+    rows = downloaded_rows(visitor)
+    assert len(rows) == listed > 0
+    assert {row["type"] for row in rows} <= {"robbery", "assault"}
+    assert all("2017" <= row["year"] <= "2021" for row in rows)
+    assert rows[-1]["reason"] in visitor.text()
+
+
+def test_house_numbers_wait_for_the_checkbox_which_only_its_own_visitor_feels(visitor, new_visitor):
+    def houses(someone):
+        return [row for row in downloaded_rows(someone) if re.match(r"\d+ (?!block)", row["address"])]
+
+    visitor.open("unreported")
+    visitor.page.get_by_text("Show exact addresses").click()
+    visitor.settle()
+    assert houses(visitor)
+    other = new_visitor(visitor.url)
+    other.open(visitor.page.url.removeprefix(f"{visitor.url}/"))
+    assert not houses(other)
+
+
+def test_a_funnel_step_opens_its_rows_and_a_map_downloads(visitor):
+    visitor.open()
+    assert Image.open(visitor.download(visitor.page.get_by_role("button", name="Map as PNG"))).width > 2000
+    layers = json.loads(visitor.download(visitor.page.get_by_role("button", name="Layers as GeoJSON")).read_bytes())
+    assert "No record found" in {feature["properties"]["layer"] for feature in layers["features"]}
+    listed = count(visitor, "No record found")
+    visitor.page.get_by_role("button", name="No record found", exact=True).click()
+    expect(visitor.page.get_by_role("dialog")).to_contain_text(f"{listed} incidents")
+
+
+def test_filters_that_leave_nothing_say_why_and_can_be_cleared(visitor):
+    visitor.open("unreported?years=2013&years=2013&type=Assault")
+    assert "barely overlap in time" in visitor.text()
+    visitor.page.get_by_role("button", name="Clear the filters").click()
+    expect(visitor.page.get_by_text("No record was found for")).to_be_visible()
+    assert "years" not in visitor.page.url
+
+
+def test_panels_pan_together_and_keep_their_view_when_a_filter_changes(visitor):
+    visitor.open("density")
+    frame = visitor.map()
+    start = frame.evaluate(VIEW)
+    frame.evaluate("document.querySelector('.map-view').maps[1].setView([47.6, -87.21], 15, {animate: false}) && 0")
+    moved = frame.evaluate(VIEW)
+    assert moved[0] == pytest.approx(moved[1]) != start[0]
+    visitor.change_filter()
+    assert visitor.map().evaluate(VIEW)[0] == pytest.approx(moved[0], abs=1e-4)
+
+
+def test_tiles_are_asked_for_only_once_switched_on(visitor):
+    visitor.open("unreported")
+    visitor.map()
+    assert visitor.blocked == []
+    switch = visitor.page.get_by_text("OpenStreetMap tiles")
+    with visitor.page.expect_event("requestfailed"):  # the visitor stops it, so nothing leaves the machine
+        switch.click()
+    switch.click()
+    visitor.settle()
+    expect(visitor.page.frame_locator("iframe").locator(".leaflet-control-attribution")).to_have_count(0)
+    assert {httpx.URL(url).host for url in visitor.blocked} == {"tile.openstreetmap.org"}
+    visitor.blocked.clear()
+
+
+def test_the_server_answers_only_to_local_names(dashboard_url):
+    assert httpx.get(dashboard_url, trust_env=False).status_code == 200
+    assert httpx.get(dashboard_url, headers={"Host": "elsewhere.invalid"}, trust_env=False).status_code == 400
