@@ -17,7 +17,7 @@ import pyarrow.compute as pc
 from darkfigure.limits import MAX_TABLE_ROWS, check_file
 from darkfigure.readers.table_formats.delimited import TOO_MANY_CELLS, Delimited
 from darkfigure.readers.table_formats.grid import Source, cell_text, join_parts
-from darkfigure.readers.table_formats.spatial import SHAPEFILE_MAGIC, open_spatial
+from darkfigure.readers.table_formats.spatial import SHAPEFILE_MAGIC, SQLITE_MAGIC, open_spatial
 from geo.errors import InputError
 
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".geojson", ".jsonl")
@@ -67,7 +67,7 @@ def _open(path: Path) -> Source:
         from darkfigure.readers.table_formats.parquet import open_parquet
 
         return open_parquet(path)
-    if magic.startswith((SHAPEFILE_MAGIC, b"SQLite format 3")):
+    if magic.startswith((SHAPEFILE_MAGIC, SQLITE_MAGIC)):
         return open_spatial(path)
     if magic.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
         return _open_container(path)

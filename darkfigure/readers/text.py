@@ -1,15 +1,14 @@
 """Bytes to text."""
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
-# English-language exports come in these; a wider choice misreads a lone accent as another alphabet.
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "latin_1"]
+# Tried in order, after any byte-order mark. Statistical detectors misread valid UTF-8 that has few accents.
+_ENCODINGS = ("utf-8", "cp1252", "latin-1")
 
 
 def encoding_of(data: bytes) -> str:
-    best = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    return best.encoding if best else "utf_8"
+    return UnicodeDammit(data, user_encodings=_ENCODINGS).original_encoding or "utf-8"
 
 
 def decode(data: bytes) -> str:
-    return data.decode(encoding_of(data), errors="replace").removeprefix("\ufeff")
+    return UnicodeDammit(data, user_encodings=_ENCODINGS).unicode_markup or ""

@@ -21,7 +21,6 @@ from darkfigure.records.stand_ins import Rows, find_stand_ins
 from darkfigure.records.summaries import OffenceCount, StandIn
 from extraction.incident_types import INCIDENT_TYPES
 from geo.geocoder import Geocoder, LastRung
-from geo.location import MAPPABLE_RADIUS_M
 from geo.street_index import StreetIndex
 
 
@@ -90,7 +89,7 @@ def assemble_records(
             **places,
             "stand_in": stand_in,
             "masked": stand_in | no_place,
-            "mappable": ~stand_in & (places["radius_m"] <= MAPPABLE_RADIUS_M),
+            "mappable": ~stand_in & places["mappable"],
         }
     )
     counts = {

@@ -1,6 +1,7 @@
 """A police file's name for an offence, as one of our incident types."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -76,7 +77,7 @@ def kind_of(offence: str, chosen_types: Mapping[str, str]) -> tuple[OffenceKind,
 
 
 def _first_rule(name: str) -> OffenceKind | None:
-    words = " ".join(re.findall(r"[a-z]+|\d+", name[:200].lower().replace("&", " and ")))
+    words = " ".join(re.findall(r"[a-z]+|\d+", unicodedata.normalize("NFKC", name[:200]).lower().replace("&", " and ")))
     if not words:
         return None
     # A name that only says what it is not: "Sex offences (except rape)", "Larceny - not auto".

@@ -36,6 +36,7 @@ def place_rows(
         "exact_longitude": np.where(own, longitude, exact_x[of_row]),
         "precision": from_distinct(precisions, of_row + own * np.int32(len(found))),
         "radius_m": np.where(own, BLUR_M, radius[of_row]).astype(np.float32),
+        "mappable": own | np.array([one.mappable for one in found], bool)[of_row],
     }
 
 

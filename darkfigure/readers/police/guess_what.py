@@ -41,7 +41,7 @@ def guess_what(profiles: list[Profile]) -> dict[str, Profile | None]:
         detail = best(
             others,
             lambda p: (
-                p.distinct >= offence.distinct
+                p.distinct + 2 >= 0.8 * offence.distinct
                 and p.cells != offence.cells
                 and not p.named("call|problem|code")
                 and _recognised(p) > 0.2

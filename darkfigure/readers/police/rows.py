@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from darkfigure.privacy import hide_house_numbers
 from darkfigure.readers.columns import Column, from_distinct, is_missing, map_text
 from darkfigure.readers.police.addresses import read_addresses
 from darkfigure.readers.police.coordinates import read_coordinates
@@ -21,6 +22,7 @@ from extraction.incident_types import TYPE_LABELS
 
 NOT_A_RECORD = "with no date, offence or place (totals or notes)"
 
+_NO_WORDS = r"(?i)^((grand )?totals?|sum|count)?[^a-z]*$"
 _LABEL = pa.dictionary(pa.int32(), pa.string())
 ROW_SCHEMA = pa.schema(
     {
@@ -68,7 +70,7 @@ def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -
         },
         schema=ROW_SCHEMA,
     )
-    rows, skipped = _without_notes(rows, table)
+    rows, skipped = _without_notes(rows, table, layout)
     if undated := rows["date"].null_count:
         warnings.append(f"{undated:,} of its rows have no readable date.")
     if not layout.date and not layout.day:
@@ -79,12 +81,13 @@ def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -
     return PoliceTable(rows, resolved, skipped, [*points.warnings, *when.warnings, *warnings], when.latest)
 
 
-def _without_notes(rows: pa.Table, table: pa.Table) -> tuple[pa.Table, dict[str, int]]:
-    """Drop undated rows that hold next to nothing, such as "Total: 512" under a report."""
+def _without_notes(rows: pa.Table, table: pa.Table, layout: Layout) -> tuple[pa.Table, dict[str, int]]:
+    """Drop undated rows that are not records, such as a line of totals under a report."""
     undated = np.flatnonzero(rows["date"].is_null())
     filled = sum(np.asarray(pc.not_equal(column.take(undated), ""), int) for column in table.columns)
-    placeless = np.asarray(pc.equal(rows["address"].take(undated), "")) & np.isnan(rows["latitude"].take(undated))
-    notes = undated[(filled <= 1) | ((filled <= 2) & placeless)]
+    offence, address = (rows[name].take(undated).cast(pa.string()) for name in ("offence", "address"))
+    wordless = pc.match_substring_regex(pc.binary_join_element_wise(offence, address, ""), _NO_WORDS)
+    notes = undated[(filled <= 1) | (np.asarray(wordless) & bool(layout.offence))]
     if not len(notes):
         return rows, {}
     return rows.take(np.delete(np.arange(rows.num_rows), notes)), {NOT_A_RECORD: len(notes)}
@@ -113,7 +116,9 @@ def _tidy(*cells: str) -> str:
 
 def _offences(table: pa.Table, layout: Layout, file_name: str) -> tuple[pa.DictionaryArray, str | None, list[str]]:
     if layout.offence:
-        return map_text(_tidy, *(table[name] for name in (layout.offence, layout.detail) if name)), None, []
+        columns = (table[name] for name in (layout.offence, layout.detail) if name)
+        # Officers sometimes type an address where the offence should be.
+        return map_text(lambda *cells: hide_house_numbers(_tidy(*cells)), *columns), None, []
     file_type, warnings = layout.file_type, []
     if file_type is None:
         kind = classify_offence(re.sub(r"\..*", "", file_name))

@@ -28,7 +28,7 @@ class Delimited:
         self._encoding = encoding_of(self._telling_bytes())
         with self._open_text() as file:
             lines = io.StringIO(file.read(_CHUNK_BYTES), newline="").readlines()
-        if any("\0" in line for line in lines[:3]):
+        if "".join(lines[:5]).count("\0") > 3:
             raise InputError(f"{name} is not a table that can be read. Save it as CSV or XLSX.")
         self._separator = max(",\t;|", key=lambda separator: _regularity(lines, separator))
         reader = csv.reader(lines, delimiter=self._separator)
@@ -49,7 +49,7 @@ class Delimited:
                     pyarrow.csv.ReadOptions(
                         column_names=self._names,
                         skip_rows=self._header_lines,
-                        encoding="utf8" if self._encoding == "utf_8" else self._encoding,
+                        encoding=self._encoding,
                         block_size=2**23,
                         use_threads=False,
                     ),
@@ -66,14 +66,14 @@ class Delimited:
         """The first stretch of the file that is not plain ASCII, ending on a whole character."""
         with self._open_bytes() as file:
             while chunk := file.read(_CHUNK_BYTES):
-                if not chunk.isascii() or b"\0" in chunk:
+                if not chunk.isascii():
                     while chunk[-1] > 127 and len(chunk) < _CHUNK_BYTES + 1000 and (more := file.read(2)):
                         chunk += more
                     return chunk
         return b""
 
     def _open_text(self) -> IO[str]:
-        encoding = "utf_8_sig" if self._encoding == "utf_8" else self._encoding
+        encoding = "utf-8-sig" if self._encoding == "utf-8" else self._encoding
         return io.TextIOWrapper(self._open_bytes(), encoding, errors="replace", newline="")
 
     def _rows(self, skipped: Counter[str]) -> Iterator[list[str]]:

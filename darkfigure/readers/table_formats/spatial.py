@@ -1,5 +1,8 @@
 """Files whose rows have shapes: each shape becomes the two columns of a point."""
 
+import re
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +12,8 @@ from darkfigure.readers.table_formats.grid import Loaded
 from geo.errors import InputError
 
 SHAPEFILE_MAGIC = b"\0\0\x27\x0a"
+SQLITE_MAGIC = b"SQLite format 3"
+_SPATIAL_INDEX = re.compile(r'CREATE VIRTUAL TABLE ("[^"]+"|\w+) USING rtree\([\w, ]*\)')
 
 
 def open_spatial(path: Path, member: str | None = None) -> Loaded:
@@ -16,6 +21,8 @@ def open_spatial(path: Path, member: str | None = None) -> Loaded:
     import pyogrio
     import shapely
 
+    if member is None:
+        _refuse_other_databases(path)
     try:
         about, table = pyogrio.read_arrow(f"/vsizip/{{{path.resolve()}}}/{member}" if member else path)
     except (pyogrio.errors.DataSourceError, pyogrio.errors.DataLayerError, OSError) as error:
@@ -27,6 +34,23 @@ def open_spatial(path: Path, member: str | None = None) -> Loaded:
         return Loaded(table)
     shapes = shapely.from_wkb(table[column].to_numpy(), on_invalid="ignore")
     return Loaded(with_points(table.drop_columns(column), shapes, about["crs"]))
+
+
+def _refuse_other_databases(path: Path) -> None:
+    """GDAL opens any SQLite file, and a virtual table in one can read other files on this computer."""
+    with path.open("rb") as file:
+        if file.read(len(SQLITE_MAGIC)) != SQLITE_MAGIC:
+            return
+    try:
+        with closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro&immutable=1", uri=True)) as database:
+            entries = database.execute("SELECT name, coalesce(sql, '') FROM sqlite_master").fetchall()
+    except sqlite3.Error:
+        entries = []
+    unsafe = (
+        sql for _, sql in entries if re.search(r"(?i)\b(virtual|view)\b", sql) and not _SPATIAL_INDEX.fullmatch(sql)
+    )
+    if "gpkg_contents" not in dict(entries) or any(unsafe):
+        raise InputError(f"{path.name} is a database but not a plain GeoPackage. Export it as GeoJSON or CSV.")
 
 
 def with_points(table: pa.Table, shapes: np.ndarray, crs: str | None) -> pa.Table:

@@ -29,6 +29,7 @@ def show_build(draft: Draft, *, blocked: bool) -> Path | None:
             "Rebuild the study" if draft.study else "Build the study",
             type="primary" if draft.is_changed else "secondary",
             disabled=blocked or not has_files,
+            key="build",
         )
         if blocked or not has_files:
             st.caption(
@@ -63,7 +64,7 @@ def show_summary(study: Study, *, just_built: bool) -> None:
             st.success(f"{literal(study.name)} is built.", icon=":material/check_circle:")
         st.markdown("\n".join(f"- {literal(line)}" for line in summary.lines()))
         with st.container(horizontal=True):
-            if st.button("See the maps", type="primary" if just_built else "secondary", icon=":material/map:"):
+            if st.button("See the maps", type="primary", icon=":material/map:"):
                 st.switch_page("pages/density.py")
             if st.button("See what has no record", icon=":material/search_off:"):
                 st.switch_page("pages/unreported.py")

@@ -19,7 +19,7 @@ KINDS = {
 
 
 def show_files(draft: Draft) -> None:
-    for column, kind in zip(st.columns(3), ("police", "news", "streets"), strict=True):
+    for column, kind in zip(st.columns(3, gap="large"), ("police", "news", "streets"), strict=True):
         with column:
             _show_kind(draft, kind)
     optional = "boundary", "areas", "places", "weather"
@@ -28,7 +28,7 @@ def show_files(draft: Draft) -> None:
         "Boundary, neighbourhoods, places and weather " + (f"({held} added)" if held else "(optional)"),
         key=f"{draft.key} optional",
     ):
-        for column, kind in zip(st.columns(2) + st.columns(2), optional, strict=True):
+        for column, kind in zip(st.columns(2, gap="large") + st.columns(2, gap="large"), optional, strict=True):
             with column:
                 _show_kind(draft, kind)
     with st.expander("Fetch from a link, or add a large file by its path"):

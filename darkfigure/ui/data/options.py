@@ -28,7 +28,6 @@ def show_options(draft: Draft) -> None:
             placeholder="Separated by commas",
         )
         _show_news_dates(draft)
-        st.divider()
         _show_geocoder()
 
 
@@ -61,9 +60,9 @@ def _show_news_dates(draft: Draft) -> None:
     orders = {order: label for order, label in DATE_ORDERS.items() if order != "ymd"}
     if files := draft.of_kind("news"):
         with st.container(horizontal=True):
-            names = {None: "All news files"} | {position: file.path.name for position, file in enumerate(files)}
+            names = {-1: "All news files"} | {position: file.path.name for position, file in enumerate(files)}
             position = st.selectbox("Dates in", names, format_func=names.__getitem__, key=f"{draft.key} dated file")
-            files = files if position is None else [files[position]]
+            files = files if position < 0 else [files[position]]
             order = draft.option(files[0], "date_order", None)
             widgets.choice("are written", orders, order, partial(change, files), key=f"{draft.key} news order")
 
