@@ -93,7 +93,7 @@ class Newsroom:
 
     def _blotter(self, week: list[Event], monday: date) -> Article:
         events = [event for event in week if any(event.kind in kinds for kinds in _HEADINGS.values())]
-        chosen = sorted(self._random.sample(events, min(len(events), self._random.randint(4, 7))), key=lambda e: e.when)
+        chosen = sorted(self._noticed(events)[: self._random.randint(4, 7)], key=lambda event: event.when)
         paragraphs = [self._say(PHRASES["blotter_openings"], {})]
         for heading, kinds in _HEADINGS.items():
             if lines := [self._blotter_line(event, monday) for event in chosen if event.kind in kinds]:
@@ -109,7 +109,7 @@ class Newsroom:
 
     def _round_up(self, weekend: list[Event], monday: date) -> Article:
         paragraphs = [self._say(PHRASES["round_up_openings"], {})]
-        for event in sorted(weekend, key=lambda event: -OFFENCES[event.kind]["news"])[:3]:
+        for event in sorted(self._noticed(weekend)[:3], key=lambda event: -OFFENCES[event.kind]["news"]):
             offence, slots = OFFENCES[event.kind], self._wording.slots(event, monday, COURIER)
             lead = self._say(offence["leads"], slots)
             if len(paragraphs) > 1:
@@ -136,6 +136,10 @@ class Newsroom:
         slots["other_block"] = f"{event.segment.block} block of {slots['street']}"
         paragraphs = [self._say(paragraph, slots) for paragraph in feature["paragraphs"]]
         return _article(COURIER, day, self._say(feature["headline"], slots), paragraphs)
+
+    def _noticed(self, events: list[Event]) -> list[Event]:
+        """The events in the order that they catch an editor's eye."""
+        return sorted(events, key=lambda event: self._random.expovariate(event.segment.area.attention**1.5))
 
     def _some(self, sentences: list[str], count: int, slots: dict[str, str]) -> str:
         return " ".join(self._say(sentence, slots) for sentence in self._random.sample(sentences, count))

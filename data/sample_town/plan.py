@@ -54,43 +54,43 @@ PARKS = {
     "Bookmark Meadow": Polygon(curve((-720, -960), (-380, -930), (-330, -720), (-660, -740), closed=True)),
 }
 NEIGHBOURHOODS = (
-    Neighbourhood("Old Town", (350, 450), -2, (125, 135), 0, 1.6, 1.6,
+    Neighbourhood("Old Town", (350, 450), -2, (125, 135), 0, 1.6, 1.7,
         "Printers Typecase Gazette Ledger Almanac Folio Serif Woodcut Headline Byline Masthead Pamphlet Platen "
         "Quarto Lampblack Galley Imprint"),
-    Neighbourhood("The Commas", (-400, 500), -6, (120, 140), 4, 1.5, 1.9,
+    Neighbourhood("The Commas", (-400, 500), -6, (120, 140), 4, 1.5, 2.3,
         "Ampersand Semicolon Asterisk Hyphen Bracket Pilcrow Tilde Cedilla Umlaut Caret Dagger Obelus"),
-    Neighbourhood("College Hill", (-1900, 600), 8, (150, 150), 18, 1.3, 2.0,
+    Neighbourhood("College Hill", (-1900, 600), 8, (150, 150), 18, 1.3, 2.6,
         "Syllabus Thesis Lectern Footnote Seminar Abacus Primer Lexicon Axiom Theorem Rubric Tutor"),
-    Neighbourhood("Scholars Rest", (-1400, -100), -14, (135, 175), 20, 1.3, 1.5,
+    Neighbourhood("Scholars Rest", (-1400, -100), -14, (135, 175), 20, 1.3, 2.3,
         "Mortarboard Sonnet Limerick Ballad Stanza Couplet Haiku Rondeau Elegy Madrigal Refrain Cadence Idyll Canto "
         "Triolet Villanelle Quatrain Iambic"),
-    Neighbourhood("Millrace", (-400, -150), 10, (125, 150), 6, 1.4, 0.7,
+    Neighbourhood("Millrace", (-400, -150), 10, (125, 150), 6, 1.4, 0.6,
         "Papermill Ragpicker Deckle Watermark Foolscap Parchment Pulpwood Ream Blotting Papyrus Onionskin"),
-    Neighbourhood("Gullwharf", (450, -200), -4, (120, 140), 8, 1.0, 1.0,
+    Neighbourhood("Gullwharf", (450, -200), -4, (120, 140), 8, 1.0, 0.8,
         "Capstan Bowsprit Lanyard Mizzen Ballast Halyard Sextant Barnacle Windlass Gangplank Spinnaker Tiller"),
-    Neighbourhood("Fable Heights", (-400, 1150), 24, (150, 200), 38, 0.5, 1.6,
+    Neighbourhood("Fable Heights", (-400, 1150), 24, (150, 200), 38, 0.5, 1.2,
         "Unicorn Griffin Beanstalk Wishbone Mermaid Goblin Pumpkin Wyvern Pixie Talisman Centaur Kraken Sphinx "
         "Gargoyle Basilisk Kelpie Chimera Selkie Minotaur Dryad"),
-    Neighbourhood("Daydream", (1050, 1100), -28, (150, 210), 42, 0.5, 1.3,
+    Neighbourhood("Daydream", (1050, 1100), -28, (150, 210), 42, 0.5, 1.0,
         "Reverie Lullaby Moonbeam Slumber Whimsy Stargazer Hammock Twilight Firefly Drowsy Pillow Nightcap Comet "
         "Halcyon Zephyr Gossamer Siesta Nocturne Aurora"),
-    Neighbourhood("Eastleaf", (1750, 200), 32, (145, 200), 30, 0.8, 0.6,
+    Neighbourhood("Eastleaf", (1750, 200), 32, (145, 200), 30, 0.8, 0.45,
         "Flyleaf Preface Epilogue Glossary Appendix Chapter Foreword Margin Errata Caption Sequel Volume Prologue "
         "Synopsis Excerpt Anthology Novella Memoir Epigraph"),
-    Neighbourhood("Bindery", (1250, -400), -14, (125, 140), 16, 1.2, 0.35,
+    Neighbourhood("Bindery", (1250, -400), -14, (125, 140), 16, 1.2, 0.15,
         "Buckram Gluepot Endpaper Marbling Calfskin Gilder Stitchers Slipcase Bodkin Beeswax Ribbon Clasp Thimble "
         "Spindle Bobbin Tassel Emboss Vignette"),
-    Neighbourhood("Tanners Flat", (450, -780), 8, (130, 150), 8, 1.5, 0.3,
+    Neighbourhood("Tanners Flat", (450, -780), 8, (130, 150), 8, 1.5, 0.12,
         "Oakgall Sepia Indigo Vermilion Ochre Umber Sienna Cobalt Madder Woad Saffron Verdigris Carmine Gamboge"),
-    Neighbourhood("Southquill", (600, -1300), -20, (150, 190), 32, 0.8, 0.45,
+    Neighbourhood("Southquill", (600, -1300), -20, (150, 190), 32, 0.8, 0.2,
         "Goosefeather Plume Pinion Swansdown Cygnet Gander Jackdaw Wagtail Dodo Puffin Hoopoe Bittern Corncrake "
         "Nuthatch Lapwing Curlew Siskin Dunlin"),
-    Neighbourhood("Bookmark", (-500, -1300), 4, (135, 175), 22, 0.7, 0.7,
+    Neighbourhood("Bookmark", (-500, -1300), 4, (135, 175), 22, 0.7, 0.3,
         "Dogear Riddle Proverb Parable Legend Rhyme Jingle Anagram Acrostic Rebus Motto Adage Yarn Saga Cipher "
         "Maxim Allegory Quip Fable Epithet"),
-    Neighbourhood("Riddlewood", (-1400, -950), 12, (135, 160), 18, 0.7, 0.7,
+    Neighbourhood("Riddlewood", (-1400, -950), 12, (135, 160), 18, 0.7, 0.3,
         "Conundrum Palindrome Pangram Doggerel Homonym Simile Metaphor Idiom Oxymoron Paradox Enigma Charade"),
-    Neighbourhood("Postscript", (1500, -1000), 20, (135, 160), 20, 0.9, 0.5,
+    Neighbourhood("Postscript", (1500, -1000), 20, (135, 160), 20, 0.9, 0.2,
         "Envelope Postmark Telegram Airmail Parcel Signet Sealwax Missive Dispatch Postcard Stationer Satchel"),
 )
 # fmt: on
