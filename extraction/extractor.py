@@ -80,9 +80,12 @@ class Extractor:
         types = self.types.probabilities(scene_type.type_features(*scene[1:4]) for scene in scenes).tolist()
         day_shares = self.days.choose(dates.choice(place, setting) for _, _, place, setting, dates, _ in scenes)
         town_shares = self.towns.choose(towns.choice(place, setting) for _, _, place, setting, _, towns in scenes)
+        order = {id(scene[2]): index for index, scene in enumerate(scenes)}
         for index, (mention, document, place, setting, dates, towns) in enumerate(scenes):
-            probability = max(types[index])
-            mention.type = self.types.classes[types[index].index(probability)]
+            twins = [types[order[id(twin)]] for twin in setting.twins]
+            shares = scene_type.with_twins(types[index], twins)
+            probability = max(shares)
+            mention.type = self.types.classes[shares.index(probability)]
             mention.type_probability = round(probability, 3)
             mention.circumstance = circumstance_of(document, place, setting, mention.type)
             mention.town = towns.decide(place, town_shares[index])

@@ -8,6 +8,7 @@ import msgspec
 from msgspec import UNSET, Struct, UnsetType
 
 from extraction.article import Article
+from extraction.dates.days import publication_days
 from extraction.incident_types import INCIDENT_TYPES
 from geo.errors import InputError
 
@@ -77,6 +78,8 @@ def _problem_with(label: Label, text: str) -> str | None:
         return f"the mention from {label.start} to {label.end} is not within the text. Count characters from 0"
     if label.role is not UNSET and label.role not in ROLES:
         return f"{label.role!r} is not a role. Use one of {', '.join(ROLES)}"
+    if label.date and not ((days := publication_days(label.date)) and str(days.day) == label.date):
+        return f"{label.date!r} is not a day. Write it as 2016-07-31, or null"
     if unknown := set(label.types or ()) - set(INCIDENT_TYPES):
         return f"{min(unknown)!r} is not a type. Use one of {', '.join(INCIDENT_TYPES)}"
     return None

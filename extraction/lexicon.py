@@ -8,12 +8,13 @@ SUFFIXES = SHORT_SUFFIXES | word_set(
 )
 # These end other names as often as they end a street's.
 WEAK_SUFFIXES = word_set(
-    "court place way circle trail square loop alley bypass beltway causeway concourse crescent cove row run walk "
+    "court place way circle trail square loop alley bypass causeway concourse crescent cove row run walk "
     "path pass trace crossing plaza tollway thruway throughway skyway connector mews"
 )
 PLURAL_SUFFIXES = word_set(
     "streets avenues roads drives boulevards lanes places courts parkways highways terraces ways sts aves rds"
 )
+WHOLE_NAMES = word_set("broadway beltline beltway bowery")
 ROUTE_WORDS = word_set("route routes rt rte interstate u.s us sr fm cr ih")
 SHORT_DIRECTIONS = word_set("n s e w ne nw se sw n.e n.w s.e s.w")
 DIRECTIONS = SHORT_DIRECTIONS | word_set("north south east west northeast northwest southeast southwest")

@@ -10,8 +10,10 @@ TAGS = "OBIE"
 
 _CANDIDATE = re.compile("BI*E?|I+E?|E")
 _THESIS_ENDINGS = "STWsPdD"
-_ENDINGS = _THESIS_ENDINGS + "CUGIonhgHbm'"
-_NAMES = set("CUGIMoHmFnh")
+_ENDINGS = _THESIS_ENDINGS + "CUGIonhgHbml'"
+_NAMES = set("CUGoH")
+# "400 block of A Street near B Road" is two addresses: the number places the first without the second.
+_NUMBERED_NEAR = re.compile(r"((?:[nh]-?bf?|[nh](?=[CUdDo]))[^p,]+),?p(?:tl[fk])?t?(.+)", re.DOTALL)
 
 
 def to_tags(tokens: Sequence[Span], addresses: Sequence[Span]) -> str:
@@ -32,10 +34,10 @@ def retrieve(text: str, tokens: Sequence[Span], tags: Sequence[str], *, strict: 
     """
     endings = _THESIS_ENDINGS if strict else _ENDINGS
     for run in _CANDIDATE.finditer("".join(tags)):
-        first, stop = run.span()
-        for last in range(stop - 1, max(first, stop - 2) - 1, -1):
-            kind = kind_of(text[slice(*tokens[last])])
-            if kind in endings or (kind == "l" and last > first and not strict):
-                if last > first or kind in _NAMES:
-                    yield tokens[first][0], tokens[last][1]
-                break
+        inside = tokens[run.start() : run.end()]
+        kinds = "".join([kind_of(text[start:end]) for start, end in inside])
+        landmark = None if strict else _NUMBERED_NEAR.match(kinds)
+        for first, stop in (landmark.span(1), landmark.span(2)) if landmark else [(0, len(kinds))]:
+            last = stop - 1 if kinds[stop - 1] in endings else stop - 2
+            if last >= first and kinds[last] in endings and (last > first or kinds[last] in _NAMES):
+                yield inside[first][0], inside[last][1]

@@ -1,6 +1,7 @@
 """Each token's kind, as one letter, so that a run of tokens reads as a short string."""
 
 import re
+from functools import lru_cache
 
 from extraction import lexicon
 
@@ -22,7 +23,7 @@ KINDS = {
     "s": "a suffix in lower case",
     "P": "a plural suffix",
     "R": "a word that opens a route's name",
-    "H": "a route as one token",
+    "H": "a street or route in one token",
     "b": "block",
     "f": "of",
     "a": "and",
@@ -73,11 +74,12 @@ _CAPITALISED = (
     | dict.fromkeys(lexicon.WEAK_SUFFIXES, "W")
     | dict.fromkeys(lexicon.SUFFIXES, "S")
     | dict.fromkeys(lexicon.ROUTE_WORDS, "R")
+    | dict.fromkeys(lexicon.WHOLE_NAMES, "H")
     | {"st": "T", "dr": "T"}
 )
 _SHAPES = re.compile(
     r"(?P<h>\d{1,3}00)|(?P<n>\d{1,5}[A-Z]?)|(?P<o>\d+(?i:st|nd|rd|th))|(?P<c>\d+:\d+)|(?P<g>\d.*)"
-    r"|(?P<H>[A-Z]+-\d.*)|(?P<I>[A-Z]\.?)"
+    r"|(?P<H>(?!K-9|A[KR]-|[BF]-|M-16|M[SP]-|E-)[A-Z]+-\d.*)|(?P<I>[A-Z]\.?)"
 )
 _PUNCTUATION = {",": ",", "-": "-"} | dict.fromkeys(".!?;:", ".")
 
@@ -86,6 +88,7 @@ def base_form(token: str) -> str:
     return "\n" if token[0] == "\n" else token.lower().rstrip(".") or token
 
 
+@lru_cache(maxsize=2**16)
 def kind_of(token: str) -> str:
     word = base_form(token)
     if word == "\n":
@@ -95,6 +98,6 @@ def kind_of(token: str) -> str:
         return listed
     if shape := _SHAPES.fullmatch(token):
         return str(shape.lastgroup)
-    if token[0].isalpha():
+    if token[0].isalpha() and "-" not in token:
         return "U" if token.isupper() else "C" if token[0].isupper() else "l"
     return _PUNCTUATION.get(token, "x")

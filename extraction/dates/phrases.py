@@ -31,7 +31,7 @@ _YEAR = r"(?:19|20)\d\d\b(?! ?-?block)"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b(?!:\d| ?[ap]\.?m\b|,\d{3}\b(?!\d))"
 # The patterns read lower-case text.
 _PATTERNS = {
-    "calendar": rf"(?:{_WEEKDAY}(?: \w+)?,? \(?)?(?P<month>{_MONTH})\b\.? {{0,2}}(?:the )?(?P<day>{_DAY})"
+    "calendar": rf"(?:(?:last |past )?{_WEEKDAY}(?: \w+)?,? \(?)?(?P<month>{_MONTH})\b\.? {{0,2}}(?:the )?(?P<day>{_DAY})"
     rf"(?:(?:,| of|, of)? {{0,2}}(?P<year>{_YEAR})|,? (?:of )?(?P<last_year>last year))?",
     "day_first": rf"(?P<day>{_DAY}) (?:of )?(?P<month>{_MONTH})\b(?!\.? \d\d?\b)(?:,? (?P<year>{_YEAR}))?",
     "numeric": r"(?P<month>[01]?\d)(?:/|-(?=\d+-))(?P<day>[0-3]?\d)(?:[/-](?P<year>\d{4}|\d\d))?\b(?![/-])",
@@ -50,7 +50,7 @@ _KINDS_BY_WORD = (
     dict.fromkeys(MONTHS, ("calendar", "month"))
     | dict.fromkeys(WEEKDAYS, ("calendar", "weekday"))
     | dict.fromkeys(["yesterday", "today", "tonight", "overnight"], ("near",))
-    | dict.fromkeys(["last", "this", "past", "next"], ("weekday", "near", "period", "season"))
+    | dict.fromkeys(["last", "this", "past", "next"], ("calendar", "weekday", "near", "period", "season"))
     | dict.fromkeys(["christmas", "new year", "halloween", "fourth of", "valentine"], ("holiday",))
 )
 _BY_DIGITS = ("iso", "numeric", "day_first")
@@ -93,6 +93,8 @@ def _is_plain_word(text: str, lower: str, kind: str, found: re.Match[str]) -> bo
     """Such as "may", "march", a girl named April, or the half of "10 1/2 Street"."""
     if kind == "numeric":
         return not found["year"] and (found[0] in ("1/2", "1/4", "3/4", "9/11") or "-" in found[0])
+    if kind == "year":  # "a 2011 Honda"
+        return found[0].startswith(("a", "the")) and not text[found.end() + 1 : found.end() + 2].islower()
     if kind in ("month", "day_first") and text[found.start("month")].islower():
         return True
     before = lower[max(0, found.start() - 7) : found.start()]
@@ -132,16 +134,19 @@ def _weekday(found: re.Match[str], published: Days | None) -> Meanings:
     yield "last weekday" if found["which"] else "weekday", days, True
     if days and (lag == 0 or (found["which"] and lag in (1, 2))):
         yield "weekday of the week before", days.shifted(-7), True
-    elif days and lag == 6 and not found["which"]:
+    elif days and lag in (5, 6) and not found["which"]:
         yield "weekday of an update", days.shifted(7), True
 
 
 def _near(found: re.Match[str], published: Days | None) -> Meanings:
     word = found["word"]
     if word == "overnight":
-        yield word, published and Days(published.shifted(-1).first, published.last), False
+        yield word, published, True
+        yield "overnight before midnight", published and published.shifted(-1), True
     else:
         yield word, published and published.shifted(-word.startswith(("yesterday", "last"))), True
+        if word == "last night":
+            yield "last night after midnight", published, True
 
 
 def _period(found: re.Match[str], published: Days | None) -> Meanings:

@@ -24,10 +24,14 @@ _CIRCUMSTANCES = {
         re.compile(r" (?<!murder )(?<!homicide )(?:suicide|(?:took|take|taken) (?:his|her) own life) "),
     ),
     "accident": (
-        ("accident", "unintentional", "crash", "collision", "collided"),
+        ("accident", "unintentional"),
         re.compile(r" (?:accidental(?:ly)?|unintentional(?:ly)?|(?:by|an|tragic) accident) "),
     ),
 }
+_DELIBERATE = frozenset(["shot", "fired", "stab", "beat", "murder", "rob", "weapon"])
+_CRASH = re.compile(
+    r" (?:crash|colli[sd]|accident|hit and run|run over|(?:struck|hit) by an? (?:\w+ )?(?:car|truck|bus|train|vehicle|driver))"
+)
 _DOUBTED = re.compile(r"\b(?:not|whether|if|no|claimed|claims|or)\b")
 _MURDER = re.compile(r"(?:murder|homicide) +suicide|(?:before|then) +(?:\w+ +){0,3}(?:himself|herself|own life)")
 
@@ -46,6 +50,5 @@ def circumstance_of(document: Document, place: Place, setting: Setting, incident
             continue
         if circumstance != "suicide" or not _MURDER.search(told):
             return circumstance
-    nearby = {*document.concepts(place.sentence), *document.concepts(place.sentence + 1)}
-    is_crash = incident_type == "other" and "crash" in nearby | document.lead_concepts
-    return "accident" if is_crash and re.search("crash|colli[sd]|accident|struck by", told) else None
+    nearby = {*document.concepts(place.sentence), *document.concepts(place.sentence + 1), *document.lead_concepts}
+    return "accident" if nearby.isdisjoint(_DELIBERATE) and _CRASH.search(told) else None

@@ -4,7 +4,7 @@ _WORDS = {
     "kill": "killed killing killings kills kill fatally fatal deadly slain slaying slayings slay gunned strangled",
     "murder": "murder murdered murders homicide homicides manslaughter murdering",
     "dead": "dead died dies death deaths deceased pronounced succumbed dying lifeless",
-    "body": "body bodies remains corpse autopsy coroner examiner funeral",
+    "body": "body bodies remains corpse autopsy coroner examiner",
     "shot": "shot shooting shootings shoot shoots shooter gunshot",
     "fired": "shots fired gunfire gunshots casings casing bullet bullets firing rounds discharged discharging",
     "hurt": "wounded injured hurt injuries injury wounding injuring grazed graze wound wounds",
@@ -12,7 +12,7 @@ _WORDS = {
     "beat": "assault assaults assaulted assaulting attack attacks attacked attacking beat beaten beating punched "
     "punching kicked battery battered fight altercation choked slapped shoved pushed brawl threatened",
     "stab": "stabbed stabbing stabbings stab slashed slashing knifed",
-    "sex": "rape raped rapes raping rapist sexual sexually sex groped groping groper gropes grope fondled fondling "
+    "sex": "rapists misconduct fondle rape raped rapes raping rapist sexual sexually sex groped groping groper gropes grope fondled fondling "
     "molested molesting molestation sodomy sodomized indecent lewd exposed exposing exposure exposures masturbating "
     "masturbated peeping peeper peeped voyeur voyeurism flasher flashed genitals buttocks breast breasts "
     "inappropriately pervert perv upskirt",
@@ -30,9 +30,11 @@ _WORDS = {
     "vehicle": "vehicle vehicles car cars truck suv van auto motorcycle sedan pickup moped scooter honda toyota ford "
     "chevrolet nissan dodge jeep kia hyundai acura minivan",
     "building": "residence house apartment business store office garage shed building restaurant home",
-    "crash": "crash crashed crashes collision collided accident intoxicated impaired owi dui dwi speeding pedestrian",
+    "crash": "crash crashed crashes collision collided accident intoxicated impaired owi dui dwi speeding pedestrian "
+    "motorist cyclist bicyclist crosswalk rollover accidents",
+    "drive": "driver drivers driving drove traveling lanes",
     "vice": "drug drugs cocaine heroin marijuana narcotics fraud scam counterfeit prostitution trespassing "
-    "disorderly forgery overdose",
+    "disorderly forgery overdose disturbance",
     "attempt": "attempt attempted attempting attempts tried trying",
     "not": "no not nobody none never non nothing without",
     "live": "lived lives live living resides resided resident residents address neighbor neighbors",
@@ -41,14 +43,15 @@ _WORDS = {
     "flee": "fled flee fleeing ran escaped chase chased pursuit sped northbound southbound eastbound westbound "
     "toward towards heading headed",
     "hospital": "hospital hospitals clinic hospitalized",
-    "court": "courthouse courtroom judge trial sentenced pleaded convicted jury arraigned arraignment hearing "
+    "court": "court courthouse courtroom jurors acquitted verdict sentencing lawsuit judge trial sentenced pleaded convicted jury arraigned arraignment hearing "
     "indicted bond bail guilty prosecutors",
     "charge": "charged charges charge accused facing faces",
     "happen": "happened occurred incident incidents scene unfolded erupted",
     "respond": "responded responding dispatched called call calls sent arrived reported report reports",
+    "prevent": "safety safe unsafe lighting lights patrols patrol prevention awareness policy program survivors",
     "find": "found discovered located lying",
     "say": "said says announced identified released told confirmed according statement release say",
-    "gather": "vigil memorial march marched rally gathered meeting protest protesters services event ceremony",
+    "gather": "meets forum council held funeral visitation anniversary remember vigil memorial march marched rally gathered meeting protest protesters services event ceremony",
     "close": "closed blocked shut reopened traffic closure avoid detour",
     "another": "another earlier separate unrelated previous previously meanwhile elsewhere second also other",
     "publish": "updated update posted published copyright photo",

@@ -84,6 +84,10 @@ class Document:
             found = self._concepts[sentence] = concepts_of(self.words(sentence))
         return found
 
+    def opens_paragraph(self, sentence: int) -> bool:
+        start = self.starts[sentence]
+        return "\n" in self.text[max(0, start - 4) : start]
+
     def words_before(self, offset: int, count: int) -> list[str]:
         return self.plain[max(0, offset - 14 * count) : offset].split()[-count:]
 
@@ -126,6 +130,7 @@ class Document:
         names = frozenset(words) - _NOT_A_NAME - {number}
         before = self.text[max(0, start - 24) : start].rstrip(" •-")
         is_entry = (not before or before[-1] == "\n") and self.text[end : end + 2].lstrip(".")[:1] in (",", ":")
+        is_entry = is_entry or (before[-1:] == "\n" and self.text.startswith((". ", " —", " - "), end))
         index = head = len(self.places)
         sentence = self.sentence_at(start)
         last = self.places[-1] if self.places else None

@@ -1,5 +1,6 @@
 """What kind of incident happened at a scene."""
 
+from collections.abc import Collection, Sequence
 from itertools import chain
 
 from extraction.linear import Features
@@ -9,54 +10,97 @@ from extraction.scenes.setting import Setting
 
 FILE = "types.npz"
 
+# A passage that tells of several things is about the gravest.
+_GRAVEST_FIRST = (
+    *("sex", "kill", "murder", "dead", "rob", "stab", "shot", "burgle", "burn", "beat"),
+    *("steal", "fired", "crash", "damage", "vice"),
+)
+_RANKS = {concept: rank for rank, concept in enumerate(_GRAVEST_FIRST)}
+
 
 def type_features(document: Document, place: Place, setting: Setting) -> Features:
+    if place.is_entry:
+        return _entry_features(document, place, setting)
     here = document.concepts(place.sentence)
     after = [document.concepts(sentence) for sentence in setting.after]
     following = list(chain.from_iterable(after))
-    words = document.words(place.sentence)
-    next_words = document.words(place.sentence + 1) if after else []
-    if place.is_entry:
-        heading = document.heading(place)
-        topic = " ".join(heading)
-        story = concepts_of(next_words) or here
-        return {
-            "heading": {*heading, *pairs(heading)},
-            "heading concepts": set(concepts_of(heading)),
-            "entry": {*words, *next_words, *pairs(next_words)},
-            "entry concepts": {*here, *following, *pairs(story)},
-            "any concepts": {*here, *following},
-            "heading and entry": {f"{topic}: {concept}" for concept in (*story, *pairs(story))},
-        }
     before = list(chain.from_iterable(map(document.concepts, setting.before)))
-    at_twins = [concept for twin in setting.twins for concept in document.concepts(twin.sentence)]
-    whole = document.lead_concepts if setting.standing != "later" else frozenset()
-    close = concepts_of(document.words_before(document.places[place.head].start, 12))
-    outcomes = [_outcome(part) for part in (here, after[0] if after else [], following, before, whole)]
-    sort = setting.standing
+    close = _in_clause(document, place, setting) or here
+    lead, standing = document.lead_concepts, setting.standing
+    own = {*close, *following, *before}
+    parts = (close, after[0] if after else (), following, before, lead)
+    top, top_next, top_after, top_before, top_lead = map(_gravest, parts)
+    fate, fate_next, fate_after, fate_before, fate_lead = map(_outcome, parts)
+    kind = "one" if standing == "only" else "several"
+    facts = [
+        f"nearest {top or top_next or top_before or top_after or top_lead}",
+        f"here {top}",
+        f"here {top} {fate}",
+        f"here {top} {kind}",
+        f"here {top} lead {top_lead} {kind}",
+        f"here {top} after {top_after}",
+        f"own {_gravest(own)} {_outcome(own)} {kind}",
+        f"lead {top_lead} {standing} {bool(top)}",
+        f"{standing} here {fate} lead {fate_lead}",
+        f"{kind} here {fate} next {fate_next}",
+        f"{kind} here {fate} after {fate_after}",
+        f"{kind} here {fate} after {fate_after} before {fate_before}",
+        f"{standing} own {_outcome(own)} lead {fate_lead}",
+    ]
+    if heading := document.heading(place) if standing != "only" else None:
+        facts.append(f"heading {_gravest(concepts_of(heading))}")
     return {
-        "facts": [
-            f"{sort} here {outcomes[0]} lead {outcomes[4]}",
-            f"{sort} here {outcomes[0]} next {outcomes[1]}",
-            f"{sort} here {outcomes[0]} after {outcomes[2]}",
-            f"{sort} here {outcomes[0]} after {outcomes[2]} before {outcomes[3]}",
-            f"close {_outcome(close)} here {outcomes[0]}",
-            f"nearest {close[-1:]}",
-        ],
-        "sentence": set(words),
-        "next sentence": set(next_words),
-        "concepts": {*here, *pairs(here)},
+        "facts": facts,
+        "sentence": set(document.words(place.sentence)),
+        "concepts": {*close, *pairs(close)},
         "after": {*following, *pairs(following)},
-        "before": set(before),
-        "twins": set(at_twins),
-        "any concepts": {*here, *following, *before, *whole},
-        "lead": {*whole, *pairs(document.concepts(0))} if whole else (),
-        f"lead of {sort}": document.lead_concepts,
-        "article of only" if sort == "only" else "article": document.all_concepts,
+        f"own of {kind}": own,
+        "any concepts": own,
+        "twins": {concept for twin in setting.twins for concept in document.concepts(twin.sentence)},
+        "lead": lead if standing == "only" or not top else (),
+        "article": document.all_concepts if standing == "only" or not _gravest(own) else (),
     }
 
 
-def _outcome(concepts: list[str] | frozenset[str]) -> str:
+def with_twins(probabilities: Sequence[float], twins: Sequence[Sequence[float]]) -> Sequence[float]:
+    """Mentions of one spot mostly tell of one incident, so each leans towards the others."""
+    if not twins:
+        return probabilities
+    return [0.6 * own + 0.4 * sum(others) / len(others) for own, *others in zip(probabilities, *twins, strict=True)]
+
+
+def _entry_features(document: Document, place: Place, setting: Setting) -> Features:
+    heading = document.heading(place)
+    words = [word for sentence in (place.sentence, *setting.after[:2]) for word in document.words(sentence)]
+    told = concepts_of(words)
+    topic = " ".join(concepts_of(heading))
+    return {
+        "heading": {*heading, *pairs(heading), f"is {topic}"},
+        "entry": {*words, *pairs(words)},
+        "entry concepts": {*told, *pairs(told)},
+        "any concepts": set(told),
+        "facts": [] if heading else [f"nearest {_gravest(told)}", f"here {_gravest(told)}"],
+        "heading and entry": {f"{topic}: {concept}" for concept in (*told, *pairs(told))},
+    }
+
+
+def _in_clause(document: Document, place: Place, setting: Setting) -> list[str]:
+    """The concepts in this scene's part of a sentence that has others too."""
+    sharing = [rival for rival in setting.rivals if rival.sentence == place.sentence]
+    if not sharing:
+        return []
+    start, end = document.bounds_around(place)
+    start = max([start, *(rival.end for rival in sharing if rival.end <= place.start)])
+    end = place.end if sharing[-1].start > place.start else end
+    found = concepts_of(document.plain[start:end].split())
+    return found if _gravest(found) else []
+
+
+def _gravest(concepts: Collection[str]) -> str:
+    return min(_RANKS.keys() & concepts, key=_RANKS.__getitem__, default="")
+
+
+def _outcome(concepts: Collection[str]) -> str:
     """Whether the words tell of a death, of a survivor, of both or of neither."""
-    survived = "survive" in concepts or "hurt" in concepts
-    return ("neither", "hurt", "fatal", "both")[survived + 2 * (not FATAL.isdisjoint(concepts))]
+    survivor = "survivor" if "survive" in concepts else "hurt" if "hurt" in concepts else ""
+    return survivor if FATAL.isdisjoint(concepts) else f"fatal {survivor}"

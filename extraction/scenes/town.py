@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from extraction import lexicon
@@ -49,9 +50,10 @@ class Towns:
         self._uses: dict[str, set[str]] = {}
         for name in self.names:
             after = document.plain[name.end : name.end + 30].split()[:3]
-            uses = self._uses.setdefault(name.town, {f"last word {name.town.split()[-1].lower()}"})
+            uses = self._uses.get(name.town) or self._uses.setdefault(name.town, _signs(document.plain, name.town))
             uses.update((f"cue {name.cue}", f"then {after[:1]}", f"then {after[:2]}"))
         self._dateline = next((name.town for name in self.names if name.cue == "dateline"), None)
+        self._force = next((name.town for name in self.names if name.cue == "police"), None)
         self._has_neighbourhoods = " neighborhood" in document.plain or " Side" in document.text
 
     def candidates(self, place: Place) -> dict[str, Name]:
@@ -67,6 +69,7 @@ class Towns:
         for town, name in self.candidates(place).items():
             gap = max(-3, min(3, document.sentence_at(name.start) - place.sentence))
             follows = 0 <= name.start - place.end <= len(name.cue) + 4
+            has_force, is_suburb = "cue police" in self._uses[town], "suburb" in self._uses[town]
             dateline = "is" if town == self._dateline else "other" if self._dateline else "none"
             facts = [
                 f"gap {gap} {name.cue}",
@@ -74,15 +77,31 @@ class Towns:
                 f"follows {follows} {name.cue}",
                 f"dateline {dateline} {follows}",
                 f"neighbourhoods {self._has_neighbourhoods} {name.cue} {dateline}",
+                f"follows {follows} {has_force} {is_suburb} {self._has_neighbourhoods}",
+                f"force {has_force} {self._force not in (None, town)} {follows}",
                 f"first {town == self.names[0].town}",
                 f"left {document.words_before(name.start - len(name.cue), 1)}",
-                f"named {min(document.plain.count(town.lower(), 0, 4000), 4)}",
             ]
             choice.append({"pair": facts, "uses": self._uses[town]})
         return choice
 
     def decide(self, place: Place, probabilities: Sequence[float]) -> str | None:
-        return [None, *self.candidates(place)][probabilities.index(max(probabilities))]
+        """A wrong town would put a scene outside the police file, so one other than the story's own must be likely."""
+        shares = dict(zip(self.candidates(place), probabilities[1:], strict=True))
+        best = max(shares, key=shares.__getitem__, default=None)
+        home = self._dateline or self._force
+        return best if best and shares[best] >= (0.4 if best == home else 0.65 if home else 0.55) else None
+
+
+def _signs(plain: str, town: str) -> set[str]:
+    """What the words around each use of a name show: "suburban Marlow", "Marlow neighborhood", "Marlow said"."""
+    name = town.lower()
+    signs = {f"last word {name.rpartition(' ')[2]}"}
+    pieces = plain[:4000].split(f" {name} ", 5)
+    for before, after in pairwise(pieces):
+        left, right = before[-14:].rpartition(" ")[2], after[:16].lstrip().partition(" ")[0]
+        signs.update((f"before {left}", f"after {right}", "suburb" if left == "suburban" else "used"))
+    return signs | {f"used {len(pieces)}"}
 
 
 def _names(document: Document) -> list[Name]:

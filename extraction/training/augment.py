@@ -17,6 +17,11 @@ _SAME_MEANING = (
 _RARE_SUFFIXES = ("Court", "Place", "Way", "Circle", "Terrace", "Trail", "Parkway", "Pike", "Ct.", "Pl.", "Ln.")
 _ALTERNATIVES = {word: group for group in _SAME_MEANING for word in group}
 _SUFFIX = re.compile(r"(?<=\w) (?:Street|Avenue|Road|Drive|Boulevard|streets|avenues)(?=$| and )")
+_PLAIN_STREET = re.compile(r"(?:[A-Z][a-z]+ ){1,2}(?:Street|Avenue|Road|Drive)")
+_OTHER_FORMS = (
+    *("Route {}", "U.S. {}", "Interstate {}", "I-{}", "Highway {}", "Hwy. {}", "County Road {}", "State Route {}"),
+    *("Route {} North", "Rt. {}", "U.S. Route {}", "State Highway {}", "Broadway", "North Broadway", "{}th Street NW"),
+)
 _DEFINITE_FORM = re.compile(r"block of | and ")
 
 
@@ -36,6 +41,8 @@ class Swapper:
         for start, end in example.addresses:
             text += example.text[position:start]
             address = TOKEN.sub(lambda token: self._swap(token[0]), example.text[start:end])
+            if _PLAIN_STREET.fullmatch(address) and self._chance.random() < 0.12:
+                address = self._chance.choice(_OTHER_FORMS).format(self._chance.randint(1, 699))
             if _DEFINITE_FORM.search(address) and self._chance.random() < 0.15:
                 address = _SUFFIX.sub("", address)
             addresses.append((len(text), len(text) + len(address)))

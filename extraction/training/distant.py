@@ -42,7 +42,18 @@ _HEADING_TYPES = {
     "theft|larcen": ("theft",),
 }
 _HOME = re.compile(r"(?:\d\d, +(?:both |all )?of|\b(?:lived|lives|resides|resided) (?:in|on|at))(?: the)? $")
-_BREAK_IN = re.compile("(?:residence|house|home|apartment|business|office|store) (?:was )?(?:entered|broken)")
+# Under "thefts and break-ins" the entry's own words decide.
+_VEHICLE = "(?:vehicle|car|truck|van|motorcycle|scooter|moped|suv)s?"
+_BUILDING = "(?:residence|house|home|apartment|business|office|store|shed|garage|building|school|church|restaurant)s?"
+_THEFT_TYPES = {
+    rf"(?:from|into|enter|entered) (?:\w+ +){{0,4}}{_VEHICLE} |{_VEHICLE} w\w+ (?:entered|broken)": ("theft",),
+    rf"{_BUILDING} (?:w\w+ )?(?:entered|broken)|(?:enter|entered|into) (?:\w+ +){{0,3}}{_BUILDING} |burglar": (
+        "burglary",
+    ),
+    rf"{_VEHICLE} w\w+ (?:reported )?stolen": ("vehicle_theft",),
+    r"(?:stolen|taken) from an? (?:residence|house|home|apartment)": ("theft", "burglary"),
+    "stole|theft|shoplift": ("theft",),
+}
 _ENTRIES_A_BLOTTER = 40
 
 
@@ -95,7 +106,7 @@ def _entry_types(document: Document, place: Place, entry: str) -> tuple[str, ...
     heading = " ".join(document.heading(place))
     types = next((types for pattern, types in _HEADING_TYPES.items() if re.search(pattern, heading)), None)
     if types and len(types) > 1:
-        return ("burglary",) if _BREAK_IN.search(entry) else types
+        return next((told for pattern, told in _THEFT_TYPES.items() if re.search(pattern, entry)), None)
     return types
 
 

@@ -1,10 +1,13 @@
 """Fit the models of an `Extractor` to labelled passages, and write them to a folder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from functools import cache
 from pathlib import Path
 
 from msgspec import UNSET
 
+from extraction.dates.phrases import Reading
 from extraction.incident_types import INCIDENT_TYPES
 from extraction.labels import Label, Passage
 from extraction.linear import Linear
@@ -19,9 +22,9 @@ from extraction.training.vocabulary import likely_names
 
 # With fewer labels than this a new model would be far worse than the shipped one, which then stays in use.
 MIN_CASES = 100
-_DISTANT_WEIGHT = {"role": 0.1, "type": 0.3, "day": 0.3, "town": 0.1}
+_DISTANT_WEIGHT = {"role": 0.1, "type": 0.15, "day": 0.3, "town": 0.2}
 _ROLE_SCALES = {"sentence": 0.5, "close right": 0.7, "previous concepts": 0.5, "next concepts": 0.5}
-_TYPE_SCALES = {"sentence": 0.4, "next sentence": 0.3, "entry": 0.6, "heading": 2.0, "heading concepts": 2.0}
+_TYPE_SCALES = {"sentence": 0.35, "entry": 0.5, "heading": 2.0, "after": 0.5, "twins": 0.5, "lead": 0.5, "article": 0.5}
 
 Labelled = tuple[Document, Place, Label, bool]
 
@@ -38,19 +41,21 @@ def fit_scene_models(passages: Sequence[Passage], folder: Path, *, tagger: Tagge
     rare = likely_names(document.article for document in documents)
     written = {}
 
-    def fit(file: str, found: Iterator[Case], classes: Sequence[str], penalty: float, **scales: float) -> None:
+    def fit(
+        file: str, found: Iterator[Case], classes: Sequence[str], penalty: float, scales: Mapping[str, float]
+    ) -> None:
         cases = [case for case in found if any(case.right)]
         if len(cases) >= MIN_CASES:
             fit_linear(cases, classes, rare=rare, penalty=penalty, scales=scales).save(folder / file)
             written[file] = len(cases)
 
     folder.mkdir(parents=True, exist_ok=True)
-    fit(role.FILE, _role_cases(labelled), role.LEARNED_ROLES, 4.0, **_ROLE_SCALES)
+    fit(role.FILE, _role_cases(labelled), role.LEARNED_ROLES, 4.0, _ROLE_SCALES)
     role.assign_roles(Linear.load(model_path(folder, role.FILE)), documents)
     scenes = [item for item in labelled if item[2].role in ("incident", UNSET)]
-    fit(scene_type.FILE, _type_cases(scenes), INCIDENT_TYPES, 3.0, **_TYPE_SCALES)
-    fit(day.FILE, _day_cases(scenes), ["score"], 3.0, concepts=0.5, left=0.5)
-    fit(town.FILE, _town_cases(scenes), ["score"], 2.0)
+    fit(scene_type.FILE, _type_cases(scenes), INCIDENT_TYPES, 3.0, _TYPE_SCALES)
+    fit(day.FILE, _day_cases(scenes), ["score"], 3.0, {"concepts": 0.5, "left": 0.5, "none concepts": 0.5})
+    fit(town.FILE, _town_cases(scenes), ["score"], 2.0, {})
     return written
 
 
@@ -95,40 +100,39 @@ def _type_cases(scenes: Sequence[Labelled]) -> Iterator[Case]:
 
 
 def _day_cases(scenes: Sequence[Labelled]) -> Iterator[Case]:
-    dates: dict[int, day.Dates] = {}
+    dates_of = cache(day.Dates)
     for document, place, label, distant in scenes:
-        if label.date is UNSET or len(document.article.published or "") < len("2000-01-01"):
+        dates = dates_of(document)
+        if label.date is UNSET or not (dates.published and dates.published.day):
             continue
-        if id(document) not in dates:
-            dates[id(document)] = day.Dates(document)
-        readings = [dates[id(document)].readings[index] for index in dates[id(document)].candidates(place)]
+        readings = [dates.readings[index] for index in dates.candidates(place)]
         if label.date:
-            right = [False, *(r.is_day and bool(r.days) and str(r.days and r.days.day) == label.date for r in readings)]
-            if distant and not any(right):
-                right[1:] = [
-                    not r.is_day and bool(r.days and str(r.days.first) <= label.date <= str(r.days.last))
-                    for r in readings
-                ]
+            right = _dated_by(readings, date.fromisoformat(label.date), distant=distant)
         else:
-            periods = [not reading.is_day for reading in readings]
             close = [not r.is_day and document.sentence_at(r.start) == place.sentence for r in readings]
-            right = [False, *close] if any(close) else [True, *periods]
-        rows = dates[id(document)].choice(place, setting_of(document, place))
-        if distant:  # a database dates every incident, so it says nothing of when to give no date
-            rows, right = rows[1:], right[1:]
-        yield Case(document.article.id, rows, right, _weight("day", distant))
+            right = [False, *close] if any(close) else [True, *(not reading.is_day for reading in readings)]
+        none, *rows = dates.choice(place, setting_of(document, place))
+        yield Case(
+            document.article.id, [{**none, "source": ["distant"] * distant}, *rows], right, _weight("day", distant)
+        )
+
+
+def _dated_by(readings: Sequence[Reading], wanted: date, *, distant: bool) -> list[bool]:
+    """A database knows the day even where the text does not: then a period, or no phrase at all, is right."""
+    misses = [abs((r.days.first - wanted).days) if r.is_day and r.days else 99 for r in readings]
+    if not distant or min(misses, default=99) <= 1:
+        return [False, *(miss == 0 for miss in misses)]
+    periods = [bool(r.days and r.days.first <= wanted <= r.days.last) for r in readings]
+    return [not any(periods), *periods]
 
 
 def _town_cases(scenes: Sequence[Labelled]) -> Iterator[Case]:
-    towns: dict[int, town.Towns] = {}
+    towns_of = cache(town.Towns)
     for document, place, label, distant in scenes:
-        if label.town is UNSET:
-            continue
-        if id(document) not in towns:
-            towns[id(document)] = town.Towns(document)
-        right = [_same_town(name, label.town) for name in towns[id(document)].candidates(place)]
-        rows = towns[id(document)].choice(place, setting_of(document, place))
-        yield Case(document.article.id, rows, [not any(right), *right], _weight("town", distant))
+        if label.town is not UNSET:
+            right = [_same_town(name, label.town) for name in towns_of(document).candidates(place)]
+            rows = towns_of(document).choice(place, setting_of(document, place))
+            yield Case(document.article.id, rows, [not any(right), *right], _weight("town", distant))
 
 
 def _same_town(name: str, other: str | None) -> bool:

@@ -1,7 +1,7 @@
 """Addresses of plain form, found by rule in unlabelled text. Any window with room for doubt is left out."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Set
 
 from extraction.article import Article
 from extraction.labels import Label, Passage
@@ -29,11 +29,21 @@ _FORMS = (
 _ADDRESS = re.compile(rf"(?:{'|'.join(_FORMS)})(?![CUGISTWPodD'-]|[apw][CUodDTRH])")
 _SURE = re.compile(r"[STbRHPa]")
 _DOUBT = re.compile(r"[SHb]|[CUo][TWsP]|R[nh]|[pf][CUod]+a[CUod]|q[CUodD]|oa|[nh][dD]|p[nh][CU]")
+_STREET_WORD = re.compile(r"\b([A-Z]\w+) (?:St|Ave|R(?:oa)?d|Dr|B\w*l\w*d|Lane|Way|Pl|Court|\w+way)|block of (\w+)")
+_BARE_NAME = re.compile(r"(?<=q)[CU]+(?![CUSTWPs])|(?<=[pf])[CU]+a[CU]+(?![CUSTWPs])")
 _LAW_COURT = re.compile(r"GW")
 
 
-def plain_passages(article: Article) -> Iterator[Passage]:
-    """Each window, or line of a long one, in which the rules account for every cue."""
+def street_words(articles: Iterable[Article]) -> set[str]:
+    """The words that stand before a suffix or after "block of" anywhere."""
+    return {word for article in articles for found in _STREET_WORD.findall(article.text) for word in found}
+
+
+def plain_passages(article: Article, streets: Set[str]) -> Iterator[Passage]:
+    """Each window, or line of a long one, in which the rules account for every cue.
+
+    "On Facebook" is accounted for, as no address, because the word is not among `streets`.
+    """
     text = tidy(article.text)
     for window in candidate_windows(text):
         for start, end in _lines(text, *window):
@@ -44,6 +54,9 @@ def plain_passages(article: Article) -> Iterator[Passage]:
             rest = kinds
             for match in found:
                 rest = rest[: match.start()] + "#" * len(match[0]) + rest[match.end() :]
+            for match in _BARE_NAME.finditer(rest):
+                if streets.isdisjoint(words[match.start() : match.end()]):
+                    rest = rest[: match.start()] + "l" * len(match[0]) + rest[match.end() :]
             if not _DOUBT.search(_LAW_COURT.sub("", rest)) and not re.search("#[,a]+#|[CUnh]#", rest):
                 labels = tuple(Label(tokens[match.start()][0], tokens[match.end() - 1][1]) for match in found)
                 yield Passage(article, start, end, labels, distant=True)

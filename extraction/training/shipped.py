@@ -9,10 +9,11 @@ from extraction.taggers import fit_tagger, load_tagger
 from extraction.training.corpus import BLOTTERS, Story, read_corpus
 from extraction.training.distant import distant_passages
 from extraction.training.fit import fit_scene_models
-from extraction.training.grammar import plain_passages
+from extraction.training.grammar import plain_passages, street_words
+from extraction.training.invented import invented_passages
 
 # Windows labelled by rule, from each file. They are all easy, so more would drown the hard ones.
-_PLAIN_WINDOWS = {"shootings.jsonl": 3000, "gothamist.jsonl": 1000, "madison.jsonl": 800, BLOTTERS: 2000}
+_PLAIN_WINDOWS = {"shootings.jsonl": 3000, "gothamist.jsonl": 1500, "madison.jsonl": 800, BLOTTERS: 2000}
 _PLAIN_WINDOWS |= {"chicago_geostrings.txt": 800}
 
 
@@ -25,17 +26,20 @@ def rebuild_models(corpus: Path, labels: Path, folder: Path) -> dict[str, int]:
 
 def fit_addresses(stories: Sequence[Story], passages: Sequence[Passage], folder: Path) -> None:
     unread = _unread(stories, passages)
+    streets = street_words(story.article for story in stories)
     plain: list[Passage] = []
     for source, count in _PLAIN_WINDOWS.items():
-        found = [passage for story in unread if story.source == source for passage in plain_passages(story.article)]
+        found = [
+            passage for story in unread if story.source == source for passage in plain_passages(story.article, streets)
+        ]
         plain += random.Random(0).sample(found, min(count, len(found)))
-    fit_tagger("crf", [*passages, *plain], folder)
+    fit_tagger("crf", [*passages, *invented_passages(), *plain], folder)
 
 
 def fit_scenes(stories: Sequence[Story], passages: Sequence[Passage], folder: Path) -> dict[str, int]:
     tagger = load_tagger("crf", folder)
     distant = distant_passages(_unread(stories, passages), tagger)
-    return fit_scene_models([*passages, *distant], folder, tagger=tagger)
+    return fit_scene_models([*passages, *invented_passages(), *distant], folder, tagger=tagger)
 
 
 def _unread(stories: Sequence[Story], passages: Sequence[Passage]) -> list[Story]:
