@@ -8,7 +8,7 @@ import typer
 
 from geo.errors import InputError
 
-COMMANDS = ("dashboard", "build", "export", "extract", "report", "train", "evaluate", "fetch", "geocoder")
+COMMANDS = ("dashboard", "build", "export", "replies", "extract", "report", "train", "evaluate", "fetch", "geocoder")
 
 
 def make_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:

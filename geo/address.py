@@ -1,5 +1,6 @@
 """A street and an address, normalised so that every source spells them alike."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 BLOCK_NUMBERS = 100
@@ -14,8 +15,7 @@ class Street(NamedTuple):
     after: str = ""
 
     def label(self) -> str:
-        words = [word if word in ("US", "FM") else _capitalise(word) for word in f"{self.name} {self.suffix}".split()]
-        return " ".join(part for part in (self.before, *words, self.after) if part)
+        return _street_label(self)
 
 
 class Address(NamedTuple):
@@ -39,6 +39,12 @@ class Address(NamedTuple):
         if len(self.cross) == 2:
             return f"{street} between {self.cross[0].label()} and {self.cross[1].label()}"
         return " & ".join([street, *(cross.label() for cross in self.cross)])
+
+
+@lru_cache(maxsize=2**16)
+def _street_label(street: Street) -> str:
+    words = [word if word in ("US", "FM") else _capitalise(word) for word in f"{street.name} {street.suffix}".split()]
+    return " ".join(part for part in (street.before, *words, street.after) if part)
 
 
 def _capitalise(word: str) -> str:

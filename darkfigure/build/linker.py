@@ -2,38 +2,46 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 
+import msgspec
 import pandas as pd
 
 from darkfigure.build.news import News
 from darkfigure.build.results import write_results
 from darkfigure.build.surroundings import Surroundings
+from darkfigure.build.workspace import Workspace
 from darkfigure.coverage.check import CoverageCheck
 from darkfigure.coverage.model import FileCoverage, union
 from darkfigure.linking.ground import Ground
 from darkfigure.linking.judge import Judge
 from darkfigure.linking.merging import merge_scenes
-from darkfigure.linking.placing import make_scenes, place_online, read_addresses
+from darkfigure.linking.placing import locate_scenes, make_scenes, place_online
 from darkfigure.linking.record_index import RECORD_COLUMNS, RecordIndex
 from darkfigure.linking.towns import Towns, parts_of_town
 from darkfigure.online_geocoding import online_rung
 from darkfigure.store.results import Results
-from darkfigure.store.tables import read_frame
+from darkfigure.store.tables import read_columns, read_frame
 from darkfigure.summary import NewsSummary
 from geo.geocoder import Geocoder
+from geo.location import Location
 from geo.street_index import StreetIndex
 
 
 def link_news(
-    news: News, surroundings: Surroundings, records_part: Path, coverage: Sequence[FileCoverage], results: Path
+    workspace: Workspace,
+    news: News,
+    surroundings: Surroundings,
+    records_part: Path,
+    coverage: Sequence[FileCoverage],
+    results: Path,
 ) -> NewsSummary:
     settings = surroundings.settings
     has_news = bool(len(news.mentions))
     geocoder = surroundings.geocoder(records_part) if has_news else Geocoder(StreetIndex())
-    addresses = read_addresses(news.mentions["text"].to_pylist())
-    scenes = list(make_scenes(news.mentions, addresses, news.articles, geocoder))
+    locations = _locations(workspace, news, records_part, geocoder)
+    scenes = list(make_scenes(news.mentions, locations, news.articles, geocoder))
     local_names = [
         *settings.local_names,
         *surroundings.area_names,
@@ -45,7 +53,7 @@ def link_news(
     judge = _judge(records_part, geocoder, coverage, towns, needed=has_news)
     judgement = judge.judge(merge_scenes(scenes))
     chance_matches, chance_trials = judge.chance_rate(judgement)
-    incidents = write_results(results, news, addresses, judgement).select(["mappable", "year", "date_to"]).to_pandas()
+    incidents = write_results(results, news, judgement).select(["mappable", "year", "date_to"]).to_pandas()
     return NewsSummary(
         files=news.readings,
         articles=len(news.articles),
@@ -61,6 +69,18 @@ def link_news(
         city=towns.city,
         local_names=sorted(towns.local),
     )
+
+
+def _locations(workspace: Workspace, news: News, records_part: Path, geocoder: Geocoder) -> dict[str, Location | None]:
+    def write(name: str, part: Path) -> None:
+        mentions = read_columns(workspace.folder.part(name) / "mentions.parquet", ["role", "parsed"])
+        (part / "locations.json").write_bytes(msgspec.json.encode(locate_scenes(mentions, geocoder)))
+
+    locations: dict[str, Location | None] = {}
+    for name in news.parts:
+        part = workspace.part("locations", (name, records_part.name, workspace.digests("places")), partial(write, name))
+        locations |= msgspec.json.decode((part / "locations.json").read_bytes(), type=dict[str, Location | None])
+    return locations
 
 
 @lru_cache(maxsize=2)

@@ -31,6 +31,7 @@ ARTICLES = pa.schema(
 MENTIONS = pa.schema(
     [(name, _WHOLE) for name in ("article", "start", "end", "sentence_start", "sentence_end")]
     + [(name, _TEXT) for name in ("text", "role", "type", "date", "date_from", "date_to", "time", "town")]
+    + [(name, _TEXT) for name in ("parsed", "address", "exact_address")]
     + [("circumstance", _TEXT), ("scene_probability", _NUMBER), ("type_probability", _NUMBER)]
     + [("first_day", _WHOLE), ("last_day", _WHOLE), ("minute", _WHOLE), ("people", pa.list_(_WHOLE))]
     + [("passage", _WHOLE), ("own_latitude", _NUMBER), ("own_longitude", _NUMBER)]
@@ -80,13 +81,16 @@ class _Tables:
     def add(self, article: Article, extraction: Extraction, *, row: TableIncident | None = None) -> None:
         scenes = [mention for mention in extraction.mentions if mention.role == "incident"]
         people = dict(zip(map(id, scenes), people_near(article.text, scenes), strict=True))
-        for mention in extraction.mentions:
+        addresses = [parse_address(tidy(mention.text)) for mention in extraction.mentions]
+        for mention, address in zip(extraction.mentions, addresses, strict=True):
             is_scene = id(mention) in people
             first, last = mention.date or mention.date_from, mention.date or mention.date_to
             self.mentions.add(
                 msgspec.structs.asdict(mention)
                 | {
-                    "text": tidy(mention.text),
+                    "parsed": msgspec.json.encode(address).decode(),
+                    "address": address.label() if address else "",
+                    "exact_address": address.label(exact=True) if address else "",
                     "article": self.articles.count,
                     "first_day": day_number(first) if first else None,
                     "last_day": day_number(last) if last else None,
@@ -98,7 +102,6 @@ class _Tables:
                 }
             )
         published = days_of(article.published)
-        addresses = (parse_address(tidy(mention.text)) for mention in extraction.mentions)
         houses = sorted({a.number for a in addresses if a and a.number is not None and not a.is_block})
         self.not_english += not extraction.english
         self.texts.add({"text": article.text})

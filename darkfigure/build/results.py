@@ -1,6 +1,5 @@
 """Write the tables of one build: articles, mentions, incidents and links."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,12 +10,12 @@ import pyarrow.parquet as pq
 from darkfigure.build.news import News
 from darkfigure.linking.judge import Judgement
 from darkfigure.linking.rows import INCIDENT_ROW, incident_row
-from geo.address import Address
 
-_ONLY_FOR_LINKING = ["people", "passage", "own_latitude", "own_longitude", "first_day", "last_day", "minute", "text"]
+_ONLY_FOR_LINKING = ["people", "passage", "own_latitude", "own_longitude", "first_day", "last_day", "minute"]
+_ONLY_FOR_LINKING += ["text", "parsed"]
 
 
-def write_results(folder: Path, news: News, addresses: Sequence[Address | None], judgement: Judgement) -> pa.Table:
+def write_results(folder: Path, news: News, judgement: Judgement) -> pa.Table:
     """Return the incidents table. Tables refer to each other by row."""
     incidents = judgement.incidents
     rows = [incident_row(*pair) for pair in zip(incidents, judgement.decisions, strict=True)]
@@ -30,10 +29,7 @@ def write_results(folder: Path, news: News, addresses: Sequence[Address | None],
     incident_of[[scene.mention for incident in incidents for scene in incident.scenes]] = np.repeat(
         np.arange(len(incidents)), [len(incident.scenes) for incident in incidents]
     )
-    labels = {a: (a.label(), a.label(exact=True)) if a else ("", "") for a in dict.fromkeys(addresses)}
     mentions = news.mentions.drop_columns(_ONLY_FOR_LINKING).append_column("incident", pa.array(incident_of))
-    for position, name in enumerate(("address", "exact_address")):
-        mentions = mentions.append_column(name, pa.array([labels[a][position] for a in addresses], pa.string()))
     pq.write_table(mentions, folder / "mentions.parquet")
     _with_year_and_type(news.articles, table, mentions).to_parquet(folder / "articles.parquet", index=False)
     judgement.links.to_parquet(folder / "links.parquet", index=False)

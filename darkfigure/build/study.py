@@ -76,7 +76,7 @@ def _run(workspace: Workspace, results: Path, *, workers: int, scheduler: str | 
         settings=workspace.settings,
         inputs=workspace.inputs,
         records=records,
-        news=link_news(news, surroundings, records_part, records.coverage, results),
+        news=link_news(workspace, news, surroundings, records_part, records.coverage, results),
         records_part=records_part.name,
         news_parts=news.parts,
         other_parts=other_parts,

@@ -20,6 +20,7 @@ _CODE_BEHIND_PARTS = [
     "geo/sources/*.py",
     "darkfigure/privacy.py",
     "darkfigure/linking/clues.py",
+    "darkfigure/linking/placing.py",
     *(f"darkfigure/{package}/**/*.*" for package in ("build", "coverage", "readers", "records")),
 ]
 

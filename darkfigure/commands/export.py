@@ -16,7 +16,7 @@ def export(
     table: Annotated[str, typer.Argument(metavar="TABLE", help=", ".join(TABLES))],
     format: Annotated[
         Literal["csv", "xlsx", "geojson", "jsonl"] | None,
-        typer.Option(help="By default, the ending of --output, or else csv.", case_sensitive=False),
+        typer.Option(help="By default, the ending of --output, or else csv (jsonl for labels).", case_sensitive=False),
     ] = None,
     year: YearOption = None,
     types: TypeOption = None,
@@ -28,7 +28,7 @@ def export(
     from darkfigure.study import Study
 
     ending = output.suffix.lower().lstrip(".") if output else ""
-    chosen = format or (ending if ending in MEDIA_TYPES else "csv")
+    chosen = format or (ending if ending in MEDIA_TYPES else "jsonl" if table == "labels" else "csv")
     if chosen == "xlsx" and output is None and sys.stdout.isatty():
         raise InputError("A workbook cannot be shown in a terminal. Name a file with --output.")
     rows = export_table(Study.open(study), table, read_filters(year, types), exact_addresses)

@@ -36,8 +36,8 @@ def infer_coverage(
 
 def _file_coverage(name: str, rows: pd.DataFrame, edit: CoverageEdit, boundary: BaseGeometry | None) -> FileCoverage:
     placed = (rows["latitude"].notna() & ~rows["stand_in"]).to_numpy()
-    points = (rows[column].to_numpy(dtype=float)[placed] for column in ("longitude", "latitude"))
-    area, area_note = infer_area(*points, boundary, choice=edit.area)
+    longitude, latitude = (rows[column].to_numpy(dtype=float)[placed] for column in ("longitude", "latitude"))
+    area, area_note = infer_area(longitude, latitude, boundary, choice=edit.area)
     dated = rows["date"].notna().to_numpy()
     days = _spread_days(rows[["date", "date_end"]][dated])
     first, held = _period(days, edit)

@@ -23,7 +23,7 @@ class Claims:
         for number, incident in enumerate(incidents):
             sure_day, sure_type = incident.day_is_sure, incident.type_confidence >= _SURE_TYPE
             for place, time in _distinct(incident):
-                if days := time.days():
+                if days := time.days:
                     ids = [streets.setdefault(street, len(streets)) for street in streets_of(place.address)]
                     block = place.address.block if place.address else None
                     numbers.append(
@@ -82,7 +82,9 @@ class Claims:
 
 def _distinct(incident: Incident) -> list[tuple[Scene, Scene]]:
     """Pairs of the scene that gives the place and the one that gives the time. Vague scenes borrow from sure ones."""
-    claims = {}
+    if len(incident.scenes) == 1:
+        return [(incident.lead, incident.lead)]
+    claims: dict[object, tuple[Scene, Scene]] = {}
     for scene in incident.lead, *incident.scenes:
         place = scene if scene.is_specific else incident.lead
         for time in incident.dated, scene if scene.day is not None else incident.dated:

@@ -47,14 +47,14 @@ def decide(
         return Decision(NOT_COVERED, f"The story puts it in {hide_house_numbers(other_town)}.", (), True, True)
     if not coverage.files:
         return Decision(NOT_COVERED, "The study has no police file yet.")
-    lead, days = incident.lead, incident.dated.days()
+    lead, days = incident.lead, incident.dated.days
     in_area, files = bool(files), files or coverage.every_file
     off_ground = ground.why_off(lead, in_area=in_area)
     uncovered = off_ground or coverage.why_not(files, incident.type, days)
     if doubts and (not uncovered or doubts[0].odds >= _ODDS_DESPITE_COVERAGE):
         more = f" {len(doubts) - 1} more may be." if len(doubts) > 1 else ""
-        reason = f"A record may be this incident: {describe(doubts[0])}.{more}"
-        return Decision(POSSIBLE, reason, tuple(link.row for link in doubts))
+        rows = tuple(link.row for link in doubts)
+        return Decision(POSSIBLE, f"A record may be this incident: {describe(doubts[0])}.{more}", rows)
     if reason := uncovered or _why_left_out(incident):
         return Decision(NOT_COVERED, reason, elsewhere=bool(off_ground))
     if days is None or incident.dated.first_day is None:

@@ -26,14 +26,14 @@ def silence_echoes(incidents: Sequence[Incident], decisions: list[Decision]) -> 
     for number, incident in enumerate(incidents):
         for article in incident.articles:
             by_article[article].append(number)
-        for person in _people(incident):
+        for person in incident.people:
             by_person[person].append(number)
     # The least sure goes first, so that of two rows for one incident the better one stays.
     listed.sort(key=lambda number: (len(incidents[number].articles), incidents[number].confidence))
     for number in listed:
         incident = incidents[number]
         groups = [(by_article[article], False) for article in sorted(incident.articles)]
-        groups += [(by_person[person], True) for person in sorted(_people(incident))]
+        groups += [(by_person[person], True) for person in sorted(incident.people)]
         originals = [
             decisions[other]
             for group, same_people in groups
@@ -48,10 +48,6 @@ def silence_echoes(incidents: Sequence[Incident], decisions: list[Decision]) -> 
         elif originals:
             reason = "It may be a second place or date given for another incident that is listed with no record."
             decisions[number] = Decision(UNCLEAR, reason)
-
-
-def _people(incident: Incident) -> set[int]:
-    return {person for scene in incident.scenes for person in scene.people}
 
 
 def _echoes(incident: Incident, other: Incident, *, round_up: bool, same_people: bool) -> bool:

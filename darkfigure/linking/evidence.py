@@ -17,12 +17,14 @@ from extraction.incident_types import INCIDENT_TYPES
 from geo.compare import DOUBTFUL, MISSPELT
 
 KEPT_FOR_EACH = 6
-_BATCH = 2000
+_BATCH = 4000
 _NEARBY_M = 250
 _OTHER = INCIDENT_TYPES.index("other")
 
 
-def weigh(incidents: Sequence[Incident], index: RecordIndex, *, shift_days: int = 0) -> pd.DataFrame:
+def weigh(
+    incidents: Sequence[Incident], index: RecordIndex, *, shift_days: int = 0, ruled_out: Sequence[int] = ()
+) -> pd.DataFrame:
     """The strongest few cases for each incident, strongest first, with the evidence.
 
     `agrees` marks a pair that is good enough to match, and `doubt` one that forbids saying that there is no record.
@@ -30,7 +32,10 @@ def weigh(incidents: Sequence[Incident], index: RecordIndex, *, shift_days: int 
     batches = []
     for start in range(0, max(1, len(incidents)), _BATCH):
         claims = Claims(incidents[start : start + _BATCH], index, shift_days=shift_days)
-        batch = _strongest(_compare(claims, index, *candidate_pairs(claims, index)))
+        pairs = _compare(claims, index, *candidate_pairs(claims, index))
+        if len(ruled_out):
+            pairs.loc[pairs["case"].isin(index.case[list(ruled_out)]), ["agrees", "doubt", "unmeasured"]] = False
+        batch = _strongest(pairs)
         batch["incident"] += start
         batches.append(batch)
     return pd.concat(batches, ignore_index=True)

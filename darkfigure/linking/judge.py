@@ -43,8 +43,7 @@ class Judge:
         self, incidents: Sequence[Incident], *, ruled_out: Sequence[int] = (), taken: Sequence[int] = ()
     ) -> Judgement:
         """`ruled_out` are records that a reviewer has rejected, and `taken` those of other incidents, both as rows."""
-        links = weigh(incidents, self.records)
-        links.loc[links["case"].isin(self.records.case[list(ruled_out)]), ["agrees", "doubt", "unmeasured"]] = False
+        links = weigh(incidents, self.records, ruled_out=ruled_out)
         links.loc[links["case"].isin(self.records.case[list(taken)]), "agrees"] = False
         sure = links["agrees"] & (links["odds"] >= _BEYOND_CHANCE_ODDS)
         self.towns.learn(incidents, set(links["incident"][sure].tolist()))

@@ -26,9 +26,7 @@ def streets_of(address: Address | None) -> tuple[Street, ...]:
 
 def closeness(a: Scene, b: Scene) -> Closeness:
     first, second = a.address, b.address
-    shared = sum(
-        any(street_similarity(one, other) >= MISSPELT for other in streets_of(second)) for one in streets_of(first)
-    )
+    shared = _shared_streets(streets_of(first), streets_of(second))
     if first and second and shared:
         if first.block is not None and second.block is not None:
             if first.block == second.block:
@@ -44,6 +42,16 @@ def closeness(a: Scene, b: Scene) -> Closeness:
     return Closeness.NEAR if metres_apart(a, b) <= NEAR_M else Closeness.APART
 
 
+def _shared_streets(first: tuple[Street, ...], second: tuple[Street, ...]) -> int:
+    shared = 0
+    for one in first:
+        for other in second:
+            if one == other or (one.name[:1] == other.name[:1] and street_similarity(one, other) >= MISSPELT):
+                shared += 1
+                break
+    return shared
+
+
 def metres_apart(a: Scene, b: Scene) -> float:
     if not (a.location and b.location and a.is_placed and b.is_placed):
         return math.inf
@@ -54,7 +62,7 @@ def metres_apart(a: Scene, b: Scene) -> float:
 
 def days_apart(a: Scene, b: Scene) -> int:
     """0 where their dates overlap, or where either has none."""
-    first, second = a.days(), b.days()
+    first, second = a.days, b.days
     return max(0, first[0] - second[1], second[0] - first[1]) if first and second else 0
 
 
@@ -65,5 +73,9 @@ def hours_differ(a: Scene, b: Scene) -> bool:
     return min(gap, 1440 - gap) > _SAME_HOUR_MINUTES
 
 
+def family_of(incident_type: str) -> str:
+    return _FAMILIES.get(incident_type, incident_type)
+
+
 def same_family(a: str, b: str) -> bool:
-    return _FAMILIES.get(a, a) == _FAMILIES.get(b, b)
+    return family_of(a) == family_of(b)

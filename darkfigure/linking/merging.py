@@ -1,38 +1,61 @@
 """Scenes become incidents: repeated mentions, copies and follow-ups merge, and a round-up splits."""
 
-from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
-from itertools import groupby
+from collections.abc import Hashable, Iterable
+from itertools import groupby, product
+from operator import attrgetter
 
-from darkfigure.linking.likeness import Closeness, closeness, days_apart, hours_differ, same_family, streets_of
+from darkfigure.linking.likeness import (
+    Closeness,
+    closeness,
+    days_apart,
+    family_of,
+    hours_differ,
+    same_family,
+    streets_of,
+)
 from darkfigure.linking.scene import Incident, Scene
 
-_WEEK = 8
+_PERIOD_DAYS = 6
 _CELL_DEGREES = 0.01
-_CELL_MARGIN = 0.15
+_CELL_MARGIN = 0.2
 _MOST_COMPARED = 30  # the latest entries under one key; keeps a busy block from costing its square
 _RARE_TYPES = ("homicide", "sexual", "arson")
 
 
+class _Story:
+    """One article's account of one incident."""
+
+    __slots__ = ("account", "group", "passages", "people")
+
+    def __init__(self, account: Incident) -> None:
+        self.account = account
+        self.people = account.people
+        self.passages = {scene.passage for scene in account.scenes if scene.passage}
+        self.group: list[Incident] = [account]
+
+
 def merge_scenes(scenes: Iterable[Scene]) -> list[Incident]:
     """`scenes` come grouped by article."""
-    stories = [story for _, own in groupby(scenes, lambda scene: scene.article) for story in _within_article(list(own))]
+    accounts = [one for _, own in groupby(scenes, attrgetter("article")) for one in _within_article(list(own))]
     # Sure accounts found the incidents, and vaguer ones join them.
-    stories.sort(key=lambda s: (s.dated.day is None, not s.lead.is_specific, s.dated.published or 0))
+    accounts.sort(key=lambda one: (one.dated.day is None, not one.lead.is_specific, one.dated.published or 0))
     groups: list[list[Incident]] = []
-    shelf: dict[Hashable, list[tuple[int, Incident]]] = defaultdict(list)
-    for story in stories:
-        keys = list(_keys(story))
-        best, best_strength = len(groups), 0
-        for number, other in {id(e[1]): e for key in keys for e in shelf.get(key, ())[-_MOST_COMPARED:]}.values():
-            strength = _strength(story, other)
-            if strength > best_strength and not _told_apart(story, groups[number]):
-                best, best_strength = number, strength
-        if best == len(groups):
-            groups.append([])
-        groups[best].append(story)
-        for key in keys:
-            shelf[key].append((best, story))
+    shelf: dict[Hashable, list[_Story]] = {}
+    for story in map(_Story, accounts):
+        keys, place_keys = _keys(story)
+        sought = keys if story.account.dated.day is not None else keys + place_keys
+        best_strength = 0
+        for other in dict.fromkeys(other for key in sought if key in shelf for other in shelf[key][-_MOST_COMPARED:]):
+            if other.group is not story.group:
+                strength = _strength(story, other)
+                if strength > best_strength and not _told_apart(story.account, other.group):
+                    story.group, best_strength = other.group, strength
+        if best_strength:
+            story.group.append(story.account)
+        else:
+            groups.append(story.group)
+        for key in keys + place_keys:
+            shelf.setdefault(key, []).append(story)
     return [group[0] if len(group) == 1 else join(group) for group in groups]
 
 
@@ -41,6 +64,8 @@ def join(incidents: Iterable[Incident]) -> Incident:
 
 
 def _within_article(scenes: list[Scene]) -> list[Incident]:
+    if len(scenes) == 1:
+        return [Incident(scenes)]
     groups: list[list[Scene]] = []
     for scene in sorted(scenes, key=lambda scene: not scene.is_specific):
         group = next((group for group in groups[-_MOST_COMPARED:] if _repeats(scene, group[0])), None)
@@ -66,35 +91,36 @@ def _repeats(scene: Scene, earlier: Scene) -> bool:
     return not hours_differ(scene, earlier) and (same_family(scene.type, earlier.type) or not has_own_hour) and not gap
 
 
-def _keys(story: Incident) -> Iterator[Hashable]:
-    """What a story shares with any other that may tell of the same incident."""
-    day = story.dated.day
-    weeks = {(day - 2) // _WEEK, (day + 2) // _WEEK} if day is not None else set()
-    for scene in story.scenes:
-        yield from scene.people
-        if scene.passage:
-            yield scene.passage
-        streets = streets_of(scene.address)
-        if scene.address and scene.is_specific:
-            yield frozenset(street.name for street in streets), scene.address.block
-        for street in streets:
-            yield from ((street.name, week) for week in weeks)
+def _keys(story: _Story) -> tuple[list[Hashable], list[Hashable]]:
+    """What a story shares with any other of the same incident: with a day to go by, and with only its place."""
+    account = story.account
+    day, family = account.dated.day, family_of(account.type)
+    spots: set[Hashable] = set()
+    place_keys: list[Hashable] = []
+    for scene in account.scenes:
+        if scene.address:
+            names = [street.name for street in streets_of(scene.address)]
+            spots.update(names)
+            if scene.is_specific:
+                place_keys.append((frozenset(names), scene.address.block, account.type))
         if scene.location and scene.is_placed:
             north, east = scene.location.latitude / _CELL_DEGREES, scene.location.longitude / _CELL_DEGREES
-            for row in {int(north - _CELL_MARGIN), int(north + _CELL_MARGIN)}:
-                for column in {int(east - _CELL_MARGIN), int(east + _CELL_MARGIN)}:
-                    yield from ((row, column, week) for week in weeks)
+            rows = int(north - _CELL_MARGIN), int(north + _CELL_MARGIN)
+            spots.update(product(rows, (int(east - _CELL_MARGIN), int(east + _CELL_MARGIN))))
+    periods = () if day is None else sorted({(day - 1) // _PERIOD_DAYS, (day + 1) // _PERIOD_DAYS})
+    timed = product(sorted(spots, key=str) if len(spots) > 1 else spots, periods, (family,))
+    return [*story.people, *story.passages, *timed], place_keys
 
 
-def _strength(story: Incident, other: Incident) -> int:
+def _strength(one: _Story, two: _Story) -> int:
     """How surely two stories tell of one incident; 0 if they do not."""
+    story, other = one.account, two.account
     a, b = story.dated, other.dated
     gap = days_apart(a, b)
-    same_people = any(one.people & two.people for one in story.scenes for two in other.scenes)
-    copied = any(one.passage and one.passage == two.passage for one in story.scenes for two in other.scenes)
+    same_people, copied = not one.people.isdisjoint(two.people), not one.passages.isdisjoint(two.passages)
     if gap > 2 and not (same_people or copied):
         return 0
-    near = max(closeness(one, two) for one in story.scenes for two in other.scenes)
+    near = max([closeness(first, second) for first in story.scenes for second in other.scenes])
     if a.from_table and b.from_table:
         return int(near == Closeness.SAME_BLOCK and a.day is not None and a.day == b.day and a.type == b.type)
     if copied and near:

@@ -1,11 +1,13 @@
 """Give each mention its address and its place, and make scenes of those that tell of an incident."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from darkfigure.linking.scene import Incident, Scene
 from darkfigure.linking.towns import Towns
@@ -32,27 +34,31 @@ def read_place(text: str, geocoder: Geocoder) -> Reading:
     return Reading(address, (geocoder.locate(address) if address else None) or geocoder.locate_place(text))
 
 
-def read_addresses(texts: Sequence[str]) -> list[Address | None]:
-    parsed = {text: parse_address(text) for text in dict.fromkeys(texts)}
-    return [parsed[text] for text in texts]
+def locate_scenes(mentions: pa.Table, geocoder: Geocoder) -> dict[str, Location | None]:
+    """The place of each distinct address among the scenes, by its stored form."""
+    forms = mentions.filter(pc.equal(mentions["role"], "incident"))["parsed"].unique().to_pylist()
+    return dict(zip(forms, geocoder.locate_all(_addresses(forms)), strict=True))
+
+
+def _addresses(forms: list[str]) -> list[Address | None]:
+    return msgspec.json.decode(f"[{','.join(forms)}]", type=list[Address | None])
 
 
 def make_scenes(
-    mentions: pa.Table, addresses: Sequence[Address | None], articles: pd.DataFrame, geocoder: Geocoder
+    mentions: pa.Table, locations: Mapping[str, Location | None], articles: pd.DataFrame, geocoder: Geocoder
 ) -> Iterator[Scene]:
     published = pa.array(articles["published_day"], pa.int64(), from_pandas=True).to_pylist()
     from_table = articles["from_table"].tolist()
     starts, ends = mentions["start"].to_numpy(), mentions["end"].to_numpy()
     spaces = (starts - np.roll(ends, 1)).tolist()
-    locations: dict[Address | None, Location | None] = {None: None}
+    forms = mentions["parsed"].to_pylist()
+    addresses = _addresses(forms)
     rows = zip(addresses, *(mentions[name].to_pylist() for name in _SCENE_COLUMNS), strict=True)
     for number, row in enumerate(rows):
         address, article, role, kind, sure, sure_kind, first, last, minute, town, how, people, passage, x, y = row
         if role != "incident":
             continue
-        if address not in locations:
-            locations[address] = geocoder.locate(address)
-        location = locations[address]
+        location = locations[forms[number]]
         if from_table[article]:
             location = location or geocoder.locate_place(mentions["text"][number].as_py())
         yield Scene(
@@ -85,7 +91,7 @@ def place_online(scenes: Sequence[Scene], geocoder: Geocoder, towns: Towns) -> N
     """Only this town's scenes are asked about: a home's address never leaves the machine."""
     for scene in scenes:
         if scene.address and not scene.is_placed and not towns.other_town(Incident([scene])):
-            scene.location = geocoder.locate(scene.address) or scene.location
+            scene.place_at(geocoder.locate(scene.address) or scene.location)
 
 
 def _own_point(longitude: float, latitude: float, block: Location | None) -> Location:

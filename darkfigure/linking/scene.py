@@ -35,32 +35,25 @@ class Scene(Struct, kw_only=True, gc=False):
     from_table: bool = False
     glosses: bool = False  # it only says where the mention before it is: "at 12 Alder St, near 4th and Birch"
 
-    @property
-    def day(self) -> int | None:
-        return self.first_day if self.first_day == self.last_day else None
+    # Worked out from the fields above, once, because merging asks for them millions of times.
+    day: int | None = None
+    days: tuple[int, int] | None = None  # on which it can have happened; if undated, the years before the story
+    is_specific: bool = False  # it names a block, a house or a crossing, rather than a whole street
+    is_placed: bool = False
+    is_bounded: bool = False  # it is known at least to a short street, so the ground around it can be searched
 
-    @property
-    def is_specific(self) -> bool:
-        """Whether it names a block, a house or a crossing, rather than a whole street."""
-        if self.address and (self.address.number is not None or self.address.cross):
-            return True
-        return not self.address and self.is_placed
+    def __post_init__(self) -> None:
+        first, last = self.first_day, self.published if self.last_day is None else self.last_day
+        self.day = first if first == self.last_day else None
+        if last is not None:
+            self.days = (last - LONGEST_LOOK_BACK_DAYS if first is None else first), last
+        self.place_at(self.location)
 
-    @property
-    def is_placed(self) -> bool:
-        return self.location is not None and self.location.mappable
-
-    @property
-    def is_bounded(self) -> bool:
-        """Whether it is known at least to a short street, so that the ground around it can be searched."""
-        return self.location is not None and self.location.radius_m <= _SHORT_STREET_RADIUS_M
-
-    def days(self) -> tuple[int, int] | None:
-        """The days on which it can have happened. With no date in the text, that is the years before the story."""
-        last = self.last_day if self.last_day is not None else self.published
-        if last is None:
-            return None
-        return (last - LONGEST_LOOK_BACK_DAYS if self.first_day is None else self.first_day), last
+    def place_at(self, location: Location | None) -> None:
+        address, self.location = self.address, location
+        self.is_placed = location is not None and location.mappable
+        self.is_bounded = location is not None and (self.is_placed or location.radius_m <= _SHORT_STREET_RADIUS_M)
+        self.is_specific = (address.number is not None or bool(address.cross)) if address else self.is_placed
 
 
 class Incident:
@@ -74,10 +67,10 @@ class Incident:
             self.lead = self.dated = scenes[0]
             self.type = scenes[0].type
             return
-        places = Counter(scene.address and scene.address.label() for scene in scenes)
+        places = Counter(scene.address for scene in scenes)
         self.lead = max(
             scenes,
-            key=lambda s: (s.is_specific, s.is_placed, places[s.address and s.address.label()], s.confidence),
+            key=lambda s: (s.is_specific, s.is_placed, places[s.address], s.confidence),
         )
         self.dated = _best_dated(scenes)
         # A victim who dies later turns an assault into a homicide, so one sure voice is enough.
@@ -89,7 +82,13 @@ class Incident:
         return {scene.article for scene in self.scenes}
 
     @property
+    def people(self) -> frozenset[int]:
+        return self.lead.people if len(self.scenes) == 1 else frozenset().union(*(s.people for s in self.scenes))
+
+    @property
     def town(self) -> str | None:
+        if len(self.scenes) == 1:
+            return self.lead.town
         return _vote((scene.town, 1.0) for scene in self.scenes if scene.town)
 
     @property
@@ -139,7 +138,7 @@ def _best_dated(scenes: list[Scene]) -> Scene:
     votes = Counter(scene.day for scene in scenes)
 
     def doubt(scene: Scene) -> tuple[float, int, bool, int]:
-        days = scene.days()
+        days = scene.days
         width = days[1] - days[0] if days else float("inf")
         return width, -votes[scene.day], scene.minute is None, scene.published or 0
 
