@@ -27,6 +27,7 @@ _AFTER_A_STREET = re.compile(
     re.IGNORECASE,
 )
 _LOOK_BACK = 20
+_YEARS = range(1900, 2100)
 _NUMBER = re.compile(
     r"(?<![0-9])(?:[0-9]{1,2},[0-9]{3}(?![0-9])|[0-9]{1,6}(?![0-9]|XX|(?:st|nd|rd|th)(?![a-z])))", re.IGNORECASE
 )
@@ -36,7 +37,7 @@ _UNIT = re.compile(
     r"(?:,?\s?(?<![a-z])(?:apt|apartment|unit|suite|ste|room|rm|flat)s?(?![a-z])\.?"
     r"(?:[\s#_+:-]|%20|%23|number|no\.?){0,5}"
     # A case number is long, or says what it is.
-    r"|,?\s?(?<!case )(?<!report )(?<!case)(?<!report)(?<!\s\s)#\s?(?![\d-]{6}|[a-z]{2}\d{4}))"
+    r"|,?\s?(?<!case )(?<!report )(?<!case)(?<!report)(?<!&)#\s?(?![\d-]{6}|[a-z]{2}\d{4}))"
     rf"(?P<unit>{_UNIT_NAME})",
     re.IGNORECASE,
 )
@@ -83,7 +84,8 @@ def safe_link(url: str, known: Collection[int] = ()) -> str:
     url = url.partition("#")[0]
     site, path = re.fullmatch(r"((?:\w+://)?[^/?]*)(.*)", url, re.DOTALL).groups()  # type: ignore[union-attr]
     parts = re.split(r"[/?&=]", unquote(path))
-    is_safe = all(hide_house_numbers(part, _before_a_word(part, known)) == part for part in parts)
+    telling = [number for number in known if number >= BLOCK_NUMBERS and number not in _YEARS]
+    is_safe = all(hide_house_numbers(part, [*telling, *_before_a_word(part, known)]) == part for part in parts)
     return url if is_safe else site
 
 

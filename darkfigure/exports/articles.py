@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from darkfigure.exports.disclosure import disclose
-from darkfigure.exports.incidents import hide_in_name
+from darkfigure.exports.disclosure import disclose, rewrite
 from darkfigure.filters import Filters
+from darkfigure.privacy import hide_in_name, hide_units
 from darkfigure.study import Study
 
 _COLUMNS = ["id", "headline", "published", "source", "url", "file", "year", "type", "central", "addresses", "scenes"]
@@ -17,6 +17,7 @@ def articles(study: Study, filters: Filters, *, exact: bool) -> pd.DataFrame:
 
 def article_rows(chosen: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
     rows = disclose(chosen, _COLUMNS, exact=exact)
-    for name in () if exact else ("id", "source", "file"):
-        rows[name] = rows[name].map({value: hide_in_name(value) for value in rows[name].unique()})
-    return rows
+    if exact:
+        return rows.assign(**{name: rewrite(rows[name], hide_units) for name in ("id", "source", "url", "file")})
+    ids = pd.array(list(map(hide_in_name, rows["id"], chosen["house_numbers"])), dtype="str")
+    return rows.assign(id=ids, source=rewrite(rows["source"], hide_in_name), file=rewrite(rows["file"], hide_in_name))

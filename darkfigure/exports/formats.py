@@ -10,8 +10,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from geo.errors import InputError
-
 MEDIA_TYPES = {
     "csv": "text/csv",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -20,7 +18,8 @@ MEDIA_TYPES = {
 }
 _SHEET_ROWS = 1_048_575
 _BATCH_ROWS = 20_000
-_LIKE_A_FORMULA = r"^(\s*[=+\-@]|[\t\r])"
+_LIKE_A_FORMULA = r"^([\s\pZ\pC]*[=+\-@＝＋－＠]|[\t\r])"
+_COLUMN_WIDTHS = (10, 60)
 
 
 def to_bytes(frame: pd.DataFrame, format: str) -> bytes:
@@ -47,8 +46,6 @@ def _write_jsonl(table: pa.Table, file: BinaryIO) -> None:
 
 
 def _write_geojson(table: pa.Table, file: BinaryIO) -> None:
-    if "latitude" not in table.column_names:
-        raise InputError("This table has no coordinates. Choose csv, xlsx or jsonl.")
     file.write(b'{"type":"FeatureCollection","features":[')
     for number, rows in enumerate(filter(None, _rows(table))):
         file.write(b"," * bool(number) + msgspec.json.encode([_feature(row) for row in rows])[1:-1])
@@ -56,16 +53,25 @@ def _write_geojson(table: pa.Table, file: BinaryIO) -> None:
 
 
 def _feature(row: dict[str, Any]) -> dict[str, Any]:
-    point = [row.pop("longitude"), row.pop("latitude")]
+    point = [row.pop("longitude", None), row.pop("latitude", None)]
     geometry = None if None in point else {"type": "Point", "coordinates": point}
     return {"type": "Feature", "geometry": geometry, "properties": row}
 
 
 def _flat(column: pa.ChunkedArray) -> pa.ChunkedArray:
+    """A column that a spreadsheet's cells can hold: numbers, truth values or text."""
+    if pa.types.is_list(column.type) and pa.types.is_struct(column.type.value_type):
+        return pa.chunked_array([[msgspec.json.encode(cell).decode() for cell in column.to_pylist()]], pa.string())
     if pa.types.is_list(column.type):
         return pc.binary_join(column.cast(pa.list_(pa.string())), "; ")
-    is_text = pa.types.is_dictionary(column.type) or column.type in (pa.large_string(), pa.null())
-    return column.cast(pa.string()) if is_text else column
+    if pa.types.is_floating(column.type):
+        return pc.if_else(pc.is_finite(column), column, None)
+    return column if pa.types.is_integer(column.type) or column.type == pa.bool_() else column.cast(pa.string())
+
+
+def _flat_batches(table: pa.Table) -> Iterator[list[pa.ChunkedArray]]:
+    for start in range(0, max(1, len(table)), _BATCH_ROWS):
+        yield [_flat(column) for column in table.slice(start, _BATCH_ROWS).columns]
 
 
 def _write_csv(table: pa.Table, file: BinaryIO) -> None:
@@ -75,29 +81,41 @@ def _write_csv(table: pa.Table, file: BinaryIO) -> None:
         return pc.replace_substring_regex(column, _LIKE_A_FORMULA, r"'\1")
 
     names = defused(pa.array(table.column_names, pa.string())).to_pylist()
-    pyarrow.csv.write_csv(pa.table([defused(_flat(column)) for column in table.columns], names), file)
+    for number, columns in enumerate(_flat_batches(table)):
+        batch = pa.table([defused(column) for column in columns], names)
+        pyarrow.csv.write_csv(batch, file, pyarrow.csv.WriteOptions(include_header=not number))
 
 
 def _write_xlsx(table: pa.Table, file: BinaryIO) -> None:
     import xlsxwriter
 
-    table = pa.table([_flat(column) for column in table.columns], table.column_names)
     with xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": len(table) > _SHEET_ROWS}) as book:
         bold = book.add_format({"bold": True})
         for start in range(0, max(1, len(table)), _SHEET_ROWS):
-            sheet = book.add_worksheet()
-            sheet.freeze_panes(1, 0)
-            sheet.set_column(0, table.num_columns - 1, 16)
-            for column, name in enumerate(table.column_names):
-                sheet.write_string(0, column, name, bold)
-            # Each kind has its own call, because `write` would read "=..." and "{=...}" as formulas.
-            kinds = {pa.string(): sheet.write_string, pa.bool_(): sheet.write_boolean}
-            writers = [kinds.get(field.type, sheet.write_number) for field in table.schema]
-            rows = (row for rows in _rows(table.slice(start, _SHEET_ROWS)) for row in rows)
-            for number, row in enumerate(rows, start=1):
-                for column, value in enumerate(row.values()):
-                    if value is not None and value != "":
-                        writers[column](number, column, value)
+            _fill_sheet(book.add_worksheet(), table.slice(start, _SHEET_ROWS), bold)
+
+
+def _fill_sheet(sheet: Any, table: pa.Table, heading_format: Any) -> None:
+    # Each kind has its own call, because `write` would read "=..." and "{=...}" as formulas.
+    kinds = {pa.string(): sheet.write_string, pa.bool_(): sheet.write_boolean}
+    sheet.freeze_panes(1, 0)
+    for place, (name, column) in enumerate(zip(table.column_names, table.slice(0, 200).columns, strict=True)):
+        longest = max(len(str(cell or "")) for cell in [name, *_flat(column).to_pylist()])
+        sheet.set_column(place, place, min(max(longest + 2, _COLUMN_WIDTHS[0]), _COLUMN_WIDTHS[1]))
+        sheet.write_string(0, place, _cells(pa.array([name]))[0] or "", heading_format)
+    for batch, columns in enumerate(_flat_batches(table)):
+        writers = list(enumerate(kinds.get(column.type, sheet.write_number) for column in columns))
+        for number, row in enumerate(zip(*map(_cells, columns), strict=True), start=1 + batch * _BATCH_ROWS):
+            for place, write in writers:
+                if row[place] is not None:
+                    write(number, place, row[place])
+
+
+def _cells(column: Any) -> list[Any]:
+    if column.type == pa.string():
+        # XlsxWriter takes text of the form <r>...</r> for its own markup, and writes it unescaped.
+        column = pc.replace_substring_regex(pc.if_else(pc.equal(column, ""), None, column), "^<r>", " <r>")
+    return column.to_pylist()
 
 
 _WRITERS: dict[str, Callable[[pa.Table, BinaryIO], None]] = {

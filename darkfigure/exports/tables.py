@@ -19,7 +19,10 @@ TABLES = {
     "incidents": "incidents",
     "police": "police",
     "articles": "articles",
+    "addresses": "addresses",
     "links": "links",
+    "comment_sheet": "comment_sheet",
+    "labels": "labels",
 }
 
 

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import msgspec
 from msgspec.structs import asdict
 
-from darkfigure.exports.incidents import hide_in_name
 from darkfigure.filters import Filters
-from darkfigure.privacy import hide_house_numbers
+from darkfigure.privacy import hide_house_numbers, hide_in_name
 from darkfigure.study import Study
 from darkfigure.views.counts import describe_filters
 

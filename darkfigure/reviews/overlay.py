@@ -3,114 +3,108 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from darkfigure.reviews.rejudge import Rejudge
+from darkfigure.reviews.attaching import Span, attach
+from darkfigure.reviews.record_keys import find_amended, find_unchanged
+from darkfigure.reviews.ruling import Fields, Rulings
 from darkfigure.reviews.store import Verdict
 from darkfigure.statuses import MATCHED, POSSIBLE, UNREPORTED
 from darkfigure.store.results import Results
 
-_DECIDING = ("link", "no_record", "reject", "correct")
+_STORY_LEFT = "Its story has left the study, or its address is no longer read as a scene."
+_MERGED = "The rejected row has since merged with other stories, so the whole needs a fresh look."
 
 
 @dataclass
 class Reviewed:
     incidents: pd.DataFrame  # indexed by their rows in the build; rejected ones are left out
     links: pd.DataFrame
-    attached: dict[int, list[Verdict]] = field(default_factory=dict)  # by the incident's row
+    attached: dict[int, list[Verdict]] = field(default_factory=dict)  # by the incident's row, oldest first
+    rejected: dict[int, Verdict] = field(default_factory=dict)  # by the incident's row
     detached: list[tuple[Verdict, str]] = field(default_factory=list)  # each with why it no longer applies
+    spans: dict[int, list[Span]] = field(default_factory=dict)  # by the verdict's id: the scenes that it falls on
 
 
 def apply_verdicts(results: Results, verdicts: Sequence[Verdict]) -> Reviewed:
-    built = results.table("incidents")
-    reviewed = Reviewed(built.assign(reviewed=False, exact_note=""), results.table("links"))
+    reviewed = Reviewed(results.table("incidents").assign(reviewed=False, exact_note=""), results.table("links"))
     if not verdicts:
         return reviewed
-    rows_of = _case_rows(results, verdicts)
-    _attach(results, verdicts, rows_of, reviewed)
-    changes: dict[int, dict[str, Any]] = {}
-    linked: dict[str, tuple[int, int]] = {}
-    rejected = []
-    rejudge = Rejudge(results)
-    for row, own in reviewed.attached.items():
-        change = changes[row] = {"exact_note": " | ".join(verdict.note for verdict in own if verdict.note)}
-        change["reviewed"] = any(verdict.action != "note" for verdict in own)
-        last = next((verdict for verdict in reversed(own) if verdict.action in _DECIDING), None)
-        if last is None:
-            continue
-        if last.action == "reject":
-            rejected.append(row)
-            continue
-        corrections = [verdict for verdict in own if verdict.action == "correct"]
-        if corrections or (last.action == "no_record" and built.at[row, "status"] != UNREPORTED):
-            ruled_out = [rows_of[case] for case in last.ruled_out if case in rows_of]
-            fresh, links = rejudge(row, corrections, ruled_out=ruled_out)
-            change |= fresh
-            reviewed.links = pd.concat([reviewed.links[reviewed.links["incident"] != row], links], ignore_index=True)
-        if last.action == "link" and last.case:
-            linked[last.case] = max(linked.get(last.case, (0, 0)), (last.id, row))
-            change |= {"status": MATCHED, "reason": "A reviewer linked this record.", "elsewhere": False}
-            change["record_rows"] = [rows_of[last.case]]
-        elif last.action == "no_record" and change.get("status", built.at[row, "status"]) == UNREPORTED:
-            change["reason"] = f"{change.get('reason', built.at[row, 'reason'])} A reviewer has checked."
-    reviewed.incidents = _changed(reviewed.incidents, changes).drop(index=rejected)
-    _release_records(results, reviewed, {case: row for case, (_, row) in linked.items()})
+    linked = {verdict.record for verdict in verdicts if verdict.record}
+    unchanged = find_unchanged(results, linked | {key for verdict in verdicts for key in verdict.ruled_out})
+    rulings = Rulings(results, unchanged | find_amended(results, linked - set(unchanged)), unchanged)
+    reviewed.spans = attach(results, verdicts)
+    _sort_by_incident(results, verdicts, reviewed)
+    reviewed.detached += [
+        (verdict, f"Its record, {verdict.record.id}, is no longer in the police files.")
+        for verdict in verdicts
+        if verdict.record and reviewed.spans[verdict.id] and verdict.record not in rulings.linked_rows
+    ]
+    built = reviewed.incidents.loc[[row for row in reviewed.attached if row not in reviewed.rejected]].to_dict("index")
+    ruled = {row: rulings.rule(row, fields, reviewed.attached[row]) for row, fields in built.items()}
+    changes = {row: fields for row, (fields, _) in ruled.items()}
+    reviewed.incidents = _replaced(reviewed.incidents, changes).drop(index=list(reviewed.rejected))
+    if outcomes := {row: outcome for row, (_, outcome) in ruled.items() if outcome}:
+        links = reviewed.links
+        fresh = pd.DataFrame([link for one in outcomes.values() for link in one.links], columns=links.columns)
+        kept = links[~links["incident"].isin(list(outcomes))]
+        reviewed.links = pd.concat([kept, fresh.astype(links.dtypes.to_dict())], ignore_index=True)
+    _doubt_split_stories(verdicts, reviewed)
+    _release_records(results, reviewed)
     return reviewed
 
 
-def _case_rows(results: Results, verdicts: Sequence[Verdict]) -> dict[str, int]:
-    wanted = {case for verdict in verdicts for case in (verdict.case, *verdict.ruled_out) if case}
-    if not wanted:
-        return {}
-    cases = results.record_column("case")
-    found = cases[cases.isin(wanted)].drop_duplicates()
-    return dict(zip(found.tolist(), found.index.tolist(), strict=True))
-
-
-def _attach(results: Results, verdicts: Sequence[Verdict], rows_of: dict[str, int], reviewed: Reviewed) -> None:
-    hashes = results.table("articles")["text_hash"]
-    hashes = hashes[hashes.isin({anchor.text_hash for verdict in verdicts for anchor in verdict.anchors})]
-    mentions = results.table("mentions")
-    scenes = defaultdict(list)
-    for scene in mentions[mentions["article"].isin(hashes.index) & (mentions["incident"] >= 0)].itertuples():
-        scenes[hashes[scene.article]].append(scene)
+def _sort_by_incident(results: Results, verdicts: Sequence[Verdict], reviewed: Reviewed) -> None:
+    attached = defaultdict(list)
     for verdict in verdicts:
-        overlapping = (
-            scene.incident
-            for anchor in verdict.anchors
-            for scene in scenes[anchor.text_hash]
-            if scene.start < anchor.end and anchor.start < scene.end
-        )
-        row = next(overlapping, None)
-        if row is None:
-            reviewed.detached.append((verdict, "Its story has left the study, or its address is no longer a scene."))
-        elif verdict.case and verdict.case not in rows_of:
-            reviewed.detached.append((verdict, f"Its record, {verdict.record_id}, is no longer in the police files."))
-            if reviewed.incidents.at[row, "status"] == UNREPORTED:
-                # A person once saw its record, so it must not be listed as having none.
-                reason = "A reviewer linked a record that is no longer in the police files."
-                reviewed.incidents.loc[row, ["status", "reason"]] = POSSIBLE, reason
+        rows = list(dict.fromkeys(span.incident for span in reviewed.spans[verdict.id]))
+        if not rows:
+            reviewed.detached.append((verdict, _STORY_LEFT))
+        # Where a rebuild has split an incident, a rejection holds for every piece, and the rest follow the lead.
+        for row in rows if verdict.action == "reject" else rows[:1]:
+            attached[row].append(verdict)
+    scene_counts = np.bincount(results.table("mentions")["incident"].to_numpy() + 1)[1:]
+    for row, own in attached.items():
+        said = [verdict for verdict in own if verdict.action != "note"]
+        rejections = [verdict for verdict in said if verdict.action == "reject"]
+        if not rejections or said[-1].action != "reject":
+            continue
+        scenes = {span for verdict in rejections for span in reviewed.spans[verdict.id] if span.incident == row}
+        upheld_elsewhere = any(scenes.isdisjoint(reviewed.spans[verdict.id]) for verdict in said)
+        # A row rejected as a repeat must not take the original with it when the two merge.
+        if len(scenes) < scene_counts[row] and (said[-1].repeat or upheld_elsewhere):
+            reviewed.detached += [(verdict, _MERGED) for verdict in rejections]
+            own[:] = [verdict for verdict in own if verdict.action != "reject"]
         else:
-            reviewed.attached.setdefault(row, []).append(verdict)
+            reviewed.rejected[row] = said[-1]
+    reviewed.attached = dict(attached)
 
 
-def _changed(frame: pd.DataFrame, changes: dict[int, dict[str, Any]]) -> pd.DataFrame:
-    if not changes:
+def _replaced(frame: pd.DataFrame, rows: dict[int, Fields]) -> pd.DataFrame:
+    if not rows:
         return frame
-    rows = [old | changes[row] for row, old in frame.loc[list(changes)].to_dict("index").items()]
-    fresh = pd.DataFrame(rows, index=list(changes)).astype(frame.dtypes.to_dict())
-    return pd.concat([frame.drop(index=list(changes)), fresh]).sort_index()
+    fresh = pd.DataFrame(list(rows.values()), index=list(rows), dtype=object).astype(frame.dtypes.to_dict())
+    fresh["record_rows"] = [np.array(own, dtype=np.int64) for own in fresh["record_rows"]]
+    return pd.concat([frame.drop(index=list(rows)), fresh]).sort_index()
 
 
-def _release_records(results: Results, reviewed: Reviewed, owners: dict[str, int]) -> None:
-    """Two incidents do not share a record, so one that a reviewer gave away sends its old holder back for review."""
-    if not owners:
-        return
+def _doubt_split_stories(verdicts: Sequence[Verdict], reviewed: Reviewed) -> None:
+    """A story that was linked to a record, and that a rebuild has split off, must not be listed as having none."""
+    pieces = {span.incident for verdict in verdicts if verdict.record for span in reviewed.spans[verdict.id]}
+    incidents = reviewed.incidents
+    split = incidents.index.isin(pieces - set(reviewed.attached)) & (incidents["status"] == UNREPORTED)
+    incidents.loc[split, ["status", "reason"]] = POSSIBLE, "A reviewer once linked this story to another row's record."
+
+
+def _release_records(results: Results, reviewed: Reviewed) -> None:
+    """Two incidents do not share a record: the one linked last keeps it, and the others go back for review."""
     matched = reviewed.incidents[reviewed.incidents["status"] == MATCHED]
-    held = results.record_column("case").take(np.array([rows[0] for rows in matched["record_rows"]], dtype=np.int64))
-    losers = [row for row, case in zip(matched.index, held.tolist(), strict=True) if owners.get(case, row) != row]
-    reason = "A reviewer linked its record to another incident, which may be the same one."
+    rows = np.array([rows[0] for rows in matched["record_rows"]], dtype=np.int64)
+    turns = {row: max((one.id for one in own if one.record), default=0) for row, own in reviewed.attached.items()}
+    order = pd.Series(turns, dtype="int64").reindex(matched.index, fill_value=0).to_numpy().argsort(kind="stable")
+    cases = pd.Series(results.record_column("case_number").to_numpy()[rows], index=matched.index).iloc[order]
+    losers = cases.index[cases.duplicated(keep="last")]
+    reason = "A reviewer gave its record to another incident, which may be the same one."
     reviewed.incidents.loc[losers, ["status", "reason", "reviewed"]] = POSSIBLE, reason, False

@@ -9,13 +9,14 @@ from typing import Literal
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from geo.errors import InputError
 
 Action = Literal["confirm", "link", "no_record", "reject", "correct", "note"]
 
 _WAIT_SECONDS = 30
-_SCHEMA = "CREATE TABLE IF NOT EXISTS verdicts (id INTEGER PRIMARY KEY, body TEXT NOT NULL, undone TEXT)"
+_SCHEMA = "CREATE TABLE IF NOT EXISTS verdicts (id INTEGER PRIMARY KEY, body TEXT NOT NULL, made TEXT, undone TEXT)"
 
 
 class Anchor(Struct, frozen=True, array_like=True):
@@ -24,6 +25,16 @@ class Anchor(Struct, frozen=True, array_like=True):
     text_hash: str
     start: int
     end: int
+    published: str = ""  # tells apart copies of one text that ran on different days
+
+
+class RecordKey(Struct, frozen=True, array_like=True):
+    """A police record as the reviewer saw it. Its id alone will not do: ids change form, repeat or are row numbers."""
+
+    id: str
+    date: str
+    address: str
+    offence: str
 
 
 class Verdict(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -33,26 +44,32 @@ class Verdict(Struct, frozen=True, kw_only=True, omit_defaults=True):
     about: str  # the incident in a few words, to show if it no longer attaches
     made: str = ""
     note: str = ""
-    case: str | None = None  # for `link`: the record's case, and its own id
-    record_id: str | None = None
-    ruled_out: list[str] = []  # for `no_record`: the cases that the reviewer saw
-    address: str | None = None  # for `correct`: whichever of these three was changed
+    status: str | None = None  # for `confirm`: the status that was agreed with
+    record: RecordKey | None = None  # for `link`
+    ruled_out: list[RecordKey] = []  # for `no_record`: the records that the reviewer saw
+    repeat: bool = False  # for `reject`: it did happen, but another row tells of it
+    address: str | None = None  # for `correct`: whichever of these was changed
     date: str | None = None
     type: str | None = None
+    town: str | None = None
+    is_crime: bool = False  # not the accident, suicide or police shooting that it was taken for
 
 
 class ReviewStore:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    def add(self, verdicts: Iterable[Verdict]) -> list[int]:
-        """Store all of them or none, and return their ids."""
-        bodies = [msgspec.json.encode(msgspec.structs.replace(verdict, made=_now())).decode() for verdict in verdicts]
+    def add(self, verdicts: Iterable[Verdict], *, once: bool = False) -> list[int]:
+        """Store all of them or none, and return their ids. With `once`, leave out any that already stands."""
         with self._connected() as database:
+            database.execute("BEGIN IMMEDIATE")  # so that no one else writes between the look and the insert
             database.execute(_SCHEMA)
-            return [
-                database.execute("INSERT INTO verdicts (body) VALUES (?)", [body]).lastrowid or 0 for body in bodies
-            ]
+            standing = database.execute("SELECT body FROM verdicts WHERE undone IS NULL") if once else ()
+            known = {body for (body,) in standing}
+            bodies = [msgspec.json.encode(verdict).decode() for verdict in verdicts]
+            fresh = [body for body in dict.fromkeys(bodies) if body not in known] if once else bodies
+            insert = "INSERT INTO verdicts (body, made) VALUES (?, ?)"
+            return [database.execute(insert, [body, _now()]).lastrowid or 0 for body in fresh]
 
     def undo(self, verdict_id: int) -> None:
         with self._connected() as database:
@@ -60,9 +77,9 @@ class ReviewStore:
 
     def verdicts(self) -> list[Verdict]:
         """Those that stand, oldest first."""
-        rows = self._read("SELECT id, body FROM verdicts WHERE undone IS NULL ORDER BY id")
+        rows = self._read("SELECT id, made, body FROM verdicts WHERE undone IS NULL ORDER BY id")
         try:
-            return [msgspec.structs.replace(msgspec.json.decode(body, type=Verdict), id=id_) for id_, body in rows]
+            return [replace(msgspec.json.decode(body, type=Verdict), id=id_, made=made) for id_, made, body in rows]
         except msgspec.DecodeError as error:
             raise InputError(f"A review in {self.path} cannot be read ({error}).") from error
 

@@ -1,0 +1,52 @@
+"""What a news table held besides the place, date and type. Any of its columns may hold an address or a quotation."""
+
+import json
+import re
+from collections.abc import Collection
+from functools import lru_cache
+
+import pandas as pd
+
+from darkfigure.privacy import hide_house_numbers, hide_units, safe_link
+
+WITHHELD = "(text withheld)"
+_UNIT_WORDS = {"apt", "apartment", "unit", "suite", "ste", "room", "flat"}
+_POINT_WORDS = {"lat", "latitude", "lon", "lng", "long", "longitude", "x", "y", "easting", "northing", "geom", "wkt"}
+_POINT_WORDS |= {"geometry", "coord", "coords", "coordinate", "coordinates", "point", "gps", "geohash", "wkb", "pin"}
+_POINT_WORDS |= {"parcel", "xcoord", "ycoord", "latlon", "latlng", "latlong"}
+_HOUSE_WORDS = {"house", "home", "address", "addr", "street", "door", "building", "premises", "residence", "location"}
+_SENTENCE_WORDS = 7
+_SMALL_WORD = re.compile(r"\b(?:the|an?|was|were|is|are|has|had|said|he|she|they|his|her|in|on|at|to)\b")
+_LINK = re.compile(r"\w+://\S+")
+_NUMBER = re.compile(r"\b\d+(?=[a-dA-D]?\b)")
+
+
+def other_columns(incidents: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
+    tabled = incidents[incidents["extra"] != ""]
+    rows = [
+        {name: _shown(name, cell, set(houses), exact=exact) for name, cell in json.loads(extra).items()}
+        for extra, houses in zip(tabled["extra"], tabled["house_numbers"], strict=True)
+    ]
+    table = pd.DataFrame(rows, index=tabled.index, dtype="str")
+    left_out = _UNIT_WORDS if exact else _UNIT_WORDS | _POINT_WORDS
+    return table[[name for name in table if left_out.isdisjoint(_words(name))]]
+
+
+@lru_cache(maxsize=1024)
+def _words(heading: str) -> frozenset[str]:
+    return frozenset(word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", heading))
+
+
+def _shown(heading: str, cell: str, houses: Collection[int], *, exact: bool) -> str:
+    if exact:
+        return hide_units(cell)
+    if not _HOUSE_WORDS.isdisjoint(_words(heading)):
+        houses = {*houses, *(int(number) for number in _NUMBER.findall(cell) if len(number) <= 6)}
+    elif cell.isdecimal() and len(cell) <= 2:
+        return cell  # a count or an age, even if a house has that number too
+    prose = _LINK.split(cell)
+    words = " ".join(prose)
+    if len(words.split()) >= _SENTENCE_WORDS and len(_SMALL_WORD.findall(words.lower())) >= 2:
+        return " ".join([WITHHELD, *(safe_link(link, houses) for link in _LINK.findall(cell))])
+    links = [*(safe_link(link, houses) for link in _LINK.findall(cell)), ""]
+    return "".join(hide_house_numbers(part, houses) + link for part, link in zip(prose, links, strict=True))

@@ -1,0 +1,107 @@
+"""Bring the police's replies on a comment sheet into the review notes."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+import pyarrow as pa
+
+from darkfigure.exports.comment_sheet import REFERENCE_PREFIX, SHEET_COLUMNS
+from darkfigure.readers.tables import read_table
+from darkfigure.reviews.attaching import scenes_in
+from darkfigure.reviews.verdicts import draft, history
+from darkfigure.study import Study
+from geo.errors import InputError
+
+# An incident's id: the start of its lead story's hash, where the address stands, and a number if ids would clash.
+_REFERENCE = re.compile(rf"{REFERENCE_PREFIX}(([0-9a-f]{{8}})-(\d{{1,9}})(?:-\d+)?)", re.IGNORECASE)
+_REPLY_HEADING = re.compile(r"repl(y|ies)|respons|answer|comment|remark|note", re.IGNORECASE)
+_SPAN_DRIFT = 25  # characters by which another tagger may move the start of an address
+_MOST_NAMED = 10
+
+
+@dataclass(frozen=True)
+class RepliesRead:
+    added: int
+    known: int  # already in the notes
+    blank: int
+    unmatched: list[str]  # for each reply that names no incident of the study, its reference or its row
+    skipped: Counter[str]  # rows that do not fit the table, by reason
+
+    def lines(self) -> list[str]:
+        lines = [
+            f"Replies added to the notes: {self.added:,}. Already there: {self.known:,}. "
+            f"Rows with no reply: {self.blank:,}. Replies that match no incident: {len(self.unmatched):,}."
+        ]
+        if self.unmatched:
+            more = f" and {len(self.unmatched) - _MOST_NAMED:,} more" if len(self.unmatched) > _MOST_NAMED else ""
+            lines.append(f"Not matched: {', '.join(self.unmatched[:_MOST_NAMED])}{more}. Check their references.")
+        return lines + [f"Rows not read: {count:,} ({why})." for why, count in self.skipped.items() if count]
+
+
+def import_replies(study: Study, path: Path) -> RepliesRead:
+    skipped = Counter[str]()
+    table = read_table(path, skipped=skipped)
+    pairs = zip(_references(table, path.name), _replies(table, path.name), strict=True)
+    answered = [(number, reference, reply) for number, (reference, reply) in enumerate(pairs, start=1) if reply]
+    rows = _incident_rows(study, [reference for _, reference, _ in answered if reference])
+    verdicts, unmatched = [], []
+    for number, reference, reply in answered:
+        if not reference or (row := rows.get(reference[0])) is None:
+            unmatched.append(reference[0] if reference else f"row {number:,} below the heading")
+            continue
+        verdict = draft(study, row, "note", note=f"Police reply: {reply}")
+        if all(earlier.note != verdict.note for earlier in history(study, row)):
+            verdicts.append(verdict)
+    added = len(study.review_store.add(verdicts, once=True)) if verdicts else 0
+    return RepliesRead(added, len(answered) - len(unmatched) - added, len(table) - len(answered), unmatched, skipped)
+
+
+def _references(table: pa.Table, name: str) -> list[re.Match[str] | None]:
+    """Found by their form, whatever their column is now called."""
+    columns = ([_REFERENCE.search(cell) for cell in column.to_pylist()] for column in table.columns)
+    best = max(columns, key=lambda found: sum(map(bool, found)), default=[])
+    if len(best) and not any(best):
+        raise InputError(
+            f"{name} has no references such as {REFERENCE_PREFIX}1a2b3c4d-56. Use the comment sheet that Darkfigure "
+            "wrote, and keep its reference column."
+        )
+    return best
+
+
+def _replies(table: pa.Table, name: str) -> list[str]:
+    """The reply column, joined with any that the police have added after it."""
+    headings = [heading for heading in table.column_names if _REPLY_HEADING.search(heading)]
+    if not headings:
+        raise InputError(f'{name} has no reply column. Name the column that holds the replies "reply".')
+    later = table.column_names[table.column_names.index(headings[0]) :]
+    added = [one for one in later if one not in headings and one.lower().replace(" ", "_") not in SHEET_COLUMNS]
+    added = [heading for heading in added if not any(map(_REFERENCE.search, table[heading].to_pylist()))]
+    replies = []
+    for row in table.to_pylist():
+        said = [row[heading] for heading in headings if row[heading]]
+        replies.append("; ".join([*said, *(f"{heading}: {row[heading]}" for heading in added if row[heading])]))
+    return replies
+
+
+def _incident_rows(study: Study, references: Collection[re.Match[str]]) -> dict[str, int]:
+    """A rebuild may give an incident another lead, and so another id, but the story that was named stays in it."""
+    ids = study.results.table("incidents")["id"]
+    ids = ids[ids.isin({reference[1].lower() for reference in references})]
+    by_id = dict(zip(ids.tolist(), ids.index.tolist(), strict=True))
+    named = study.articles()["text_hash"].str[:8].isin({reference[2].lower() for reference in references})
+    by_story = defaultdict(list)
+    for span in scenes_in(study.results, named):
+        by_story[span.anchor.text_hash[:8]].append(span)
+    rows = {}
+    for reference in references:
+        spans = by_story[reference[2].lower()]
+        near = {span.incident for span in spans if abs(span.anchor.start - int(reference[3])) <= _SPAN_DRIFT}
+        exact = {span.incident for span in spans if span.anchor.start == int(reference[3])}
+        if reference[1].lower() in by_id:
+            rows[reference[0]] = by_id[reference[1].lower()]
+        elif len(found := exact or near) == 1:
+            rows[reference[0]] = found.pop()
+    return rows

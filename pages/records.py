@@ -1,0 +1,27 @@
+"""The police records: a search of them, their addresses against the news's, and what the files cover."""
+
+import streamlit as st
+
+from darkfigure.ui.records.addresses import show_addresses
+from darkfigure.ui.records.coverage import show_file_coverage
+from darkfigure.ui.records.search import show_search
+from darkfigure.ui.session import current_filters, current_study, exact_addresses
+
+study, filters, exact = current_study(), current_filters(), exact_addresses()
+
+st.title("Records", anchor=False)
+view = st.segmented_control(
+    "View",
+    ["Search", "Addresses", "Coverage"],
+    default="Search",
+    required=True,
+    key="records",
+    bind="query-params",
+    label_visibility="collapsed",
+)
+if view == "Addresses":
+    show_addresses(study, filters, exact=exact)
+elif view == "Coverage":
+    show_file_coverage(study)
+else:
+    show_search(study, filters, exact=exact)

@@ -1,0 +1,32 @@
+"""A person checks each incident against its story and the nearest records."""
+
+import streamlit as st
+
+from darkfigure.ui.review.exchange import show_exchange
+from darkfigure.ui.review.lists import show_detached, show_rejected
+from darkfigure.ui.review.queue import show_queue
+from darkfigure.ui.session import current_filters, current_study, exact_addresses
+
+study, filters = current_study(), current_filters()
+
+with st.container(horizontal=True, vertical_alignment="bottom"):
+    st.title("Review", anchor=False, width="stretch")
+    view = st.segmented_control(
+        "View",
+        ["Incidents", "Rejected", "Unattached", "Replies and labels"],
+        default="Incidents",
+        required=True,
+        key="review",
+        bind="query-params",
+        label_visibility="collapsed",
+    )
+if view == "Rejected":
+    show_rejected(study)
+elif view == "Unattached":
+    show_detached(study)
+elif view == "Replies and labels":
+    show_exchange(study, filters, exact=exact_addresses())
+else:
+    if lost := len(study.reviewed.detached):
+        st.caption(f":material/warning: Verdicts that no longer apply since a rebuild: {lost:,}. See “Unattached”.")
+    show_queue(study, filters)
