@@ -28,9 +28,7 @@ WORK_WITHOUT_A_STUDY = ("Data", "Models")
 def main() -> None:
     dress_page()
     pages = [
-        st.Page(PAGES / f"{name}.py", title=name.title(), icon=f":material/{icon}:")
-        for name, icon in ICONS.items()
-        if (PAGES / f"{name}.py").exists()
+        st.Page(PAGES / f"{name}.py", title=name.title(), icon=f":material/{icon}:") for name, icon in ICONS.items()
     ]
     page = st.navigation(pages, expanded=True)
     st.set_page_config(f"{page.title} · Darkfigure")

@@ -16,9 +16,18 @@ from playwright.sync_api import Browser, Frame, Locator, Route
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 PATIENCE_SECONDS = 120
-_SINCE_PRESSED = """(drawn) => {
-  const time = document.querySelector("iframe")?.contentDocument?.querySelector(drawn)?.dataset.drawn;
-  return time > window.pressed && time - window.pressed;
+_START_WATCH = """() => {
+  const app = document.querySelector("[data-test-script-state]");
+  const watch = (window.watch = { map: document.querySelector("iframe")?.srcdoc });
+  addEventListener("keydown", () => (watch.pressed = Date.now()), { capture: true, once: true });
+  const note = () => (watch.finished = app.dataset.testScriptState === "notRunning" && Date.now());
+  new MutationObserver(note).observe(app, { attributeFilter: ["data-test-script-state"] });
+}"""
+_READ_WATCH = """(drawn) => {
+  const frame = document.querySelector("iframe");
+  const changed = frame && frame.srcdoc !== watch.map;
+  const end = watch.finished && (changed ? frame.contentDocument.querySelector(drawn)?.dataset.drawn : watch.finished);
+  return end > watch.pressed && end - watch.pressed;
 }"""
 
 
@@ -101,11 +110,11 @@ class Visitor:
         return frame
 
     def change_filter(self, *, drawn: str = ".map-view[data-drawn]") -> float:
-        """Drop the first year of the filter, and give the seconds until the new map is drawn."""
-        self.page.get_by_role("slider").first.focus()
-        self.page.evaluate("addEventListener('keydown', () => (window.pressed = Date.now()), {capture: true})")
-        self.page.keyboard.press("ArrowRight")
-        milliseconds = self.page.wait_for_function(_SINCE_PRESSED, arg=drawn, polling=100).json_value()
+        """Drop the filter's last year. Give the seconds until the map is redrawn or, if it is the same, the run ends."""
+        self.page.get_by_role("slider").nth(1).focus()
+        self.page.evaluate(_START_WATCH)
+        self.page.keyboard.press("ArrowLeft")
+        milliseconds = self.page.wait_for_function(_READ_WATCH, arg=drawn, polling=100).json_value()
         self.settle()
         return milliseconds / 1000
 

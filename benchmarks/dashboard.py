@@ -8,24 +8,30 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.browser import Visitor, find_browser, serving, serving_dashboard
-from benchmarks.grid_city import build_grid_city
+from benchmarks.seeded_study import build_seeded_study
 from benchmarks.harness import DARKFIGURE, Inputs, Row, run_command
+from darkfigure.filters import Filters
 from darkfigure.study import Study
+from darkfigure.views.counts import headlines, year_span
 
 PAGES = ("density", "clusters", "overview", "unreported")
-CHANGES = 5
+CHANGES = 3
+VISITORS = 10
 TOWN_ROWS, CITY_ROWS = 70_000, 1_000_000
 
 
 def run(inputs: Inputs) -> list[Row]:
-    town = inputs.study or build_grid_city(inputs.scratch / "town", rows=int(TOWN_ROWS * inputs.scale), streets=32)
-    city = build_grid_city(inputs.scratch / "city", rows=int(CITY_ROWS * inputs.scale), streets=125)
+    town = inputs.study or build_seeded_study(inputs.scratch / "town", rows=int(TOWN_ROWS * inputs.scale))
+    city = build_seeded_study(inputs.scratch / "city", rows=int(CITY_ROWS * inputs.scale))
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_browser())
         baseline, markers = _marker_app(browser, town, inputs.scratch)
         small, large = (dict(_visit(browser, study, inputs.scratch)) for study in (town, city))
 
-    rows = [Row("launch until the first page is drawn", small["launch"])]
+    rows = [
+        Row("launch until the first page is drawn", small["launch"]),
+        Row(f"{VISITORS} visitors open the overview at once, their browsers included", small["crowd"]),
+    ]
     for page in PAGES:
         change, size, opening = (f"{page}: {what}" for what in ("filter change", "map size", "first opening"))
         rows += [
@@ -52,19 +58,41 @@ def _visit(browser: Browser, study: Path, scratch: Path) -> Iterator[tuple[str, 
         for page in PAGES:
             start = time.perf_counter()
             visitor.open("" if page == "overview" else page)
-            has_map = visitor.page.locator("iframe").count() > 0
+            maps = visitor.page.locator("iframe").evaluate_all("(maps) => maps.map((map) => map.srcdoc.length)")
+            if maps:
+                visitor.map()
             yield f"{page}: first opening", time.perf_counter() - start
-            times = [visitor.change_filter() for _ in range(CHANGES)] if has_map else [float("nan")]
-            yield f"{page}: filter change", statistics.median(times)
-            size = len(visitor.page.locator("iframe").first.get_attribute("srcdoc") or "") if has_map else 0
-            yield f"{page}: map size", size / 1e6
+            yield f"{page}: map size", max(maps, default=0) / 1e6
+            yield f"{page}: filter change", statistics.median(visitor.change_filter() for _ in range(CHANGES))
         visitor.page.context.close()
+        yield "crowd", _crowd(browser, url, Study.open(study))
+
+
+def _crowd(browser: Browser, url: str, study: Study) -> float:
+    """Each visitor asks for other years, and must be shown their own count."""
+    last = year_span(study)[1]
+    visitors = {last - number: Visitor(browser, url) for number in range(VISITORS)}
+    start = time.perf_counter()
+    for first, visitor in visitors.items():
+        visitor.page.goto(f"{url}/?years={first}&years={last}", wait_until="commit")
+    for first, visitor in visitors.items():
+        cases = headlines(study, Filters((first, last)))[0].count
+        visitor.page.get_by_test_id("stMetricValue").first.get_by_text(f"{cases:,}", exact=True).wait_for()
+    visitor.settle()
+    seconds = time.perf_counter() - start
+    for visitor in visitors.values():
+        visitor.settle()
+        visitor.page.context.close()
+    return seconds
 
 
 def _marker_app(browser: Browser, study: Path, scratch: Path) -> tuple[float, int]:
-    cases = Study.open(study).cases().query("mappable").dropna(subset="year")[["year", "latitude", "longitude"]]
+    """The baseline draws the fewest rows that any of our own changes did."""
+    opened = Study.open(study)
+    last = year_span(opened)[1] - CHANGES
+    cases = opened.cases().query(f"mappable and year <= {last + 1}")[["year", "latitude", "longitude"]]
     cases.to_parquet(scratch / "markers.parquet")
-    return _time_markers(browser, scratch), int((cases["year"] > cases["year"].min()).sum())
+    return _time_markers(browser, scratch), int((cases["year"] <= last).sum())
 
 
 def _time_markers(browser: Browser, scratch: Path) -> float:

@@ -5,15 +5,10 @@ from urllib.parse import quote
 import pandas as pd
 import streamlit as st
 
-from darkfigure.app_files import app_root
 from darkfigure.ui.session import current_study, exact_addresses
 from darkfigure.ui.text import literal
 
 _CARDS_A_PAGE = 10
-_NEXT_STEPS = (
-    ("pages/records.py", "That day's records", ":material/table_rows:"),
-    ("pages/review.py", "Review", ":material/fact_check:"),
-)
 
 
 def show_incident_cards(table: pd.DataFrame, *, height: int) -> None:
@@ -34,9 +29,8 @@ def _show_card(row: pd.Series, incident: pd.Series) -> None:
     st.caption(_linked(story, incident["exact_url" if exact_addresses() else "url"]) + note)
     with st.container(horizontal=True):
         wanted = {"incident": incident["id"]}
-        for page, label, icon in _NEXT_STEPS:
-            if (app_root() / page).exists():
-                st.page_link(page, label=label, icon=icon, query_params=wanted)
+        st.page_link("pages/records.py", label="That day's records", icon=":material/table_rows:", query_params=wanted)
+        st.page_link("pages/review.py", label="Review", icon=":material/fact_check:", query_params=wanted)
 
 
 def _linked(label: str, url: str) -> str:

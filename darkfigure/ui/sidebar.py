@@ -4,7 +4,7 @@ import streamlit as st
 
 from darkfigure.filters import Filters
 from darkfigure.preferences import load_preferences, set_map_tiles
-from darkfigure.ui.session import cached, clear_filters, current_study
+from darkfigure.ui.session import cached, clear_filters, current_filters, current_study, pool_years
 from darkfigure.ui.text import literal
 from darkfigure.views.counts import types_present, year_span
 from extraction.incident_types import TYPE_LABELS
@@ -12,13 +12,18 @@ from extraction.incident_types import TYPE_LABELS
 
 def show_sidebar() -> None:
     study = current_study()
-    first, last = st.session_state["all years"] = cached(year_span, study)
+    first, last = span = cached(year_span, study)
+    span_changed = st.session_state.get("all years", span) != span
+    was_pooled = current_filters().years is None
+    st.session_state["all years"] = span
+    if span_changed and was_pooled:  # or else the years that a rebuild added would be filtered out
+        pool_years()
     if st.session_state.pop("filters stale", False):
         clear_filters()
         st.session_state["exact addresses"] = False
     with st.sidebar:
         st.markdown(f"**{literal(study.name)}**")
-        years = (first, last)
+        years = span
         if first < last:
             years = st.slider("Years", first, last, years, key="years", bind="query-params")
         types = st.multiselect(
@@ -29,7 +34,7 @@ def show_sidebar() -> None:
             key="type",
             bind="query-params",
         )
-        st.session_state["filters"] = Filters(None if years == (first, last) else years, tuple(sorted(types)))
+        st.session_state["filters"] = Filters(None if years == span else years, tuple(sorted(types)))
         # Not kept in the address bar: a shared link must never reveal houses.
         st.checkbox(
             "Show exact addresses",

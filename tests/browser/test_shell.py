@@ -9,6 +9,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from darkfigure.build.changes import Changes
+from darkfigure.build.study import build_study
+
 expect.set_options(timeout=60_000)
 
 VIEW = (
@@ -85,6 +88,34 @@ def test_panels_pan_together_and_keep_their_view_when_a_filter_changes(visitor):
     assert moved[0] == pytest.approx(moved[1]) != start[0]
     visitor.change_filter()
     assert visitor.map().evaluate(VIEW)[0] == pytest.approx(moved[0], abs=1e-4)
+
+
+def test_an_incident_leads_to_that_days_records_and_the_sheet_downloads(visitor):
+    visitor.open("unreported?type=Robbery")
+    sheet = visitor.download(visitor.page.get_by_role("button", name="Sheet for police comment"))
+    assert sheet.read_bytes().startswith(b"PK")
+    visitor.page.get_by_role("link", name="That day's records").first.click()
+    expect(visitor.page).to_have_title("Records · Darkfigure")
+    visitor.settle()
+    assert "incident=" in visitor.page.url and "type=Robbery" in visitor.page.url
+
+
+def test_a_study_opened_by_one_visitor_survives_a_reload_and_is_theirs_alone(visitor, new_visitor, tmp_path):
+    rows = "".join(f"{day},1999-03-{day:02},Theft,100 BLOCK QUILL ST\n" for day in range(1, 29))
+    (tmp_path / "police.csv").write_text(f"id,date,offense,address\n{rows}")
+    build_study(tmp_path / "study", Changes(police=[tmp_path / "police.csv"], city="Otherton"))
+    visitor.open("data?years=2017&years=2018&type=Robbery")
+    visitor.page.get_by_role("radio", name="Open a study").click()
+    visitor.page.get_by_placeholder("Its full path").fill(str(tmp_path / "study"))
+    visitor.page.get_by_placeholder("Its full path").press("Enter")
+    expect(visitor.page.get_by_test_id("stSidebar")).to_contain_text("Otherton")
+    go_to(visitor, "Overview")
+    visitor.open(visitor.page.url.removeprefix(f"{visitor.url}/"))
+    assert "Otherton · All years · All types" in visitor.text()
+    assert count(visitor, "Police cases") == 28
+    other = new_visitor(visitor.url)
+    other.open("unreported")
+    expect(other.page.get_by_test_id("stSidebar")).to_contain_text("Quillhaven")
 
 
 def test_tiles_are_asked_for_only_once_switched_on(visitor):

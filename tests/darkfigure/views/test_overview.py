@@ -1,0 +1,73 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from darkfigure.build.changes import Changes
+from darkfigure.build.study import build_study
+from darkfigure.filters import Filters
+from darkfigure.report.document import write_report
+from darkfigure.sample import sample_study
+from darkfigure.study import Study
+from darkfigure.views.counts import headlines, year_span
+from darkfigure.views.overview import incidents_by_year, poor_overlap, share_placed
+from darkfigure.views.patterns.clusters import clusters
+from darkfigure.views.patterns.density_pair import density_pair
+from darkfigure.views.unreported import unreported_list
+from geo.maps.payload import pack_view
+
+POLICE = "id,date,offense,address\n" + "".join(
+    f"{number * 100 + day},{2020 + number // 12}-{number % 12 + 1:02}-{day:02},Theft,{day}00 BLOCK QUILL ST\n"
+    for number in range(18)
+    for day in range(1, 29, 3)
+)
+NEWS = "id,date,type,address\na,2018-03-04,theft,100 block of Quill St\nb,2018-05-06,theft,200 block of Quill St\n"
+
+
+def built(folder, **texts):
+    for kind, text in texts.items():
+        (folder / f"{kind}.csv").write_text(text)
+    build_study(folder / "study", Changes(**{kind: [folder / f"{kind}.csv"] for kind in texts}))
+    return Study.open(folder / "study")
+
+
+@pytest.fixture(scope="module")
+def apart(tmp_path_factory):
+    """News of 2018, records from January 2020 to June 2021, and nothing to place either by."""
+    return built(tmp_path_factory.mktemp("apart"), police=POLICE, news=NEWS)
+
+
+def test_years_are_marked_by_how_much_of_them_the_files_cover(apart):
+    table = incidents_by_year(apart, Filters()).chart.data.set_index("Year")
+    assert year_span(apart) == (2018, 2021)
+    assert table["News incidents"].tolist() == [2, 0, 0, 0]
+    assert table["Police cases"].tolist() == [0, 0, 120, 60]
+    assert table["Coverage"].str.split().str[0].tolist() == ["Not", "Not", "Covered", "Partly"]
+
+
+def test_sources_that_do_not_overlap_are_said_to_and_list_nothing(apart):
+    assert "barely overlap in time" in poor_overlap(apart, Filters())
+    assert poor_overlap(apart, Filters((2020, 2021))) is None
+    assert "None of the news incidents" in unreported_list(apart, Filters()).sentence
+    assert [headline.count for headline in headlines(apart, Filters())] == [180, 2, 0, 0, 0]
+
+
+def test_few_rows_placed_bring_a_caution(apart):
+    assert len(share_placed(apart, Filters()).cautions) == 2
+
+
+@pytest.mark.parametrize(("texts", "lacking"), [({"police": POLICE}, "no news"), ({"news": NEWS}, "no police")])
+def test_a_study_with_one_source_still_has_a_report(tmp_path, texts, lacking):
+    assert f"This study has {lacking}" in write_report(built(tmp_path, **texts), Filters())
+
+
+def test_ten_visitors_at_once_get_what_each_would_alone():
+    study = Study.open(sample_study())
+
+    def visit(first_year):
+        views = (density_pair, clusters, unreported_list)
+        return [pack_view(view(study, Filters((first_year, 2024))).map) for view in views]
+
+    years = range(2013, 2023)
+    with ThreadPoolExecutor(len(years)) as visitors:
+        together = list(visitors.map(visit, years))
+    assert together == [visit(year) for year in years]
