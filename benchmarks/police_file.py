@@ -72,7 +72,7 @@ def _chunk(random: np.random.Generator, rows: np.ndarray, total: int, busyness: 
     return pd.DataFrame(
         {
             "ID": 2_000_000 + rows,
-            "Case Number": "HX" + pd.Series(100_000 + rows).astype(str),
+            "Case Number": "HX" + pd.Series(100_000 + rows - (random.random(size) < 0.001)).astype(str),
             "Date": _stamps(seconds),
             "Block": _block_names()[block],
             **dict(zip(("IUCR", "Primary Type", "Description"), offences.T, strict=False)),

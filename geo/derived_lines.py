@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from geo.projection import metres_between
+from geo.projection import METRES_A_DEGREE
 
 Point = tuple[float, float]
 
@@ -18,13 +18,15 @@ def join_points(points: Sequence[Point]) -> list[tuple[Point, Point]]:
     if len(points) < 2:
         return []
     longitude, latitude = np.array(points).T
+    # A street is short enough to be flat, and this loop runs once for each block of a city.
+    metres = (longitude * np.cos(np.radians(latitude[0])) + 1j * latitude) * METRES_A_DEGREE
     gap = np.full(len(points), np.inf)
     nearest = np.zeros(len(points), dtype=int)
     waiting = np.ones(len(points), dtype=bool)
     edges, newest = [], 0
     for _ in range(len(points) - 1):
         waiting[newest], gap[newest] = False, np.inf
-        distance = metres_between(longitude, latitude, *points[newest])
+        distance = np.abs(metres - metres[newest])
         closer = waiting & (distance < gap)
         gap[closer], nearest[closer] = distance[closer], newest
         newest = int(gap.argmin())

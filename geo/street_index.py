@@ -47,18 +47,23 @@ class StreetIndex:
         self.from_files = frozenset(self.streets)
 
     def add_known_points(
-        self, addresses: Sequence[Address | None], longitudes: ArrayLike, latitudes: ArrayLike
+        self,
+        addresses: Sequence[Address | None],
+        longitudes: ArrayLike,
+        latitudes: ArrayLike,
+        *,
+        positions: Integers | None = None,
     ) -> None:
-        """Learn blocks and crossings from the police file's own points, where the street files lack them."""
+        """Learn blocks and crossings from the police file's own points, where the street files lack them.
+
+        Where many points share an address, `positions` gives each point's place in `addresses`.
+        """
         x, y = np.asarray(longitudes, dtype=float), np.asarray(latitudes, dtype=float)
         usable = (np.abs(x) <= 180) & (np.abs(y) <= 90) & ((np.abs(x) > 1) | (np.abs(y) > 1))
-        keys = np.array(
-            [
-                self._key(address) if address and good else 0
-                for address, good in zip(addresses, usable.tolist(), strict=True)
-            ],
-            dtype=np.int64,
-        )
+        positions = np.arange(len(addresses)) if positions is None else positions
+        used = np.bincount(positions[usable], minlength=len(addresses)).tolist()
+        own_keys = [self._key(one) if one and count else 0 for one, count in zip(addresses, used, strict=True)]
+        keys = np.array(own_keys, dtype=np.int64)[positions] * usable
         on_block, at_crossing = keys > 0, keys < 0
         self._keep_blocks(keys[on_block], x[on_block], y[on_block], houses=True)
         self._keep_crossings(-keys[at_crossing], x[at_crossing], y[at_crossing], houses=True)

@@ -19,7 +19,7 @@ def is_missing(text: str) -> bool:
 
 
 def encode(column: Column) -> pa.DictionaryArray:
-    encoded = pc.dictionary_encode(column)
+    encoded = column if pa.types.is_dictionary(column.type) else pc.dictionary_encode(column)
     return encoded.combine_chunks() if isinstance(encoded, pa.ChunkedArray) else encoded
 
 
@@ -50,7 +50,7 @@ def map_text(function: Callable[..., str], *columns: Column) -> pa.DictionaryArr
 
 
 def parse_numbers(column: Column) -> np.ndarray:
-    """Floats, NaN where unreadable. The column as a whole decides whether a comma groups thousands or marks decimals."""
+    """Floats, NaN where unreadable. The whole column decides whether a comma groups thousands or marks decimals."""
     cells = pc.if_else(pc.equal(column, ""), None, column)
     try:
         numbers = cells.cast(pa.float64())

@@ -9,6 +9,7 @@ DateOrder = Literal["mdy", "dmy", "ymd"]
 
 _MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october"]
 _MONTHS += ["november", "december"]
+_MONTH_NUMBERS = {name[:length]: number for number, name in enumerate(_MONTHS, 1) for length in range(3, 10)}
 _TOKEN = re.compile(r"\d+|[^\W\d_]+")
 _CLOCK = re.compile(
     r"(?P<hour>\d{1,2}?)(?:[:.h]?(?P<minute>\d\d)(?:[:.]?(?P<second>\d\d)(?:[.,]\d+)?)?)?\s*(?:(?P<half>[ap])\.?\s?m?\.?)?"
@@ -24,8 +25,7 @@ class Clock(NamedTuple):
 
 
 def month_number(text: str) -> int | None:
-    word = text.lower().rstrip(".")
-    return next((number for number, name in enumerate(_MONTHS, 1) if len(word) > 2 and name.startswith(word)), None)
+    return _MONTH_NUMBERS.get(text.lower().rstrip("."))
 
 
 def parse_days(text: str, order: DateOrder) -> tuple[date, date] | None:
@@ -42,7 +42,7 @@ def parse_days(text: str, order: DateOrder) -> tuple[date, date] | None:
         if month:
             return _with_month_name(numbers, month, order, text)
         # Other words (a weekday aside) mean that this is not a date: "100 Main St", "A-12-3".
-        if any(not token.isdecimal() and not _is_filler(token) for token in tokens):
+        if len(numbers) < len(tokens) and not all(token.isdecimal() or _is_filler(token) for token in tokens):
             return None
         return _all_numbers(numbers, order)
     except (ValueError, OverflowError):

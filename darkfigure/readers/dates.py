@@ -15,6 +15,7 @@ from geo.errors import InputError
 DAY = np.timedelta64(86_400, "s")
 NO_DATE = np.datetime64("NaT", "s")
 
+_DAYS_TO_TELL_ORDER = 600
 _HALF = r"\s*[ap]\.?\s?m\b\.?"
 _ZONE = r"(?:\s*(?:z|utc|gmt|[a-z]{1,2}[sd]t|[ecmp]t)\b)?(?:\s*[-+]\d\d(?::?\d\d)?$)?"
 _STAMP = (
@@ -102,6 +103,8 @@ def _split(cells: Column) -> tuple[Column, Column]:
 
 
 def _without_bare_clock(text: str) -> tuple[str, str]:
+    if len(text) <= 10 and " " not in text:
+        return text, ""
     match = _BARE_CLOCK.match(text[:80])
     if match and not _readings(text) and _readings(match[1]):
         return match[1], match[2]
@@ -115,6 +118,8 @@ def _readings(text: str) -> dict[DateOrder, object]:
 
 
 def _find_order(texts: list[str], name: str) -> DateOrder | None:
+    # Sorted, a spread of a long column's days has high and low numbers in each place.
+    texts = sorted(texts)[:: len(texts) // _DAYS_TO_TELL_ORDER + 1]
     readings = {text: _readings(_without_bare_clock(text)[0]) for text in texts}
     telling = {text: found for text, found in readings.items() if 0 < len(found) < 3 or len(set(found.values())) > 1}
     month_first = [text for text, found in telling.items() if "mdy" in found and "dmy" not in found]

@@ -7,10 +7,11 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial, reduce
+from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -20,6 +21,16 @@ from darkfigure.readers.table_formats.grid import Source, cell_text, join_parts
 from darkfigure.readers.table_formats.spatial import SHAPEFILE_MAGIC, SQLITE_MAGIC, open_spatial
 from geo.errors import InputError
 
+_DAMAGE = (
+    pa.ArrowException,
+    csv.Error,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    NotImplementedError,
+    OSError,
+    UnicodeError,
+)
 _TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".geojson", ".jsonl")
 
 
@@ -38,13 +49,16 @@ class TableFile:
             table = self._source.read(columns, skipped)
         if table.num_rows > MAX_TABLE_ROWS:
             raise InputError(f"{self.name} is over the limit of {MAX_TABLE_ROWS:,} rows a file. Split it by year.")
-        return _tidy(table)
+        tidy = _tidy(table)
+        if columns is not None and tidy.num_rows < table.num_rows:
+            skipped["empty in the columns used, or a repeat of the header"] += table.num_rows - tidy.num_rows
+        return tidy
 
     @contextmanager
     def _explaining_damage(self) -> Iterator[None]:
         try:
             yield
-        except (pa.ArrowException, csv.Error, zipfile.BadZipFile, zlib.error, NotImplementedError, OSError) as error:
+        except _DAMAGE as error:
             raise InputError(f"{self.name} cannot be read as a table ({error}). Export it again.") from error
 
 
@@ -120,9 +134,13 @@ def _tidy(table: pa.Table) -> pa.Table:
     if not table.num_columns:
         return table
     table = pa.table([_as_text(column) for column in table.columns], names=table.column_names)
-    blank_or_name = (pc.is_in(table[name], pa.array(["", name, "\ufeff" + name])) for name in table.column_names)
-    unwanted = reduce(pc.and_, blank_or_name)
-    return table.filter(pc.invert(unwanted)) if pc.any(unwanted).as_py() else table
+    unwanted = None
+    for name in table.column_names:
+        blank_or_name = pc.is_in(table[name], pa.array(["", name, "\ufeff" + name]))
+        unwanted = blank_or_name if unwanted is None else pc.and_(unwanted, blank_or_name)
+        if not pc.any(unwanted).as_py():
+            return table
+    return table.filter(pc.invert(unwanted))
 
 
 def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -133,4 +151,15 @@ def _as_text(column: pa.ChunkedArray) -> pa.ChunkedArray:
         column = pc.if_else(pc.is_finite(column), column, None)
         if pc.all(pc.and_(pc.equal(pc.floor(column), column), pc.less(pc.abs(column), 2.0**62))).as_py():
             column = column.cast(pa.int64(), safe=False)
-    return pc.utf8_trim_whitespace(column.cast(pa.string()).fill_null(""))
+    return pa.chunked_array([_trimmed(chunk.fill_null("")) for chunk in column.cast(pa.string()).chunks], pa.string())
+
+
+def _trimmed(cells: pa.StringArray) -> pa.StringArray:
+    """Most columns have nothing to trim, and looking at each cell's ends costs far less than a copy."""
+    _, offsets, data = cells.buffers()
+    if not data or not len(cells):
+        return cells
+    edges = np.frombuffer(offsets, np.int32, cells.offset + len(cells) + 1)[cells.offset :]
+    letters = np.frombuffer(data, np.int8)  # signed, so that bytes beyond ASCII are below the space too
+    lowest = min(letters.take(ends, mode="clip").min() for ends in (edges[:-1], edges[1:] - 1))
+    return pc.utf8_trim_whitespace(cells) if lowest <= ord(" ") else cells

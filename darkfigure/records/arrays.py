@@ -17,6 +17,11 @@ def codes_of(*keys: np.ndarray | Column) -> np.ndarray:
     return codes
 
 
+def point_codes(longitude: np.ndarray, latitude: np.ndarray) -> np.ndarray:
+    """A code for each distinct point, and -1 for none."""
+    return np.where(np.isnan(longitude), -1, codes_of(longitude + 1000 * latitude))
+
+
 def first_rows(codes: np.ndarray) -> np.ndarray:
     """The first row of each code, for codes from `codes_of`."""
     return np.flatnonzero(np.diff(np.maximum.accumulate(codes), prepend=-1))
@@ -31,6 +36,7 @@ def rank_in_group(codes: np.ndarray) -> np.ndarray:
     return ranks
 
 
-def distinct_in_group(groups: np.ndarray, values: np.ndarray, *, size: int) -> np.ndarray:
-    """How many different values each of `size` groups holds."""
-    return np.bincount(groups[first_rows(codes_of(groups, values))], minlength=size)
+def distinct_in_group(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """How many different values each group holds."""
+    pairs = np.sort(groups.astype(np.int64) << 32 | values)
+    return np.bincount(pairs[np.diff(pairs, prepend=-1) != 0] >> 32)

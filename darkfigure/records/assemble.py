@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from darkfigure.readers.columns import distinct, from_distinct
 from darkfigure.readers.police.read import PoliceTable
+from darkfigure.records.arrays import point_codes
 from darkfigure.records.cases import group_cases
 from darkfigure.records.false_points import Suspect, impossible_points, shared_points
 from darkfigure.records.known_points import add_known_points, collect_known_points
@@ -53,14 +54,16 @@ def assemble_records(
     verdicts = _Verdicts(stand_ins or {}, rows.num_rows)
     longitude, latitude = rows["longitude"].to_numpy(), rows["latitude"].to_numpy()
     false_point = verdicts.apply(impossible_points(longitude, latitude, merged.file_of_row))
-    false_point |= verdicts.apply(shared_points(np.where(false_point, np.nan, longitude), latitude, addresses))
+    points = np.where(false_point, -1, point_codes(longitude, latitude))
+    false_point |= verdicts.apply(shared_points(longitude, latitude, points, addresses))
+    points[false_point] = -1
     longitude, latitude = np.where(false_point, np.nan, longitude), np.where(false_point, np.nan, latitude)
-    evidence = Rows(rows, blocks, merged.types, merged.file_of_row)
+    evidence = Rows(rows, blocks, merged.types, points, merged.file_of_row)
     is_block = addresses.where(lambda address: address.number is not None or address.cross)
     stand_in = verdicts.apply(find_stand_ins(evidence, longitude, latitude, is_block=is_block))
     stand_in |= verdicts.apply(verdicts.marked_blocks(blocks))
 
-    known_points = collect_known_points(addresses, longitude, latitude)
+    known_points = collect_known_points(addresses, longitude, latitude, points)
     add_known_points(index, known_points)
     places = place_rows(addresses, longitude, latitude, Geocoder(index, online=online))
     unplaced = np.isnan(places["latitude"])

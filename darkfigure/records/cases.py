@@ -17,24 +17,27 @@ def group_cases(
 
     `number_codes` is -1 for a row with no case number. `numbering` tells apart files whose numbers are unrelated.
     """
-    rows = np.arange(len(seconds))
-    cases = codes_of(np.where(number_codes < 0, -1 - rows, number_codes.astype(np.int64) * 64 + numbering))
-    firsts = first_rows(cases)[cases]
-    later = firsts != rows
+    blank = number_codes < 0
+    # Only rows whose number repeats need any work, and in most files they are few.
+    rows = np.flatnonzero(~blank & (np.bincount(number_codes + 1, minlength=1)[number_codes + 1] > 1))
+    by_number = codes_of(number_codes[rows])
+    cases = codes_of(by_number, numbering[rows])
+    apart = np.abs(seconds[rows] - seconds[rows][first_rows(cases)[cases]]) > 60 * _DAY
     # A victim may die long after the crime, but if most repeats are far apart the numbers are being reused.
-    if later.any() and np.mean(np.abs(seconds[later] - seconds[firsts[later]]) > 60 * _DAY) > 0.5 and later.sum() > 5:
-        cases = codes_of(cases, seconds // _DAY)
-        firsts = first_rows(cases)[cases]
-    rank = seriousness.astype(np.int64) * len(rows) + rows
-    top = np.full(len(rows), np.iinfo(np.int64).max)
-    np.minimum.at(top, cases, rank)
-    return _keys(numbers, number_codes, firsts), top[cases] == rank
+    if apart.sum() > max(5, 0.5 * (len(rows) - len(first_rows(cases)))):
+        cases = codes_of(cases, seconds[rows] // _DAY)
 
+    most_serious = np.lexsort((seriousness[rows], cases))
+    stands_for_case = np.ones(len(seconds), bool)
+    stands_for_case[rows[most_serious]] = np.diff(cases[most_serious], prepend=-1) != 0
 
-def _keys(numbers: Column, number_codes: np.ndarray, firsts: np.ndarray) -> Column:
-    """The case's number, with its first row appended where that number is blank or is another case's too."""
-    keys = numbers.take(firsts)
-    unique = (number_codes >= 0) & (first_rows(codes := codes_of(number_codes))[codes] == firsts)
-    if unique.all():
-        return keys
-    return pc.if_else(unique, keys, pc.binary_join_element_wise(keys, pa.array(firsts + 1).cast(pa.string()), "#"))
+    firsts = np.arange(len(seconds))
+    firsts[rows] = rows[first_rows(cases)[cases]]
+    needs_row = blank.copy()
+    needs_row[rows] = firsts[rows] != rows[first_rows(by_number)[by_number]]
+    keys = numbers.take(firsts) if len(rows) else numbers
+    if needs_row.any():
+        keys = pc.if_else(
+            needs_row, pc.binary_join_element_wise(keys, pa.array(firsts + 1).cast(pa.string()), "#"), keys
+        )
+    return keys, stands_for_case

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pyarrow as pa
 
-from darkfigure.records.arrays import codes_of, distinct_in_group, first_rows
+from darkfigure.records.arrays import codes_of, distinct_in_group
 from darkfigure.records.row_addresses import RowAddresses
 from geo.blocks import blur
 from geo.projection import metres_between
@@ -38,20 +39,20 @@ def impossible_points(longitude: np.ndarray, latitude: np.ndarray, file_of_row: 
     yield "Far from the other records", "These points lie far outside the file's area.", np.flatnonzero(far & ~zero)
 
 
-def shared_points(longitude: np.ndarray, latitude: np.ndarray, addresses: RowAddresses) -> Iterator[Suspect]:
+def shared_points(
+    longitude: np.ndarray, latitude: np.ndarray, points: np.ndarray, addresses: RowAddresses
+) -> Iterator[Suspect]:
     """Points given to addresses all over town: a geocoder's answer when it fails."""
-    rows = np.flatnonzero(~np.isnan(longitude) & addresses.where(lambda one: one.number is not None))
-    if not len(rows):
+    numbered = (points >= 0) & addresses.where(lambda one: one.number is not None)
+    if not numbered.any():
         return
-    points = codes_of(longitude[rows] + 1000 * latitude[rows])
-    streets = codes_of(np.array([address.street.name if address else "" for address in addresses.parsed]))
-    firsts = rows[first_rows(points)]
-    street_counts = distinct_in_group(points, streets[addresses.of_row[rows]], size=len(firsts))
+    streets = codes_of(pa.array([address.street.name if address else "" for address in addresses.parsed]))
+    street_counts = distinct_in_group(points[numbered], streets[addresses.of_row[numbered]])
     shared = np.flatnonzero(street_counts >= _MANY_STREETS)
     # A file that rounds all its points to a coarse grid has many such points, and none is false.
-    if len(shared) > 100 or len(shared) > max(3, 0.05 * len(firsts)):
+    if len(shared) > min(100, max(3, 0.05 * np.count_nonzero(street_counts))):
         return
     for point in shared:
-        x, y = longitude[firsts[point]], latitude[firsts[point]]
+        rows = np.flatnonzero(points == point)
         reason = f"Addresses on {street_counts[point]} different streets are given this one point."
-        yield point_label(x, y), reason, np.flatnonzero((longitude == x) & (latitude == y))
+        yield point_label(longitude[rows[0]], latitude[rows[0]]), reason, rows

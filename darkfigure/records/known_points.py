@@ -5,7 +5,7 @@ import numpy as np
 import pyarrow as pa
 
 from darkfigure.readers.columns import distinct, from_distinct
-from darkfigure.records.arrays import codes_of, first_rows, rank_in_group
+from darkfigure.records.arrays import rank_in_group
 from darkfigure.records.row_addresses import RowAddresses
 from geo.address import Address
 from geo.street_index import StreetIndex
@@ -13,10 +13,18 @@ from geo.street_index import StreetIndex
 _POINTS_AN_ADDRESS = 12
 
 
-def collect_known_points(addresses: RowAddresses, longitude: np.ndarray, latitude: np.ndarray) -> pa.Table:
+def collect_known_points(
+    addresses: RowAddresses, longitude: np.ndarray, latitude: np.ndarray, points: np.ndarray
+) -> pa.Table:
     """A few distinct points for each address, as a table that can be stored."""
-    rows = np.flatnonzero(~np.isnan(longitude) & addresses.where(lambda one: one.number is not None or one.cross))
-    rows = rows[first_rows(codes_of(addresses.of_row[rows], longitude[rows] + 1000 * latitude[rows]))]
+    rows = np.flatnonzero((points >= 0) & addresses.where(lambda one: one.number is not None or one.cross))
+    # One row for each point, and one for each address in case it shares its points with another.
+    chosen = np.zeros(len(points), bool)
+    for codes in points[rows], addresses.of_row[rows]:
+        last = np.full(codes.max(initial=-1) + 1, -1)
+        last[codes] = rows
+        chosen[last[last >= 0]] = True
+    rows = np.flatnonzero(chosen)
     rows = rows[rank_in_group(addresses.of_row[rows]) < _POINTS_AN_ADDRESS]
     texts = [msgspec.json.encode(address).decode() for address in addresses.parsed]
     return pa.table(
@@ -33,8 +41,4 @@ def add_known_points(index: StreetIndex, points: pa.Table) -> None:
         return
     texts, of_row = distinct(points["address"])
     addresses = msgspec.json.decode(f"[{','.join(texts)}]", type=list[Address | None])
-    index.add_known_points(
-        [addresses[position] for position in of_row.tolist()],
-        points["longitude"].to_numpy(),
-        points["latitude"].to_numpy(),
-    )
+    index.add_known_points(addresses, points["longitude"].to_numpy(), points["latitude"].to_numpy(), positions=of_row)

@@ -1,6 +1,7 @@
 """Put the files' rows together, counting once what overlapping exports share."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,17 +41,18 @@ def merge_files(tables: Mapping[str, PoliceTable], offence_types: Mapping[str, s
         raise InputError(f"A study takes at most {MAX_POLICE_FILES} police files. Put those of one layout in one ZIP.")
     rows = pa.concat_tables([file.rows for file in files] or [ROW_SCHEMA.empty_table()]).unify_dictionaries()
     file_of_row = np.repeat(np.arange(len(files), dtype=np.int8), [file.rows.num_rows for file in files])
-    addresses = parse_addresses(file.rows["address"] for file in files)
+    with ThreadPoolExecutor(1) as helper:
+        numbered = helper.submit(_identifier_codes, rows, several_files=len(files) > 1)
+        addresses = parse_addresses(file.rows["address"] for file in files)
+    ids, cases = numbered.result()
     offences, offence_of_row = distinct(rows["offence"])
     types = np.array([INCIDENT_TYPES.index(kind_of(name, offence_types)[0].type) for name in offences], np.int8)
     types = types[offence_of_row]
     seconds = rows["date"].cast(pa.int64()).fill_null(0).to_numpy()
     named = _with_ids(rows, tables, file_of_row)
     if len(files) < 2:
-        cases = np.where(pc.equal(rows["case"], ""), -1, codes_of(rows["case"]))
         return Merged(named, addresses, file_of_row, np.ones(len(types), np.int64), types, seconds, cases, file_of_row)
 
-    ids, cases = identifier_codes(rows["id"], rows["case"])
     longitude, latitude = rows["longitude"].to_numpy(), rows["latitude"].to_numpy()
     evidence = Evidence(
         ids=ids,
@@ -68,6 +70,14 @@ def merge_files(tables: Mapping[str, PoliceTable], offence_types: Mapping[str, s
     numbering = np.array(overlap.numbering, np.int8)[file_of_row]
     per_row = (file_of_row, overlap.files_mask, types, seconds, cases, numbering)
     return Merged(named.filter(kept), addresses.take(kept), *(values[kept] for values in per_row))
+
+
+def _identifier_codes(rows: pa.Table, *, several_files: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Codes for the ids and the case numbers, -1 for a blank. One file has no use for the first."""
+    if several_files:
+        return identifier_codes(rows["id"], rows["case"])
+    cases = np.where(pc.equal(rows["case"], ""), -1, codes_of(rows["case"]))
+    return cases, cases
 
 
 def _with_ids(rows: pa.Table, tables: Mapping[str, PoliceTable], file_of_row: np.ndarray) -> pa.Table:

@@ -59,13 +59,13 @@ def find_overlap(evidence: Evidence, file_of_row: np.ndarray, oldest_first: list
         if start > end + _DAY or not len(old):
             continue
         by_id = _pairs_by_identifier(evidence, old, new)
-        if len(by_id[0]):
+        if by_id is not None:
             numbering = [numbering[newer] if value == numbering[older] else value for value in numbering]
             old, new = (own[evidence.ids[own] < 0] for own in (old, new))
         old, new = (
             own[np.abs(evidence.seconds[own] - (start + end) / 2) <= (end - start) / 2 + _DAY] for own in (old, new)
         )
-        for losers, winners in by_id, _pairs_by_content(evidence, old, new):
+        for losers, winners in by_id or _NO_PAIRS, _pairs_by_content(evidence, old, new):
             kept[losers] = False
             masks[winners] |= masks[losers]
     return Overlap(kept, masks, numbering)
@@ -89,12 +89,15 @@ def _pair(old: np.ndarray, new: np.ndarray, *keys: np.ndarray) -> Pairs:
     return old[partners[found]], new[found]
 
 
-def _pairs_by_identifier(evidence: Evidence, old: np.ndarray, new: np.ndarray) -> Pairs:
+def _pairs_by_identifier(evidence: Evidence, old: np.ndarray, new: np.ndarray) -> Pairs | None:
+    """None if the two files number their records independently."""
     losers, winners = _NO_PAIRS
+    related = False
     for key in evidence.ids, evidence.cases:
         left, right = old[key[old] >= 0], new[key[new] >= 0]
         if not _same_records(evidence, *_pair(left, right, key)):
             continue
+        related = True
         for keys in (key, evidence.types, evidence.seconds // _DAY), (key, evidence.types), (key,):
             left, right = left[~np.isin(left, losers)], right[~np.isin(right, winners)]
             if len(keys) == 1:
@@ -104,7 +107,7 @@ def _pairs_by_identifier(evidence: Evidence, old: np.ndarray, new: np.ndarray) -
             # Some agencies begin their numbers again each year.
             same = (_days_apart(evidence, one, other) < 180) | _same_place(evidence, one, other)
             losers, winners = np.concatenate([losers, one[same]]), np.concatenate([winners, other[same]])
-    return losers, winners
+    return (losers, winners) if related else None
 
 
 def _same_records(evidence: Evidence, one: np.ndarray, other: np.ndarray) -> bool:

@@ -1,11 +1,11 @@
 """Real places that stand in for the scene: a police station, or one point for a whole precinct."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from darkfigure.readers.columns import Column, distinct
 from darkfigure.records.arrays import codes_of, first_rows
@@ -30,6 +30,7 @@ class Rows:
     table: pa.Table  # date, offence, premises, district
     blocks: pa.DictionaryArray
     types: np.ndarray  # positions in INCIDENT_TYPES
+    points: np.ndarray  # as from `point_codes`
     file_of_row: np.ndarray
 
 
@@ -38,7 +39,7 @@ def find_stand_ins(
 ) -> Iterator[Suspect]:
     """`is_block` marks the rows whose address is finer than a whole street; the others go by their point."""
     labels, block_of_row = distinct(rows.blocks)
-    points = np.where(np.isnan(longitude), -1, codes_of(longitude + 1000 * latitude))
+    points = rows.points
     places = np.where(is_block, block_of_row, np.where(points < 0, -1, len(labels) + points))
     for position in np.flatnonzero(_matches(labels, _POLICE_ADDRESS)):
         yield labels[position], "The address names a police building.", np.flatnonzero(block_of_row == position)
@@ -53,8 +54,7 @@ def find_stand_ins(
 
 
 def _matches(texts: list[str], pattern: str) -> np.ndarray:
-    search = re.compile(pattern, re.IGNORECASE).search
-    return np.array([bool(search(text)) for text in texts], bool)
+    return np.asarray(pc.match_substring_regex(pa.array(texts, pa.string()), pattern, ignore_case=True))
 
 
 def _rows_matching(column: Column, pattern: str) -> np.ndarray:

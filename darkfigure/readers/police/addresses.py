@@ -32,14 +32,23 @@ def _join(roles: list[str], *cells: str) -> str:
         street = _POINT.sub("", street).strip().replace("\n", ", ")
     if not street:
         return ""
-    number = re.sub(r"[.,]0$|,", "", parts.get("number", ""))
-    if re.fullmatch(r"\d+\s*(-|to)\s*\d+", number):
+    number = _plain_number(parts.get("number", ""))
+    if number and re.fullmatch(r"\d+\s*(-|to)\s*\d+", number):
         number += " BLOCK OF"
     if _NUMBERED.match(street) and (not number or street.startswith(f"{number} ")):
         number = ""
     elif "cross_street" in parts and number in ("", "0"):
         return _words("", parts, street) + " & " + " ".join(parts["cross_street"].split())
     return _words(number, parts, street)
+
+
+def _plain_number(text: str) -> str:
+    """Undo a spreadsheet's number formats: 2100.0, 2,100, 2 100 and 2.1E+03."""
+    if not text or text.isdecimal():
+        return text
+    if re.fullmatch(r"\d([.,]\d+)?[eE]\+?0?[0-6]", text):
+        return str(round(float(text.replace(",", "."))))
+    return re.sub(r"[.,]0{1,2}$|(?<=\d)[.,\s'](?=\d{3}\b)", "", text)
 
 
 def _words(number: str, parts: dict[str, str], street: str) -> str:

@@ -10,7 +10,8 @@ from geo.parse_address import parse_address
 
 _ADDRESS_NAMES = {
     r"cross|\bx ?st|(street|st|road) (name )?(2|b)$|intersecting|email|\bip\b": -9,
-    r"type|categ|premis(?!.*add)|\bcode\b|\bcd\b|city|\bstate\b|zip|postal|group|census|\bapt\b|apartment|\bunit\b": -1.5,
+    r"type|categ|premis(?!.*add)|\bcode\b|\bcd\b|group|census": -1.5,
+    r"city|\bstate\b|zip|postal|\bapt\b|apartment|\bunit\b": -1.5,
     r"addr|\badd\b|block|\bblk|hundred": 1.2,
     r"street|\bst (name|nm)|\bstr?name|\broad\b|intersection": 1,
     r"desc": -0.5,
@@ -22,7 +23,10 @@ _KINDS_OF_PLACE = (
 )
 _DIRECTION = r"[NSEW]\.?|[NS]\.?[EW]\.?|north|south|east|west"
 _STREET_TYPE = r"(st|street|ave?|avenue|rd|road|dr|drive|bl|blvd|ln|lane|ct|court|pl|place|way|pkwy|fwy|hwy|cir|trl)\.?"
-_NUMBER = r"\d[\d,]*(\.0)?x*[a-z]?(\s*(-|to)\s*\d+)?( (block|blk|bl)\.?( of)?)?|x+|unit( block| blk)?"
+_NUMBER = r"\d[\d,.\s]*(e\+?\d+)?x*[a-z]?(\s*(-|to)\s*\d+)?( (block|blk|bl)\.?( of)?)?|x+|unit( block| blk)?"
+_NUMBER_NAME = (
+    r"block|\bblk|hundred|(house|street|\bst|\bstr|addr\w*|civic|building) ?(n[obur]|range)|address$|^number$"
+)
 _X_NAME = r"\bx\b|xcoord|xblock|coordx|geox|pointx|mapx|easting|\blon|\blng|longit|[a-z]lon(g)?$"
 _Y_NAME = r"\by\b|ycoord|yblock|coordy|geoy|pointy|mapy|northing|\blat\b|latit|\blatt|[a-z]{3}lat$"
 
@@ -83,9 +87,7 @@ def _address(profiles: list[Profile]) -> dict[str, Profile | None]:
     number = best(
         others,
         lambda p: (
-            p.named(
-                r"block|\bblk|hundred|(house|street|\bst|\bstr|addr\w*|civic|building) ?(n[obur]|range)|address$|^number$"
-            )
+            p.named(_NUMBER_NAME)
             and not p.named(r"census|group|\b[xy]\b|[xy]block|\bid\b")
             and p.share(r"\d{7,}") < 0.5
             and p.share(_NUMBER) > 0.7

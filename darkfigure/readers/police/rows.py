@@ -1,6 +1,7 @@
 """A police file's columns, turned into the one shape that records are made from."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import msgspec
@@ -23,6 +24,23 @@ from extraction.incident_types import TYPE_LABELS
 NOT_A_RECORD = "with no date, offence or place (totals or notes)"
 
 _NO_WORDS = r"(?i)^((grand )?totals?|sum|count)?[^a-z]*$"
+_NO_ID = [
+    "0",
+    "-",
+    "--",
+    "N/A",
+    "n/a",
+    "NA",
+    "NULL",
+    "null",
+    "(null)",
+    "None",
+    "NONE",
+    "nan",
+    "NaN",
+    "Unknown",
+    "UNKNOWN",
+]
 _LABEL = pa.dictionary(pa.int32(), pa.string())
 ROW_SCHEMA = pa.schema(
     {
@@ -54,15 +72,18 @@ def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -
         home = find_town(town) or (nearest_town(*centre) if centre else None)
         return home.timezone if home else None
 
-    when = read_when(table, file.head, layout, file_name=file.name, find_zone=find_zone)
-    offences, file_type, warnings = _offences(table, layout, file.name)
+    # Dates are mostly Arrow's work and addresses mostly Python's, so the two can share the cores.
+    with ThreadPoolExecutor(1) as helper:
+        addresses = helper.submit(read_addresses, table, layout)
+        when = read_when(table, file.head, layout, file_name=file.name, find_zone=find_zone)
+        offences, file_type, warnings = _offences(table, layout, file.name)
     rows = pa.table(
         {
             "id": _identifiers(table, layout.id or layout.case),
             "case": _identifiers(table, layout.case or layout.id),
             **when.columns,
             "offence": offences,
-            "address": read_addresses(table, layout),
+            "address": addresses.result(),
             "longitude": points.longitude,
             "latitude": points.latitude,
             "district": _labels(table, layout.district),
@@ -100,9 +121,8 @@ def _identifiers(table: pa.Table, name: str | None) -> Column:
     if pc.any(pc.ends_with(column, ".0")).as_py():
         column = pc.replace_substring_regex(column, r"^(\d+)\.0$", r"\1")
     # A spreadsheet turns 201500004153 into 2.015E+11, which no longer tells one case from another.
-    lost = pc.or_(pc.invert(pc.match_substring_regex(column, "[1-9]")), pc.match_substring(column, "E+"))
-    lost = pc.and_(lost, pc.or_(pc.less(pc.binary_length(column), 8), pc.match_substring(column, "E+")))
-    return pc.if_else(lost, "", column)
+    lost = pc.or_(pc.match_substring(column, "E+"), pc.is_in(column, pa.array(_NO_ID)))
+    return pc.if_else(lost, "", column) if pc.any(lost).as_py() else column
 
 
 def _labels(table: pa.Table, name: str | None) -> pa.DictionaryArray:

@@ -4,9 +4,11 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, tee
 from typing import IO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
@@ -16,7 +18,7 @@ from darkfigure.readers.text import encoding_of
 from geo.errors import InputError
 
 TOO_MANY_CELLS = "more cells than the header has columns"
-_HEAD_ROWS = 10_000
+_HEAD_ROWS = 6000
 _CHUNK_BYTES = 2**18
 
 
@@ -25,6 +27,7 @@ class Delimited:
         csv.field_size_limit(4 * MAX_ARTICLE_CHARACTERS)
         self._name = name
         self._open_bytes = open_bytes
+        self._cells_span_lines = False
         self._encoding = encoding_of(self._telling_bytes())
         with self._open_text() as file:
             lines = io.StringIO(file.read(_CHUNK_BYTES), newline="").readlines()
@@ -42,25 +45,21 @@ class Delimited:
         return rows_to_table(islice(self._rows(Counter()), _HEAD_ROWS), self._names, None)
 
     def read(self, columns: Sequence[str] | None, skipped: Counter[str]) -> pa.Table:
-        try:
-            with self._open_bytes() as file:
-                return pyarrow.csv.read_csv(
-                    file,
-                    pyarrow.csv.ReadOptions(
-                        column_names=self._names,
-                        skip_rows=self._header_lines,
-                        encoding=self._encoding,
-                        block_size=2**23,
-                        use_threads=False,
-                    ),
-                    pyarrow.csv.ParseOptions(delimiter=self._separator, newlines_in_values=True),
-                    pyarrow.csv.ConvertOptions(
-                        column_types=dict.fromkeys(self._names, pa.string()), include_columns=columns
-                    ),
-                )
-        except (pa.ArrowInvalid, UnicodeError):
-            # Arrow takes only rows of equal length.
-            return rows_to_table(self._rows(skipped), self._names, columns)
+        """Arrow is ten times as fast as `csv`, but takes only rows of equal length and overlooks a stray quote."""
+        with suppress(pa.ArrowInvalid, UnicodeError), self._open_bytes() as file:
+            table = pyarrow.csv.read_csv(
+                lines := _LineCounter(file),
+                pyarrow.csv.ReadOptions(
+                    column_names=self._names, skip_rows=self._header_lines, encoding=self._encoding
+                ),
+                pyarrow.csv.ParseOptions(delimiter=self._separator, newlines_in_values=True),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict.fromkeys(self._names, pa.string()), include_columns=columns
+                ),
+            )
+            if self._cells_span_lines or lines.count <= self._header_lines + table.num_rows:
+                return table
+        return rows_to_table(self._rows(skipped), self._names, columns)
 
     def _telling_bytes(self) -> bytes:
         """The first stretch of the file that is not plain ASCII, ending on a whole character."""
@@ -77,28 +76,58 @@ class Delimited:
         return io.TextIOWrapper(self._open_bytes(), encoding, errors="replace", newline="")
 
     def _rows(self, skipped: Counter[str]) -> Iterator[list[str]]:
-        width = len(self._names)
+        width, first_line = len(self._names), self._header_lines + 1
         with self._open_text() as file:
-            reader = csv.reader(islice(file, self._header_lines, None), delimiter=self._separator)
-            line = 0
+            lines, same_lines = tee(islice(file, self._header_lines, None))
+            reader = csv.reader(lines, delimiter=self._separator)
             for row in reader:
-                if len(row) != width and reader.line_num > line + 1 and any("\n" in cell for cell in row[-1:]):
-                    raise InputError(
-                        f"{self._name}, line {self._header_lines + line + 1}: a quotation mark is never closed, "
-                        "which would swallow the rows after it. Close or remove it."
-                    )
-                line = reader.line_num
-                if any(cell.strip() for cell in row[width:]):
+                own_lines = list(islice(same_lines, self._header_lines + reader.line_num + 1 - first_line))
+                if len(own_lines) > 1:
+                    self._check_quotes(own_lines, first_line)
+                    self._cells_span_lines = True
+                first_line += len(own_lines)
+                if len(row) > width and any(cell.strip() for cell in row[width:]):
                     skipped[TOO_MANY_CELLS] += 1
                 elif row:
                     yield row
 
+    def _check_quotes(self, lines: list[str], first_line: int) -> None:
+        try:
+            list(csv.reader(lines, delimiter=self._separator, strict=True))
+        except csv.Error as error:
+            raise InputError(
+                f"{self._name}, line {first_line}: a quotation mark is not closed properly, "
+                "which would swallow the rows after it. Close or remove it."
+            ) from error
 
-def _regularity(lines: Sequence[str], separator: str) -> tuple[bool, int]:
-    """Whether the separator gives a header as wide as the usual row, and how many cells such rows hold."""
+
+class _LineCounter(io.RawIOBase):
+    """Counts the lines that pass through it, less those left blank at the end."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+        self._breaks = self._trailing = 0
+
+    @property
+    def count(self) -> int:
+        return self._breaks - self._trailing
+
+    def readable(self) -> bool:
+        return True
+
+    def read(self, size: int = -1) -> bytes:
+        if data := self._file.read(size):
+            self._breaks += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+            end = data[-200:]
+            self._trailing = end.count(b"\n", len(end.rstrip())) - 1
+        return data
+
+
+def _regularity(lines: Sequence[str], separator: str) -> tuple[bool, int, int]:
+    """Whether the separator gives a header as wide as the usual row, how many such rows, and their width."""
     rows = [row for row in islice(csv.reader(lines, delimiter=separator), 200) if row]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
-        return False, 0
+        return False, 0, 0
     width, count = widths.most_common(1)[0]
-    return len(rows[find_header(rows)]) >= width - 1 and count > len(rows) / 4, width * count
+    return len(rows[find_header(rows)]) >= width - 1 and count > len(rows) / 4, count, width

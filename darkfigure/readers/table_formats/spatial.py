@@ -46,10 +46,8 @@ def _refuse_other_databases(path: Path) -> None:
             entries = database.execute("SELECT name, coalesce(sql, '') FROM sqlite_master").fetchall()
     except sqlite3.Error:
         entries = []
-    unsafe = (
-        sql for _, sql in entries if re.search(r"(?i)\b(virtual|view)\b", sql) and not _SPATIAL_INDEX.fullmatch(sql)
-    )
-    if "gpkg_contents" not in dict(entries) or any(unsafe):
+    indirect = [sql for _, sql in entries if re.search(r"(?i)\b(virtual|view)\b", sql)]
+    if "gpkg_contents" not in dict(entries) or not all(map(_SPATIAL_INDEX.fullmatch, indirect)):
         raise InputError(f"{path.name} is a database but not a plain GeoPackage. Export it as GeoJSON or CSV.")
 
 
