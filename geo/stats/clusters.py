@@ -5,12 +5,15 @@ from __future__ import annotations
 import numpy as np
 import shapely
 from scipy import special
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
 from geo.stats.bandwidth import BLOCK_METRES
 
 NOISE = -1
 
+_EXACT_BLOCKS = 10_000
 _HDBSCAN_POINTS = 4000
 
 
@@ -26,11 +29,28 @@ def _dense_count(total: float, share_of_area: float, *, times_average: float) ->
 
 
 def dbscan(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, radius: float, minimum: int) -> np.ndarray:
-    """Each block's cluster, numbered from the largest, or NOISE."""
-    from sklearn.cluster import DBSCAN
+    """Each block's cluster, numbered from the largest, or NOISE.
 
-    labels = DBSCAN(eps=radius, min_samples=minimum).fit_predict(np.column_stack([x, y]), sample_weight=counts)
-    return _largest_first(labels, counts)
+    scikit-learn's DBSCAN gives the same clusters, but sums weights in a Python loop, which a city's blocks make slow.
+    """
+    points, member = np.column_stack([x, y]), np.arange(len(x))
+    if len(x) > _EXACT_BLOCKS:
+        # Merging blocks that are far closer than the radius keeps the pairs from growing as their square.
+        cell = radius / 5
+        keys = np.rint(points / cell).astype(np.int64) @ [2**32, 1]
+        _, example, member = np.unique(keys, return_index=True, return_inverse=True)
+        points = points[example]
+    size, weights = len(points), np.bincount(member, counts)
+    first, second = KDTree(points).query_pairs(radius, output_type="ndarray").T
+    core = weights + np.bincount(first, weights[second], size) + np.bincount(second, weights[first], size) >= minimum
+    joined = core[first] & core[second]
+    graph = coo_array((np.ones(joined.sum()), (first[joined], second[joined])), shape=(size, size))
+    labels = np.full(size, NOISE)
+    labels[core] = np.unique(connected_components(graph, directed=False)[1][core], return_inverse=True)[1]
+    for inner, outer in (first, second), (second, first):
+        border = core[inner] & ~core[outer]
+        labels[outer[border]] = labels[inner[border]]
+    return _largest_first(labels[member], counts)
 
 
 def hdbscan(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, minimum: int, area: float) -> np.ndarray:

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
 
-from geo.stats.inference import SIGNIFICANCE, discoveries
+from geo.stats.odds import Odds, Trials, logistic, odds_ratios
 
 FOLDS = 4
 MINIMUM_GROUPS = 8
@@ -17,52 +16,18 @@ _SHUFFLES = 5
 
 
 @dataclass(frozen=True)
-class Trials:
-    """Units (cells, or days) with their measures and how often the outcome came about, in one period or several."""
-
-    measures: np.ndarray  # (units, measures)
-    successes: np.ndarray  # (periods, units)
-    trials: np.ndarray  # (periods, units)
-    group: np.ndarray  # neighbouring units resemble each other, so they are held out together
-
-
-@dataclass(frozen=True)
 class Factors:
     importance: np.ndarray  # how far the forest's held-out AUC falls when a measure is shuffled
-    odds_ratio: np.ndarray  # for one unit more of a measure, the others held equal
-    low: np.ndarray
-    high: np.ndarray
-    clear: np.ndarray  # the odds ratio differs from 1, with false discoveries controlled
-    odds_ratio_alone: np.ndarray
+    odds: Odds
+    odds_alone: Odds
     forest_auc: float
     logistic_auc: float
 
 
 def fit_factors(data: Trials, *, seed: int = 0) -> Factors:
-    successes, trials = data.successes.sum(axis=0), data.trials.sum(axis=0)
-    slopes = _logistic(data.measures, successes, trials)[1:]
-    # Textbook errors assume independent units. Leaving out one group at a time does not.
-    groups = np.unique(data.group)
-    kept = (data.group != group for group in groups)
-    replicates = np.array([_logistic(data.measures[each], successes[each], trials[each])[1:] for each in kept])
-    error = np.sqrt((len(groups) - 1) * replicates.var(axis=0)).clip(1e-9)
-    margin = special.stdtrit(len(groups) - 1, 1 - SIGNIFICANCE / 2) * error
-    clear = discoveries(2 * special.stdtr(len(groups) - 1, -np.abs(slopes) / error))
-    alone = [_logistic(column[:, None], successes, trials)[1] for column in data.measures.T]
     forest_auc, logistic_auc, *shuffled = _held_out_scores(data, np.random.default_rng(seed))
-    odds_ratio, low, high = np.exp(np.clip([slopes, slopes - margin, slopes + margin], -20, 20))
     importance = forest_auc - np.reshape(shuffled, (-1, _SHUFFLES)).mean(axis=1)
-    return Factors(importance, odds_ratio, low, high, clear, np.exp(alone), float(forest_auc), float(logistic_auc))
-
-
-def _logistic(measures: np.ndarray, successes: np.ndarray, trials: np.ndarray) -> np.ndarray:
-    """The intercept, then the slopes. The default light penalty keeps them finite when outcomes are few."""
-    from sklearn.linear_model import LogisticRegression
-
-    outcome = np.repeat([1, 0], len(measures))
-    weights = np.concatenate([successes, trials - successes]) + 1e-9
-    model = LogisticRegression(solver="newton-cholesky").fit(np.vstack([measures, measures]), outcome, weights)
-    return np.append(model.intercept_, model.coef_)
+    return Factors(importance, odds_ratios(data), odds_ratios(data, alone=True), float(forest_auc), float(logistic_auc))
 
 
 def _held_out_scores(data: Trials, random: np.random.Generator) -> np.ndarray:
@@ -82,7 +47,7 @@ def _held_out_scores(data: Trials, random: np.random.Generator) -> np.ndarray:
         for number, variant in enumerate(variants[1:]):
             random.shuffle(variant[:, number // _SHUFFLES])
         plain, *shuffled = forest.predict(variants.reshape(-1, held_out.shape[1])).reshape(len(variants), -1)
-        linear = held_out @ _logistic(data.measures[train], successes, trials)[1:]
+        linear = held_out @ logistic(data.measures[train], successes, trials)[1:]
         scores.append([area_under_curve(each, hits, tries) for each in (plain, linear, *shuffled)])
         weights.append(hits.sum())
     if not scores:

@@ -129,5 +129,5 @@ def _timing_cautions(whole: Selection, used: Selection) -> tuple[str, ...]:
     cautions = []
     share = used.kept.sum() / whole.kept.sum()
     if share < 0.85:
-        cautions.append(f"Only {share:.0%} of the {whole.source.noun} are dated finely enough to be counted here.")
+        cautions.append(f"Only {share:.0%} of the {whole.source.noun} have a usable time in a covered period.")
     return (*cautions, *used.report_time_cautions())

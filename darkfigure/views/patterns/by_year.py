@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from darkfigure.study import Study
 
 _MOST_PANELS, _MOST_FRAMES = 12, 30
-_ONE_YEAR = "Under these filters the {} cover less than two calendar years, so there is nothing to compare."
+_ONE_YEAR = "Under these filters the {} cover one calendar year at most, so there is nothing to compare."
 
 
 def comparable_years(study: Study, filters: Filters, source: SourceName) -> list[int]:

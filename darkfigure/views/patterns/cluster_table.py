@@ -66,8 +66,12 @@ def _street(address: str) -> str:
 
 
 def _members(source: Source, outlines: list[shapely.Geometry]) -> list[np.ndarray]:
-    blocks = shapely.STRtree(shapely.points(source.x, source.y))
-    return [blocks.query(outline, predicate="intersects") for outline in outlines]
+    x, y, members = source.x, source.y, []
+    for outline in outlines:
+        west, south, east, north = outline.bounds
+        near = np.flatnonzero((x >= west) & (x <= east) & (y >= south) & (y <= north))
+        members.append(near[shapely.intersects_xy(outline, x[near], y[near])])
+    return members
 
 
 def _totals(selection: Selection, members: list[np.ndarray]) -> np.ndarray:
@@ -76,9 +80,11 @@ def _totals(selection: Selection, members: list[np.ndarray]) -> np.ndarray:
 
 def _trends(selection: Selection, filters: Filters, members: list[np.ndarray]) -> np.ndarray:
     years = np.flatnonzero(selection.by_year[1:]) + 1
-    # Years that were cut to compare like with like must not count as quiet ones.
     within = Filters((int(years[0]), int(years[-1])), filters.types) if len(years) else filters
-    periods = split_years(selection, within, halves(selection, within))
+    # Years that were cut to compare like with like must not count as quiet ones, so those in between come back.
+    source = selection.source
+    unbroken = Selection.of(source, within).narrow((selection.by_kind > 0)[source.kind])
+    periods = split_years(unbroken, within, halves(unbroken, within))
     if len(periods.names) < 2:
         return np.full(len(members), "")
     earlier, later = (_totals(periods.part(number), members) for number in (0, 1))

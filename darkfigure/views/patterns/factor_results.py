@@ -11,13 +11,23 @@ from darkfigure.views.finding import Finding
 from darkfigure.views.patterns.wording import listed
 from geo.maps import palette
 from geo.stats.factors import Factors
+from geo.stats.odds import Odds
 
 if TYPE_CHECKING:
     from altair import TopLevelMixin
 
 FEWEST_INCIDENTS = 50
 MOST_MEASURES = 12
-MORE, FEWER, DOUBTFUL, UNCLEAR = "More incidents", "Fewer incidents", "Borderline", "No clear link"
+MORE, FEWER, ALONE = "More incidents", "Fewer incidents", "Only when taken alone"
+DOUBTFUL, UNCLEAR = "Borderline", "No clear link"
+
+_COLOURS = {
+    MORE: palette.NEWS,
+    FEWER: palette.POLICE,
+    ALONE: palette.MATCHED,
+    DOUBTFUL: palette.POSSIBLE,
+    UNCLEAR: palette.NEUTRAL,
+}
 
 _BETTER_THAN_CHANCE = 0.52
 
@@ -29,39 +39,36 @@ def factor_finding(
     names: list[str],
     steps: list[str],
     subject: str,
-    measure_phrase: str,
     held_out: str,
     cautions: tuple[str, ...],
     method: str,
+    lead_in: str = "",
     controls: int = 0,
 ) -> Finding:
     """The last `controls` measures are shown, but the sentence is not about them."""
+    odds, alone = factors.odds, factors.odds_alone
     # A link that does not carry over to unseen data is not reported, whatever its p-value.
-    clear = factors.clear & (max(factors.forest_auc, factors.logistic_auc) >= _BETTER_THAN_CHANCE)
-    otherwise = np.where((factors.low > 1) | (factors.high < 1), DOUBTFUL, UNCLEAR)
+    predicts = max(factors.forest_auc, factors.logistic_auc) >= _BETTER_THAN_CHANCE
+    links = np.select(
+        [
+            odds.clear & predicts,
+            alone.clear & predicts,
+            (np.maximum(odds.low, alone.low) > 1) | (np.minimum(odds.high, alone.high) < 1),
+        ],
+        [np.where(odds.ratio > 1, MORE, FEWER), ALONE, DOUBTFUL],
+        UNCLEAR,
+    )
     table = pd.DataFrame(
         {
             "Factor": names,
-            "Link": np.where(clear, np.where(factors.odds_ratio > 1, MORE, FEWER), otherwise),
-            "Importance": factors.importance.round(3),
-            "Odds ratio": factors.odds_ratio.round(2),
-            "At least": factors.low.round(2),
-            "At most": factors.high.round(2),
+            "Link": links,
+            "Importance": factors.importance.round(3) + 0,  # no minus zero
             "For": steps,
-            "Odds ratio taken alone": factors.odds_ratio_alone.round(2),
+            "Odds ratio, others equal": _with_intervals(odds),
+            "Odds ratio, alone": _with_intervals(alone),
         }
     )
-    tested = table.iloc[: len(table) - controls].sort_values("Importance", ascending=False)
-    linked = tested[tested["Link"].isin([MORE, FEWER])].to_dict("records")
-    sentence = f"With the other factors held equal, none has a clear link to {subject}."
-    if linked:
-        best, *rest = linked
-        others = [measure_phrase.format(row["Factor"]) for row in rest]
-        sentence = (
-            f"The strongest clear link to {subject} is {measure_phrase.format(best['Factor'])}: {best['For']} goes "
-            f"with {best['Odds ratio']:.2f} times the odds ({best['At least']:.2f} to {best['At most']:.2f})"
-            + (f"; {listed(others)} also {'has' if len(others) == 1 else 'have'} one." if others else ".")
-        )
+    sentence = _summary(table.iloc[: len(table) - controls], subject, lead_in)
     scores = (
         f"On {held_out} that they had not seen, the random forest scores {factors.forest_auc:.2f} and the logistic "
         f"regression {factors.logistic_auc:.2f}, where 0.5 is chance and 1 is perfect (AUC). A link is not a cause."
@@ -75,16 +82,45 @@ def factor_finding(
         cautions=(scores, *cautions),
         method=f"{method} Importance is how far the forest's held-out AUC falls when the factor is shuffled. Odds "
         "ratios are from logistic regression with 95% intervals; a link is clear if it survives a false-discovery "
-        "correction and a model beats chance on held-out data, and borderline if its interval alone excludes 1.",
+        "correction and a model beats chance on held-out data, and borderline if an interval merely excludes 1.",
     )
+
+
+def _with_intervals(odds: Odds) -> list[str]:
+    return [
+        f"{ratio:.2f} ({low:.2f} to {high:.2f})"
+        for ratio, low, high in zip(odds.ratio, odds.low, odds.high, strict=True)
+    ]
+
+
+def _summary(table: pd.DataFrame, subject: str, lead_in: str) -> str:
+    def named(rows: pd.DataFrame) -> str:
+        return lead_in + listed([f"“{name}”" for name in rows["Factor"]])
+
+    table = table.sort_values("Importance", ascending=False)
+    linked, alone = table[table["Link"].isin([MORE, FEWER])], table[table["Link"] == ALONE]
+    if len(linked):
+        best = linked.iloc[0]
+        others = f"; there is also one to {named(linked[1:])}" if len(linked) > 1 else ""
+        return (
+            f"The strongest clear link to {subject} is {named(linked[:1])}, where {best['For']} multiplies the odds "
+            f"by {best['Odds ratio, others equal']}{others}."
+        )
+    if len(alone):
+        return (
+            f"Taken one at a time, {named(alone)} clearly {'go' if len(alone) > 1 and not lead_in else 'goes'} with "
+            f"{subject}, but no factor does with the others held equal."
+        )
+    doubtful = table[table["Link"] == DOUBTFUL]
+    hint = f"; the evidence for {named(doubtful)} is borderline" if len(doubtful) else ""
+    return f"Of the factors tested, none has a clear link to {subject}{hint}."
 
 
 def _importance_chart(table: pd.DataFrame) -> TopLevelMixin:
     import altair as alt
 
-    colours = alt.Scale(
-        domain=[MORE, FEWER, DOUBTFUL, UNCLEAR], range=[palette.NEWS, palette.POLICE, palette.POSSIBLE, palette.NEUTRAL]
-    )
+    links = [link for link in _COLOURS if (table["Link"] == link).any()]
+    colours = alt.Scale(domain=links, range=[_COLOURS[link] for link in links])
     return (
         alt.Chart(table, height=alt.Step(30))
         .mark_bar(cornerRadiusEnd=3)

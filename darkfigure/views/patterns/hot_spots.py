@@ -15,7 +15,7 @@ from darkfigure.views.patterns.cluster_table import main_streets
 from darkfigure.views.patterns.periods import halves, split_years
 from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection
 from darkfigure.views.patterns.sources import SourceName, terrain_of
-from darkfigure.views.patterns.wording import listed
+from darkfigure.views.patterns.wording import counted, listed
 from geo.maps import palette
 from geo.maps.layers import MapView, Panel, Shape, Shapes
 from geo.stats.bandwidth import BLOCK_METRES
@@ -81,7 +81,7 @@ def hot_spots(study: Study, filters: Filters, *, source: SourceName = "police", 
     )
     return Finding(
         title,
-        _summary(selection, classes, total, has_history),
+        _summary(selection, hexagons, classes, total),
         map=MapView([Panel(selection.title, layers)]),
         table=pd.DataFrame(rows).sort_values(selection.source.name, ascending=False) if rows else None,
         cautions=cautions,
@@ -100,20 +100,15 @@ def _patches(hexagons: Hexagons, cells: np.ndarray) -> Iterator[tuple[shapely.Ge
         yield patch.simplify(1), cells[shapely.contains_xy(patch, *hexagons.centres[cells].T)]
 
 
-def _summary(selection: Selection, classes: np.ndarray, total: np.ndarray, has_history: bool) -> str:
+def _summary(selection: Selection, hexagons: Hexagons, classes: np.ndarray, total: np.ndarray) -> str:
     hot, noun = (classes != "") & (classes != COLD), selection.source.noun
     if not hot.any():
         return f"No place has more {noun} than chance would explain."
+    around = hexagons.neighbourhood_sums(hot.astype(float)) > 0
     sentence = (
-        f"Hot spots cover {hot.mean():.1%} of the area and hold {total[hot].sum() / total.sum():.0%} of the {noun}"
+        f"Hot spots and their edges cover {around.mean():.0%} of the area and hold "
+        f"{total[around].sum() / total.sum():.0%} of the {noun}"
     )
-    kinds = [
-        f"{count:,} {'is' if count == 1 else 'are'} {name.lower()}"
-        for name in (PERSISTENT, NEW, FADING)
-        if (count := (classes == name).sum())
-    ]
-    return (
-        f"{sentence}; of their hexagons ({hot.sum():,} in all), {listed(kinds)}."
-        if has_history and kinds
-        else f"{sentence}."
-    )
+    counts = {name.lower(): int((classes == name).sum()) for name in (PERSISTENT, NEW, FADING)}
+    kinds = [f"{count:,} {'is' if count == 1 else 'are'} {name}" for name, count in counts.items() if count]
+    return f"{sentence}; of {counted(hot.sum(), 'hot hexagon')}, {listed(kinds)}." if kinds else f"{sentence}."

@@ -14,13 +14,15 @@ from darkfigure.views.patterns.factor_results import FEWEST_INCIDENTS, MOST_MEAS
 from darkfigure.views.patterns.selection import Selection
 from darkfigure.views.patterns.sources import SourceName, Terrain, terrain_of
 from geo.stats.bandwidth import BLOCK_METRES
-from geo.stats.factors import Trials, fit_factors
+from geo.stats.factors import fit_factors
 from geo.stats.hexagons import Hexagons, width_for
+from geo.stats.odds import Trials
 
 if TYPE_CHECKING:
     from darkfigure.study import Study
 
 _TILES_A_SIDE = 5
+_SHIFTS = 60
 # Beyond a walk, distance to a place only says which side of town one is on.
 _FAR_METRES = 1000
 
@@ -36,7 +38,9 @@ def place_factors(study: Study, filters: Filters, *, source: SourceName = "polic
         return Finding(title, selection.too_few(needed=FEWEST_INCIDENTS), too_few=True)
     hexagons = _built_up_cells(study, terrain)
     # A cell cut by the boundary has fewer records for that reason alone, which would favour any central place.
-    whole = shapely.contains(terrain.window, hexagons.polygons(np.arange(len(hexagons))))
+    window = terrain.window
+    shapely.prepare(window)
+    whole = shapely.contains(window, hexagons.polygons(np.arange(len(hexagons))))
     centres = hexagons.centres[whole]
     if len(centres) < 4 * _TILES_A_SIDE**2:
         return Finding(title, "The study's streets cover too small an area to hold parts of it out for testing.")
@@ -46,11 +50,11 @@ def place_factors(study: Study, filters: Filters, *, source: SourceName = "polic
     for kind in kinds[:MOST_MEASURES]:
         these = places[places["category"] == kind]
         points = np.column_stack(terrain.projection.to_metres(these["longitude"], these["latitude"]))
-        nearness.append(-np.log2(KDTree(points).query(centres)[0].clip(max=_FAR_METRES) + BLOCK_METRES / 2))
-    measures = np.column_stack(nearness)
+        nearness.append(_nearness(centres, points))
+    measures, decoys = np.array(nearness)[:, :, 0].T, np.array(nearness)[:, :, 1:]
     spell, successes, trials = _spells_with_an_incident(selection, hexagons)
     factors = fit_factors(
-        Trials(measures - measures.mean(axis=0), successes[:, whole], trials[:, whole], _tiles(centres))
+        Trials(measures - measures.mean(axis=0), successes[:, whole], trials[:, whole], _tiles(centres), decoys)
     )
     noun = selection.source.noun
     omitted = (f"Only the {MOST_MEASURES} commonest kinds of place are tested.",) if len(kinds) > MOST_MEASURES else ()
@@ -60,16 +64,25 @@ def place_factors(study: Study, filters: Filters, *, source: SourceName = "polic
         names=[str(kind)[:1].upper() + str(kind)[1:] for kind in kinds[:MOST_MEASURES]],
         steps=["half the distance"] * measures.shape[1],
         subject=f"where {noun} fall",
-        measure_phrase="nearness to “{}”",
+        lead_in="nearness to ",
         held_out="areas and periods",
         cautions=omitted + selection.placement_cautions(),
         method=f"The outcome is whether a hexagon {hexagons.width:,.0f} m wide had one of the {len(selection):,} "
         f"{noun} in a spell of {spell:,} days, for the {len(centres):,} whole hexagons with a street or a record. "
-        f"Distances over {_FAR_METRES} m count as {_FAR_METRES} m. The models learn on three "
-        "quarters of the area in one half of the period, and are tested on the rest of the area in the other half. "
-        f"Intervals come from leaving out each of {_TILES_A_SIDE**2} districts in turn. Places are taken as they "
-        "stand in the list, for all years.",
+        f"Distances over {_FAR_METRES:,} m count as {_FAR_METRES:,} m. The models learn on three quarters of the area "
+        "in one half of the period, and are tested on the rest of the area in the other half. Intervals allow for "
+        f"how much each kind of place seems to matter when slid across the map {_SHIFTS} times at random. Places "
+        "are taken as they stand in the list, for all years.",
     )
+
+
+def _nearness(centres: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """For each cell, halvings of distance to the nearest place: as they stand, then after each random shift of all."""
+    corner, size = centres.min(axis=0), np.ptp(centres, axis=0)
+    shifts = np.random.default_rng(0).uniform(0, size, (_SHIFTS, 2))
+    layouts = [places, *(corner + (places - corner + shift) % size for shift in shifts)]
+    distances = np.column_stack([KDTree(each).query(centres, distance_upper_bound=_FAR_METRES)[0] for each in layouts])
+    return -np.log2(distances.clip(max=_FAR_METRES) + BLOCK_METRES / 2)
 
 
 def _built_up_cells(study: Study, terrain: Terrain) -> Hexagons:

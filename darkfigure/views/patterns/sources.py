@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -52,10 +53,15 @@ class Terrain:
     """The one projection, window and set of grids that every comparison in a study shares."""
 
     projection: Projection
-    window: shapely.Geometry
+    _window: shapely.Geometry
     police: Source
     news: Source
     _grids: dict[int, Grid] = field(default_factory=dict)
+
+    @property
+    def window(self) -> shapely.Geometry:
+        """A copy each time: shapely indexes a geometry in place on first use, and visitors' threads would race."""
+        return copy.copy(self._window)
 
     def source(self, name: SourceName) -> Source:
         return self.police if name == "police" else self.news

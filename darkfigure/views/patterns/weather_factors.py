@@ -15,7 +15,8 @@ from darkfigure.views.patterns.periods import days_wanted
 from darkfigure.views.patterns.selection import Selection
 from darkfigure.views.patterns.sources import SourceName, terrain_of
 from darkfigure.views.patterns.wording import listed, rounded
-from geo.stats.factors import MINIMUM_GROUPS, Trials, fit_factors
+from geo.stats.factors import MINIMUM_GROUPS, fit_factors
+from geo.stats.odds import Trials
 
 if TYPE_CHECKING:
     from darkfigure.study import Study
@@ -69,7 +70,6 @@ def weather_factors(study: Study, filters: Filters, *, source: SourceName = "pol
         names=[*measures, "Weekend (for comparison)"],
         steps=[*(f"a rise of {rounded(step)}" for step in spread), "a Saturday or Sunday"],
         subject=f"which days have more {noun} than usual",
-        measure_phrase="“{}”",
         held_out="periods",
         controls=1,
         cautions=selection.report_time_cautions(),

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import shapely
 from sklearn.cluster import DBSCAN
+from sklearn.metrics import adjusted_rand_score
 
 from geo.stats.clusters import NOISE, automatic_minimum, dbscan, hdbscan, outlines
 
@@ -28,6 +29,15 @@ def test_weighted_blocks_cluster_as_their_rows_would():
     x, y, counts = blocks(0, 300, ((1000, 1000), 100, 200), ((4000, 3000), 100, 100))
     rows = DBSCAN(eps=150, min_samples=15).fit_predict(np.repeat(np.column_stack([x, y]), counts, axis=0))
     assert (np.repeat(dbscan(x, y, counts, radius=150, minimum=15), counts) == rows).all()
+
+
+@pytest.mark.parametrize(("size", "agreement"), [(3000, 0.98), (12_000, 0.93)])
+def test_dbscan_agrees_with_scikit_learn_on_a_patchy_city(size, agreement):
+    random = np.random.default_rng(0)
+    points = random.uniform(0, 20_000, (40, 2))[random.integers(0, 40, size)] + random.normal(0, 250, (size, 2))
+    counts = random.integers(1, 9, size)
+    theirs = DBSCAN(eps=150, min_samples=size // 100).fit_predict(points, sample_weight=counts)
+    assert adjusted_rand_score(theirs, dbscan(*points.T, counts, radius=150, minimum=size // 100)) > agreement
 
 
 @pytest.mark.parametrize("cluster", [by_dbscan, by_hdbscan])

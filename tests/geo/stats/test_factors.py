@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 from scipy import optimize, special
+from scipy.ndimage import gaussian_filter1d
 from sklearn.metrics import roc_auc_score
 
-from geo.stats.factors import Trials, area_under_curve, fit_factors
+from geo.stats.factors import area_under_curve, fit_factors
+from geo.stats.odds import Trials, odds_ratios
 
 
 def simulate(slopes, *, periods=2, units=400, group_noise=0.0):
@@ -17,8 +19,8 @@ def simulate(slopes, *, periods=2, units=400, group_noise=0.0):
 def test_recovers_a_known_effect_and_agrees_with_a_direct_fit():
     data = simulate([0.7, 0, 0])
     found = fit_factors(data)
-    assert list(found.clear) == [True, False, False]
-    assert found.low[0] < np.exp(0.7) < found.high[0]
+    assert list(found.odds.clear) == [True, False, False]
+    assert found.odds.low[0] < np.exp(0.7) < found.odds.high[0]
     assert found.importance[0] > 0.1 > 10 * found.importance[1:].max()
     assert min(found.forest_auc, found.logistic_auc) > 0.65
 
@@ -26,13 +28,25 @@ def test_recovers_a_known_effect_and_agrees_with_a_direct_fit():
         score = terms[0] + data.measures @ terms[1:]
         return (data.trials * np.logaddexp(0, score) - data.successes * score).sum()
 
-    assert found.odds_ratio == pytest.approx(np.exp(optimize.minimize(deviance, np.zeros(4)).x[1:]), rel=0.01)
+    assert found.odds.ratio == pytest.approx(np.exp(optimize.minimize(deviance, np.zeros(4)).x[1:]), rel=0.01)
 
 
 def test_no_effect_is_not_found_though_neighbours_resemble_each_other():
     found = fit_factors(simulate([0, 0, 0], periods=1, group_noise=0.7))
-    assert not found.clear.any()
+    assert not found.odds.clear.any()
     assert found.forest_auc < 0.58
+
+
+def test_decoys_stop_smooth_patterns_from_lining_up_by_luck():
+    random = np.random.default_rng(0)
+    alarms = 0
+    for _ in range(40):
+        measure, hidden = gaussian_filter1d(random.normal(size=(2, 600)), 20, mode="wrap") * 8
+        decoys = np.column_stack([np.roll(measure, shift) for shift in random.integers(0, 600, 60)])
+        successes = random.binomial(20, special.expit(hidden - 1))
+        data = Trials(measure[:, None], successes[None], np.full((1, 600), 20), np.arange(600) // 20, decoys[None])
+        alarms += odds_ratios(data).clear[0]
+    assert alarms <= 4
 
 
 def test_area_under_curve_agrees_with_scikit_learn():

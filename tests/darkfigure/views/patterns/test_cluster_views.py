@@ -31,6 +31,12 @@ def test_thin_news_is_not_said_to_ignore_a_cluster(town, rows):
     assert table.loc["Police 1", "Seen by"] == "Too few to tell"
 
 
+def test_a_year_missing_from_the_news_makes_no_trend_in_the_records(town, rows):
+    news = [rows(20, at=EAST, last="2016-12-31"), rows(40, at=EAST, first="2018-01-01")]
+    table = clusters(town([rows(500), rows(2000, at=EAST)], news), ALL).table.set_index("Cluster")
+    assert table.loc["Police 1", "Trend"] == "No clear change"
+
+
 def test_an_even_scatter_has_neither_clusters_nor_hot_spots(town, rows):
     study = town([rows(3000)], [rows(100)])
     assert clusters(study, ALL).table.empty
