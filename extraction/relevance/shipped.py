@@ -7,11 +7,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from extraction.incident_types import INCIDENT_TYPES
+from extraction.labelled_file import read_labelled_file
 from extraction.labels import Passage, read_rows
 from extraction.relevance.fit import Fitted, Judged, fit_topics, frequent_terms
-from extraction.relevance.judgements import read_judgements
-from extraction.training.corpus import GEOSTRINGS, Incident, Story, fold_of
-from extraction.training.distant import _POLICE_TYPES
+from extraction.relevance.own_topic import judgements
+from extraction.training.corpus import GEOSTRINGS, Story, fold_of
+from extraction.training.distant import implied_types
 from extraction.training.vocabulary import likely_names
 
 CAMPUS_PAPER = "cavalier.jsonl"
@@ -26,7 +27,6 @@ _RARE_IN_CITY_NEWS = {"sexual", "burglary", "vehicle_theft", "vandalism", "arson
 _COMPANIONS = {
     "homicide": {"assault"},
     "assault": {"weapons"},
-    "robbery": {"assault"},
     "burglary": {"theft", "vehicle_theft"},
     "vandalism": {"arson"},
 }
@@ -61,7 +61,7 @@ def judged_corpus(corpus: Path, labels: Path, stories: Sequence[Story], passages
 
 
 def _campus_articles(corpus: Path, scenes: dict[str, list[tuple[str, ...]]]) -> Iterator[Judged]:
-    for item in read_judgements(corpus / CAMPUS_PAPER, "sexual"):
+    for item in judgements(read_labelled_file(corpus / CAMPUS_PAPER).grades, "sexual"):
         has_scene = bool(scenes[item.article.id])
         unknown = set(INCIDENT_TYPES) - {"sexual"} if item.central or has_scene else set()
         reports = None if has_scene and not (item.central or item.relevant) else bool(item.central)
@@ -84,9 +84,3 @@ def _judge(story: Story, row: _TopicRow | None, scenes: list[tuple[str, ...]]) -
     if not scenes and not story.incident.type:
         unknown |= {"robbery", "burglary"}  # the shootings database does not say
     return Judged(story.article, central, unknown=unknown, reports=True, group=story.incident.id or "")
-
-
-def implied_types(incident: Incident) -> tuple[str, ...] | None:
-    if incident.killed is not None:
-        return ("homicide",) if incident.killed else ("assault", "weapons")
-    return _POLICE_TYPES.get(incident.type or "")

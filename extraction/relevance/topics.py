@@ -51,10 +51,11 @@ class Scorer:
         self.model = model
         self._row_of = np.zeros(BUCKETS, dtype=np.int32)
         self._row_of[model.buckets] = np.arange(1, len(model.buckets) + 1)
-        self._weights = np.vstack([np.zeros_like(model.biases), model.weights]).astype(np.float32)
+        self._weights = np.vstack([np.zeros_like(model.biases), model.weights]).astype(np.float64)
 
     def margins(self, features: Features, articles: int) -> np.ndarray:
-        rows, values = self._row_of.take(features.buckets), features.values.astype(np.float32)
+        # Products of half-precision numbers add up exactly in doubles, so the order of a set cannot change a score.
+        rows, values = self._row_of.take(features.buckets), features.values.astype(np.float16).astype(np.float64)
         edges = np.searchsorted(features.articles, np.arange(articles + 1)).tolist()
         sums = [values[start:end] @ self._weights.take(rows[start:end], axis=0) for start, end in pairwise(edges)]
         return np.array(sums) + self.model.biases

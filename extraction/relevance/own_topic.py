@@ -1,20 +1,15 @@
-"""Articles labelled central, relevant or junk for one topic, and a user's own topic learned from them."""
+"""A user's own topic or entity, learned from a few articles labelled central, relevant or junk."""
 
 import random
 import re
 from collections.abc import Sequence
-from pathlib import Path
-
-from msgspec import Struct
 
 from extraction.article import Article
-from extraction.labels import read_rows
 from extraction.relevance.fit import STOP_WORDS, Fitted, Judged, fit_topics, frequent_terms
 from extraction.relevance.topics import is_english
 from extraction.relevance.words import words_of
 from geo.errors import InputError
 
-GRADES = ("central", "relevant", "junk")
 PRESUMED_NEGATIVES = 11_007  # as many as the paper used
 
 _MIN_CENTRAL = 3
@@ -22,25 +17,11 @@ _MIN_NEGATIVES = 10
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
 
 
-class _JudgedRow(Struct):
-    text: str
-    id: str | int = ""
-    title: str | None = None
-    relevance: str | None = None
-
-
-def read_judgements(path: Path, topic: str) -> list[Judged]:
-    """The articles of a labelled file that have a `relevance`."""
-    judged = []
-    for number, row in read_rows(path, _JudgedRow):
-        if grade := (row.relevance or "").strip().lower():
-            if grade not in GRADES:
-                raise InputError(
-                    f"{path.name}, line {number}: {row.relevance!r} is not a relevance. Use one of {', '.join(GRADES)}."
-                )
-            article = Article(str(row.id) or f"{path.name}:{number}", row.title or "", None, row.text)
-            judged.append(Judged(article, *({topic} if grade == wanted else set() for wanted in GRADES[:2])))
-    return judged
+def judgements(grades: Sequence[tuple[Article, str]], topic: str) -> list[Judged]:
+    return [
+        Judged(article, {topic} if grade == "central" else set(), {topic} if grade == "relevant" else set())
+        for article, grade in grades
+    ]
 
 
 def fit_own_topic(topic: str, judged: Sequence[Judged], unlabelled: Sequence[Article]) -> Fitted:

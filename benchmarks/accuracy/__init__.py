@@ -1,0 +1,1 @@
+"""Experiments behind docs/accuracy.md. Each is a script: python -m benchmarks.accuracy.NAME --help."""

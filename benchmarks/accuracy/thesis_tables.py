@@ -1,0 +1,77 @@
+"""Repeat the thesis's experiments with its own settings: Tables 8 to 15, the sampling rate and the entity types."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import typer
+
+from extraction.evaluation.mentions import score_tagger
+from extraction.evaluation.results import WHOLE_ADDRESS
+from extraction.labelled_file import read_labelled_file
+from extraction.labels import Passage
+from extraction.taggers import Tagger, thesis_crf, xgboost, xgboost_pca
+from extraction.text import tidy
+from extraction.thesis.chain import fit_chain
+from extraction.thesis.features import sentence_features
+from extraction.thesis.self_training import self_train
+from extraction.thesis.sentences import ADDRESS_FREE, tagged_articles
+from extraction.thesis.tagger import Ensemble, ThesisTagger, load_entities
+from extraction.thesis.tuning import fit_with, thesis_settings
+from extraction.training.corpus import read_corpus
+from extraction.training.everything import UNLABELLED_ARTICLES, thesis_passages, unlabelled_articles
+
+POST, CAMPUS = "blotters.jsonl", "cavalier.jsonl"
+ENTITIES = load_entities(None)
+
+
+def main(corpus: Path, held_out: Path, labels: Path = Path("data/labels")) -> None:
+    """HELD_OUT is a folder with other labelled articles of the same kinds."""
+    stories, passages = read_corpus(corpus, labels)
+    train = {name: read_labelled_file(corpus / name).passages for name in (POST, CAMPUS)}
+    tests = {name: read_labelled_file(held_out / name).passages for name in (POST, CAMPUS, "stories.jsonl")}
+    for name in train:
+        _within_one_paper(name, train[name], tests[name])
+    _entity_gain(thesis_passages(stories, passages), tests)
+    texts = [passage.article.text for passage in train[CAMPUS]]
+    texts += [article.text for article in unlabelled_articles(stories)]
+    _from_paper_to_paper(train[POST], texts[:UNLABELLED_ARTICLES], tests[CAMPUS])
+
+
+def _within_one_paper(paper: str, train: Sequence[Passage], tests: Sequence[Passage]) -> None:
+    articles = tagged_articles(train, ENTITIES)
+    methods = {"CRF": thesis_crf.METHOD, "XGBoost": xgboost.METHOD, "XGBoost + PCA": xgboost_pca.METHOD}
+    models = {name: fit_with(method, articles, thesis_settings(method)) for name, method in methods.items()}
+    for name, model in (*models.items(), ("ensemble", Ensemble([models["CRF"], models["XGBoost"]]))):
+        _show(f"{paper}, {name}", ThesisTagger(model, ENTITIES), tests)
+    _show(f"{paper}, CRF, strict retrieval", ThesisTagger(models["CRF"], ENTITIES, strict=True), tests)
+    for rate in (3, 10):
+        model = fit_with(thesis_crf.METHOD, articles, {"address_free": rate})
+        _show(f"{paper}, CRF, {rate} address-free", ThesisTagger(model, ENTITIES), tests)
+
+
+def _entity_gain(train: Sequence[Passage], tests: dict[str, list[Passage]]) -> None:
+    for label, entities in (("with", ENTITIES), ("without", None)):
+        model = fit_with(thesis_crf.METHOD, tagged_articles(train, entities), {"address_free": 3})
+        for name, passages in tests.items():
+            _show(f"{name}, CRF {label} entities", ThesisTagger(model, entities), passages)
+
+
+def _from_paper_to_paper(train: Sequence[Passage], texts: Sequence[str], tests: Sequence[Passage]) -> None:
+    labelled = [sentence for article in tagged_articles(train, ENTITIES) for sentence in article.labelled]
+    unlabelled = [sentence for text in texts for sentence in sentence_features(tidy(text), ENTITIES)]
+    before = ThesisTagger(self_train(fit_chain, labelled, [], address_free=ADDRESS_FREE), ENTITIES)
+    _show("Table 14", before, tests)
+    _show("Table 15", replace(before, model=self_train(fit_chain, labelled, unlabelled)), tests)
+
+
+def _show(name: str, tagger: Tagger, tests: Sequence[Passage]) -> None:
+    counts = score_tagger(tagger, tests)
+    mean = sum(counts[tag].f1 * counts[tag].wanted for tag in "BIE") / sum(counts[tag].wanted for tag in "BIE")
+    shown = ((key, counts[key]) for key in (*"BIE", WHOLE_ADDRESS))
+    cells = (f"{key} {c.precision:.2f}/{c.recall:.2f}/{c.f1:.2f}" for key, c in shown)
+    print(f"{name:42}", *cells, f"weighted {mean:.2f}", sep="  ", flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)

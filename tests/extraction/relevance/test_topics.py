@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+
+from extraction.article import Article
+from extraction.incident_types import INCIDENT_TYPES
+from extraction.relevance.own_topic import fit_own_topic, judgements
+from extraction.relevance.topics import Topics, to_scores, topic_file
+from geo.errors import InputError
+from tests.invented_labels import FILLER, subject_row
+
+REPORT = (
+    "Police are investigating after a student was sexually assaulted early Sunday morning near the library. "
+    "The victim told officers that the suspect grabbed her and then fled. No one has been arrested, a sergeant said."
+)
+COLUMN = (
+    "We must change the culture of sexual assault on our campus. Survivors of rape deserve better policies, and "
+    "prevention programs should reach all of us. Why does our society still look away from this issue?"
+)
+ROBBERY = (
+    "A man robbed a store at gunpoint on Monday night, police said. The robber demanded money from the clerk and "
+    "fled with the cash before officers arrived. Detectives are investigating the robbery."
+)
+
+
+def article(text):
+    return Article("a", "", None, text)
+
+
+def about(subject, number):
+    row = subject_row(subject, number)
+    return Article(row["id"], "", None, row["text"])
+
+
+def test_a_report_is_central_and_a_column_is_merely_relevant():
+    report, column, robbery = Topics.load().score([article(text) for text in (REPORT, COLUMN, ROBBERY)])
+    assert (report.central, column.central, robbery.central) == (["sexual"], [], ["robbery"])
+    assert column.relevant == ["sexual"]
+    assert tuple(report.scores) == INCIDENT_TYPES
+
+
+@pytest.mark.parametrize("text", ["", "La policía detuvo a un hombre por un robo en la calle. Police rape robbery."])
+def test_what_is_not_english_scores_nothing(text):
+    [found] = Topics.load().score([article(text)])
+    assert (found.english, found.central, found.relevant, set(found.scores.values())) == (False, [], [], {0})
+
+
+def test_a_score_does_not_depend_on_the_batch():
+    articles = [article(text) for text in (REPORT, "", COLUMN, ROBBERY)]
+    topics = Topics.load()
+    assert topics.score(articles * 20) == [topics.score([one])[0] for one in articles] * 20
+
+
+def test_margins_map_to_scores_as_in_the_paper():
+    assert to_scores(np.array([-3, -1, 0, 0.5, 1, 4])).tolist() == [0, 0, 500, 750, 1000, 1000]
+
+
+def test_a_topic_is_learned_from_a_few_articles_and_presumed_negatives(tmp_path):
+    judged = judgements([(about("flood", number), "central") for number in range(4)], "flood")
+    news = [about(subject, number) for subject in ("sport", "school") for number in range(10)]
+    fit_own_topic("flood", judged, news).model.save(tmp_path / topic_file("flood"))
+    flood, sport, report = Topics.load(tmp_path).score([about("flood", 9), about("sport", 12), article(REPORT)])
+    assert (flood.central, sport.central, report.central) == (["flood"], [], ["sexual"])
+
+
+def test_an_entity_is_told_from_its_words_apart(tmp_path):
+    def telling(words, number):
+        return Article(f"{words}{number}", "", None, f"{FILLER} So did {words}, ref {number}.")
+
+    grades = [(telling("Tarn Mill", n), "central") for n in range(5)] + [
+        (telling("tarn, mill", n), "junk") for n in range(12)
+    ]
+    fit_own_topic("mill", judgements(grades, "mill"), []).model.save(tmp_path / topic_file("mill"))
+    found = Topics.load(tmp_path).score([telling("Tarn Mill", 40), telling("mill, tarn", 41)])
+    assert [one.central for one in found] == [["mill"], []]
+
+
+@pytest.mark.parametrize(
+    ("name", "central", "others", "message"),
+    [("../up", 4, 12, "cannot name"), ("flood", 2, 12, "at least 3"), ("flood", 4, 2, "--unlabelled")],
+)
+def test_too_little_to_learn_from_is_refused(name, central, others, message):
+    judged = judgements([(about("flood", number), "central") for number in range(central)], name)
+    with pytest.raises(InputError, match=message):
+        fit_own_topic(name, judged, [about("sport", number) for number in range(others)])
+
+
+def test_a_damaged_model_is_named(tmp_path):
+    (tmp_path / topic_file("flood")).write_text("not arrays")
+    with pytest.raises(InputError, match=r"topic-flood\.npz"):
+        Topics.load(tmp_path)
