@@ -110,7 +110,7 @@ class Visitor:
         return frame
 
     def change_filter(self, *, drawn: str = ".map-view[data-drawn]") -> float:
-        """Drop the filter's last year. Give the seconds until the map is redrawn or, if it is the same, the run ends."""
+        """Drop the filter's last year. Give the seconds until the map is redrawn or, if unchanged, the run ends."""
         self.page.get_by_role("slider").nth(1).focus()
         self.page.evaluate(_START_WATCH)
         self.page.keyboard.press("ArrowLeft")

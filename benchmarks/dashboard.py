@@ -8,8 +8,8 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.browser import Visitor, find_browser, serving, serving_dashboard
-from benchmarks.seeded_study import build_seeded_study
 from benchmarks.harness import DARKFIGURE, Inputs, Row, run_command
+from benchmarks.seeded_study import build_seeded_study
 from darkfigure.filters import Filters
 from darkfigure.study import Study
 from darkfigure.views.counts import headlines, year_span

@@ -5,7 +5,7 @@ import streamlit as st
 from darkfigure.ui.downloads import offer_file
 from darkfigure.ui.findings import show_finding
 from darkfigure.ui.funnel import show_funnel
-from darkfigure.ui.session import cached, current_filters, current_study, showing_sample
+from darkfigure.ui.session import cached, current_filters, current_study, exact_addresses, showing_sample
 from darkfigure.ui.text import literal
 from darkfigure.views.counts import describe_filters, headlines
 from darkfigure.views.overview import incidents_by_year, outcomes, poor_overlap, share_placed
@@ -34,7 +34,7 @@ with st.container(horizontal=True):
 
 left, right = st.columns([3, 2], gap="large")
 with left:
-    show_finding(cached(outcomes, study, filters))
+    show_finding(cached(outcomes, study, filters, exact=exact_addresses()))
 with right:
     show_finding(cached(incidents_by_year, study, filters))
 

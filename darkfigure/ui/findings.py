@@ -30,7 +30,7 @@ def show_finding(finding: Finding, *, heading: bool = True) -> None:
     for caution in finding.cautions:
         st.caption(f":material/warning: {literal(caution)}")
     if finding.map:
-        show_map(finding.map, key=finding.title, caption=finding.sentence)
+        show_map(finding.map, key=finding.title, caption=" ".join((finding.sentence, *finding.cautions)))
     if finding.chart is not None:
         st.altair_chart(finding.chart, width="stretch")
     if finding.table is not None and len(finding.table):

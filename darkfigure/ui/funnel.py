@@ -5,6 +5,7 @@ import streamlit as st
 from darkfigure.funnel import Step, funnel_steps, step_rows
 from darkfigure.ui.downloads import offer_table
 from darkfigure.ui.session import cached, current_filters, current_study, exact_addresses
+from extraction.incident_types import TYPE_LABELS
 
 
 def show_funnel() -> None:
@@ -26,5 +27,7 @@ def _show_rows(step: Step) -> None:
     if len(rows):
         first = [name for name in ("finding", "date", "published", "type", "address", "headline") if name in rows]
         order = [*first, *rows.columns.drop([*first, "status"], errors="ignore")]
-        st.dataframe(rows, hide_index=True, placeholder="", column_order=order)
+        shown = rows[order].assign(type=rows["type"].map(TYPE_LABELS))
+        headings = {name: name.replace("_", " ").capitalize() for name in order}
+        st.dataframe(shown, hide_index=True, placeholder="", column_config=headings)
         offer_table(lambda: rows, title=step.label)

@@ -92,6 +92,10 @@ def _chosen_folder() -> Path:
         if st.query_params.get("study") != token:
             st.query_params["study"] = token
         return _opened_folders[token]
+    if token:
+        st.session_state["study token"] = None
+        st.query_params.pop("study", None)
+        st.warning("The study in this link is not open, so another is shown. Open it again on the Data page.")
     if launched := os.environ.get(STUDY_VARIABLE):
         return Path(launched)
     if "sample folder" not in st.session_state:

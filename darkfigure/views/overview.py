@@ -24,6 +24,7 @@ from extraction.incident_types import INCIDENT_TYPES
 from geo.maps.layers import MapView, Panel
 
 _FEW_COVERED = 0.25
+_NO_PROOF = "“No record found” means none in these files. It does not prove that nobody told the police."
 _OUTCOMES = {
     MATCHED: "with a police record",
     POSSIBLE: "with a possible one",
@@ -52,7 +53,7 @@ def poor_overlap(study: Study, filters: Filters) -> str | None:
     )
 
 
-def outcomes(study: Study, filters: Filters) -> Finding:
+def outcomes(study: Study, filters: Filters, *, exact: bool = False) -> Finding:
     title, incidents = "Incidents in the news", filters.apply(study.incidents())
     if incidents.empty:
         return Finding(title, "There are no news incidents of these years and types.", too_few=True)
@@ -60,10 +61,11 @@ def outcomes(study: Study, filters: Filters) -> Finding:
     parts = (f"{counts[status]:,} {words}" for status, words in _OUTCOMES.items() if counts.get(status))
     sentence = f"{len(incidents):,} in all: {', '.join(parts)}."
     unmapped = int((~incidents["mappable"]).sum())
-    layers = status_layers(incidents)
+    layers = status_layers(incidents, exact=exact)
     if unmapped:
         sentence += f" The map lacks {unmapped:,} that could not be placed."
-    return Finding(title, sentence, map=MapView([Panel("", layers)]) if layers else None)
+    cautions = (_NO_PROOF,) if counts.get(UNREPORTED) else ()
+    return Finding(title, sentence, map=MapView([Panel("", layers)]) if layers else None, cautions=cautions)
 
 
 def incidents_by_year(study: Study, filters: Filters) -> Finding:

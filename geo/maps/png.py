@@ -38,7 +38,8 @@ def map_png(view: MapView, basemap: Basemap, *, title: str, caption: str = "") -
     lines = textwrap.wrap(caption, int(width * 14))
     heights = [0.45 + 0.17 * len(lines), view.rows * (width / view.columns * tallness + 0.25), 0.9]
     figure = Figure(figsize=(width, sum(heights)), layout="constrained")
-    heading, body, foot = np.ravel(figure.subfigures(3, height_ratios=heights))
+    bands = figure.add_gridspec(3, height_ratios=heights)
+    heading, body, foot = (figure.add_subfigure(bands[index]) for index in range(3))
     heading.text(0.01, 1 - 0.1 / heights[0], title, size=13, weight="bold", va="top", **_TEXT)
     heading.text(0.01, 1 - 0.4 / heights[0], "\n".join(lines), size=8.5, va="top", **_TEXT)
     for index, panel in enumerate(view.panels):
@@ -157,8 +158,10 @@ def _draw_keys(foot: Any, layers: Sequence[Shapes | Points], *, beside_scale: bo
         )
         for layer in layers
     ]
-    names = [f"{layer.name} (larger where more)" if isinstance(layer, Points) else layer.name for layer in layers]
+    names = [layer.name for layer in layers]
+    note = "Larger dots hold more" if any(isinstance(layer, Points) for layer in layers) else ""
     place = "upper right" if beside_scale else "upper left"
-    legend = foot.legend(handles, names, loc=place, ncols=1 if beside_scale else 2, frameon=False, fontsize=8)
+    style = {"frameon": False, "fontsize": 8, "title_fontsize": 7, "alignment": "left"}
+    legend = foot.legend(handles, names, title=note, loc=place, ncols=1 if beside_scale else 3, **style)
     for text in legend.get_texts():
         text.set(**_TEXT)

@@ -106,8 +106,8 @@ def test_a_study_opened_by_one_visitor_survives_a_reload_and_is_theirs_alone(vis
     build_study(tmp_path / "study", Changes(police=[tmp_path / "police.csv"], city="Otherton"))
     visitor.open("data?years=2017&years=2018&type=Robbery")
     visitor.page.get_by_role("radio", name="Open a study").click()
-    visitor.page.get_by_placeholder("Its full path").fill(str(tmp_path / "study"))
-    visitor.page.get_by_placeholder("Its full path").press("Enter")
+    visitor.page.get_by_label("A study's folder").fill(str(tmp_path / "study"))
+    visitor.page.get_by_label("A study's folder").press("Enter")
     expect(visitor.page.get_by_test_id("stSidebar")).to_contain_text("Otherton")
     go_to(visitor, "Overview")
     visitor.open(visitor.page.url.removeprefix(f"{visitor.url}/"))
@@ -123,8 +123,9 @@ def test_tiles_are_asked_for_only_once_switched_on(visitor):
     visitor.map()
     assert visitor.blocked == []
     switch = visitor.page.get_by_text("OpenStreetMap tiles")
-    with visitor.page.expect_event("requestfailed"):  # the visitor stops it, so nothing leaves the machine
+    with visitor.page.expect_event("requestfailed") as stopped:  # by the visitor, so nothing leaves the machine
         switch.click()
+    assert stopped.value.headers["referer"] == f"{visitor.url}/"  # OpenStreetMap asks for one; it names no page
     switch.click()
     visitor.settle()
     expect(visitor.page.frame_locator("iframe").locator(".leaflet-control-attribution")).to_have_count(0)
