@@ -11,9 +11,9 @@ _GAP = r"[\s_+.,/–-]+"
 _SUFFIX = f"(?:{'|'.join(SUFFIXES)}|broadway)"
 _COUNTED = r"block|blk|in|on|at|near|of|and|to|years?|shot|killed|dead|hurt|injured|wounded|people|[ap]\.?m"
 _NAME_WORD = rf"(?!(?:{_COUNTED})(?![^\W_]))(?:[^\W_]|['’]){{1,30}}"
-_OTHER_HOUSES = r"(?:[a-z]?\s?(?:&|and|or|to)\s?\d{1,6}){0,3}(?:-?[a-z]|\s?½)?"
+_OTHER_HOUSES = r"(?:[a-z]?\s?(?:&|and|or|to)\s?\d{1,6}){0,3}(?:-?[a-z]|\s?½|[\s-]1/2)?"
 _BEFORE_A_STREET = re.compile(
-    rf"{_OTHER_HOUSES}{_GAP}(?:1/2{_GAP})?(?:{_NAME_WORD}{_GAP}){{1,5}}?{_SUFFIX}(?![a-z])"
+    rf"{_OTHER_HOUSES}{_GAP}(?:{_NAME_WORD}{_GAP}){{1,5}}?{_SUFFIX}(?![a-z])"
     rf"|{_OTHER_HOUSES}{_GAP}(?:(?:[ns]?[ew]|[ns]|(?:north|south)(?:east|west)?|east|west){_GAP}[^\W_]|broadway"
     rf"|(?:avenue|ave|highway|hwy|route|via|calle|camino|rue){_GAP}[^\W_])"
     r"|(?:[a-z]{3,30})(?:street|st|avenue|ave|road|rd|drive|lane|blvd)(?![a-z])",  # run together, as in file names
@@ -63,6 +63,8 @@ def hide_house_numbers(text: str, known: Collection[int] = ()) -> str:
 
 def _is_house(number: re.Match[str]) -> bool:
     text, start, end = number.string, number.start(), number.end()
+    if len(number[0]) == 1 and " 1/2" in text[max(0, start - 3) : end + 2]:
+        return text.startswith(" 1/2", end) and bool(_BEFORE_A_STREET.match(text, end))
     if _BEFORE_A_STREET.match(text, end) or _AFTER_A_STREET.search(text, max(0, start - _LOOK_BACK), start):
         return True
     if _LEADS_TO_A_HOUSE.search(text, max(0, start - _LOOK_BACK), start) and _BEFORE_A_NAME.match(text, end):

@@ -93,7 +93,7 @@ class Study:
         return self.reviewed.links
 
     def articles(self) -> pd.DataFrame:
-        return self.results.table("articles")
+        return self._articles
 
     def article_text(self, row: int) -> str:
         part, part_row = self.articles()[["part", "part_row"]].iloc[row]
@@ -154,6 +154,12 @@ class Study:
         frame["note"] = pd.Series(list(notes), index=noted.index, dtype="str").reindex(frame.index, fill_value="")
         frame.loc[noted.index, "exact_note"] = [hide_units(note) for note in noted["exact_note"]]
         return frame
+
+    @cached_property
+    def _articles(self) -> pd.DataFrame:
+        articles, mentions = self.results.table("articles"), self.results.table("mentions")
+        rejected = mentions["article"][mentions["incident"].isin(list(self.reviewed.rejected))].to_numpy()
+        return articles.assign(scenes=articles["scenes"] - np.bincount(rejected, minlength=len(articles)))
 
     @cached_property
     def _cases(self) -> pd.DataFrame:

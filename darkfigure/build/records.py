@@ -1,5 +1,6 @@
 """The police side of a build: each file read once, then all of them merged, placed and their coverage inferred."""
 
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -7,7 +8,6 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 from pyarrow import feather
 
 from darkfigure.build.surroundings import Surroundings
@@ -19,7 +19,7 @@ from darkfigure.preferences import load_preferences
 from darkfigure.readers.police.read import PoliceTable, read_police
 from darkfigure.records.assemble import assemble_records
 from darkfigure.settings import PoliceFile
-from darkfigure.store.tables import read_frame, write_shapes
+from darkfigure.store.tables import read_frame, write_large, write_shapes
 from darkfigure.summary import PoliceReading, RecordsSummary
 
 _CASE_COLUMNS = ["date", "has_time", "date_is_report", "year", "type", "address", "latitude", "longitude", "mappable"]
@@ -62,13 +62,15 @@ def _write_file(workspace: Workspace, entry: PoliceFile, done: float, part: Path
     reading = PoliceReading(
         file=entry.file, rows=len(table.rows), skipped=table.skipped, warnings=table.warnings, layout=table.layout
     )
-    feather.write_feather(table.rows, part / "rows.arrow", chunksize=max(1, len(table.rows)))
+    feather.write_feather(
+        table.rows, part / "rows.arrow", compression="uncompressed", chunksize=max(1, len(table.rows))
+    )
     (part / "reading.json").write_bytes(msgspec.json.encode((reading, str(table.latest))))
 
 
 def _read_file(part: Path) -> tuple[PoliceReading, PoliceTable]:
     reading, latest = msgspec.json.decode((part / "reading.json").read_bytes(), type=tuple[PoliceReading, str])
-    rows = feather.read_table(part / "rows.arrow")
+    rows = feather.read_table(part / "rows.arrow", memory_map=True)
     return reading, PoliceTable(rows, reading.layout, reading.skipped, reading.warnings, np.datetime64(latest))
 
 
@@ -89,10 +91,15 @@ def _write_records(workspace: Workspace, surroundings: Surroundings, files: dict
     case_numbers = np.arange(len(table))
     if len(firsts) < len(table):
         case_numbers = pc.index_in(table["case"], table["case"].take(firsts).cast(pa.string())).to_numpy()
-    pq.write_table(table.append_column("case_number", pa.array(case_numbers, pa.int32())), part / "records.parquet")
-    pq.write_table(table.select(_CASE_COLUMNS).take(firsts).append_column("row", [firsts]), part / "cases.parquet")
-    pq.write_table(records.known_points, part / "known_points.parquet")
-    lines = surroundings.index.lines()
+    tables = {
+        "records": table.append_column("case_number", pa.array(case_numbers, pa.int32())),
+        "cases": table.select(_CASE_COLUMNS).take(firsts).append_column("row", [firsts]),
+        "known_points": records.known_points,
+    }
+    with ThreadPoolExecutor() as threads:
+        writing = threads.map(write_large, tables.values(), (part / f"{name}.parquet" for name in tables))
+        lines = surroundings.index.lines()
+        list(writing)  # raises what a thread raised, such as a full disk
     names, kinds = [line.name for line in lines], [line.kind for line in lines]
     write_shapes(part / "lines.parquet", [line.geometry for line in lines], name=names, kind=kinds)
     summary = RecordsSummary(

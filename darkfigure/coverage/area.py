@@ -7,7 +7,7 @@ from shapely.geometry.base import BaseGeometry
 
 from geo.projection import Projection
 
-_FEWEST_POINTS = 30
+_FEWEST_POINTS, _MOST_POINTS = 30, 60_000
 _CELL_SIZES_M = (250, 500, 1000, 2000, 4000)
 _LONE_SHARE = 0.02  # by Good-Turing, also the share of future records that would fall outside the cells
 _STRAY_SHARE = 0.005
@@ -22,6 +22,8 @@ def infer_area(
         return boundary, "the study's boundary"
     if len(latitude) < 3:
         return None, "the blocks that its records name"
+    step = len(latitude) // _MOST_POINTS + 1
+    longitude, latitude = longitude[::step], latitude[::step]
     projection = Projection.around(longitude, latitude)
     ground = projection.geometry_to_degrees(_ground(*projection.to_metres(longitude, latitude)))
     if boundary is None:

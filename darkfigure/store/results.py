@@ -1,6 +1,5 @@
 """The tables of one finished build, as they were written, read when first needed."""
 
-from collections.abc import Hashable
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -21,9 +20,7 @@ class Results:
         self.folder = folder
         self.build = build
         self._frames: dict[tuple[str | None, ...], pd.DataFrame] = {}
-        self.rejudged: dict[
-            Hashable, tuple[dict[str, Any], pd.DataFrame]
-        ] = {}  # outcomes of corrections, kept for reuse
+        self.rejudged: dict[str, Any] = {}  # the outcomes of corrections, kept for reuse
 
     def check(self) -> None:
         """Refuse a study of a newer format, or one whose results are gone, before anything reads it."""

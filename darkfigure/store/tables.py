@@ -57,6 +57,12 @@ def _batch(path: Path, number: int) -> pa.Table:
         return file.read_row_group(number)
 
 
+def write_large(table: pa.Table, path: Path) -> None:
+    """Trying a dictionary on ids and coordinates, and keeping statistics that nothing reads, would double the time."""
+    repeated = [field.name for field in table.schema if pa.types.is_dictionary(field.type)]
+    pq.write_table(table, path, use_dictionary=repeated, write_statistics=False)
+
+
 def write_shapes(path: Path, shapes: Any, **columns: list[str]) -> None:
     arrays = {name: pa.array(values, pa.string()) for name, values in columns.items()}
     pq.write_table(pa.table({**arrays, "geometry": pa.array(shapely.to_wkb(list(shapes)), pa.binary())}), path)

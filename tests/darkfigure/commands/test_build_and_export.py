@@ -1,0 +1,52 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from tests.grid_town import background, write_news, write_police, write_streets
+
+
+def darkfigure(*words):
+    return subprocess.run([sys.executable, "-m", "darkfigure", *map(str, words)], capture_output=True, text=True)
+
+
+@pytest.fixture(scope="module")
+def built(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("files")
+    news = write_news(folder, [("2020-06-10", "robbery", "1012 Elder St"), ("2013-06-10", "robbery", "300 Ivy St")])
+    files = "--news", news, "--police", write_police(folder, background()), "--streets", write_streets(folder)
+    return folder / "study", darkfigure("build", folder / "study", "--city", "Marlow", *files)
+
+
+def test_build_ends_with_a_summary_on_standard_error(built):
+    _, done = built
+    assert (done.returncode, done.stdout) == (0, "")
+    assert "900 rows read, 0 skipped" in done.stderr
+    assert "No record found: 1; Not covered: 1" in done.stderr
+
+
+def test_export_gives_blocks_unless_asked(built):
+    def addresses(*options):
+        lines = darkfigure("export", built[0], "incidents", "--format", "jsonl", *options).stdout.splitlines()
+        return [json.loads(line)["address"] for line in lines]
+
+    assert addresses("--year", "2019-2020", "--type", "Robbery") == ["1000 block of Elder St"]
+    assert addresses("--exact-addresses") == ["300 Ivy St", "1012 Elder St"]
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["export", "{study}", "nothing"], "no table named 'nothing'"),
+        (["export", "{study}", "police", "--year", "2020-2015"], "--year takes"),
+        (["export", "{study}/inputs", "police"], "is not a study"),
+        (["build", "{study}", "--news", "absent.jsonl"], "absent.jsonl is not a file"),
+        (["build", "{study}-empty"], "needs a police file or a news file"),
+    ],
+)
+def test_bad_input_gets_a_message(built, words, message):
+    done = darkfigure(*(word.format(study=built[0]) for word in words))
+    assert done.returncode == 1
+    assert message in done.stderr
+    assert "Traceback" not in done.stderr
