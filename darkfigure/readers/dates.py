@@ -93,7 +93,7 @@ def _split(cells: Column) -> tuple[Column, Column]:
     uniform = r"^[\d/.-]{10}[ T]\d\d:\d\d(:\d\d)?(\.0+)?( [AP]M|Z|[-+][\d:]+)?$|^$"
     if longest and pc.all(pc.match_substring_regex(cells, uniform)).as_py():
         return pc.utf8_slice_codeunits(cells, 0, 10), pc.utf8_slice_codeunits(cells, 11, longest)
-    for odd, plain in (r"[\x{a0}\x{202f}]", " "), (r"^(\d\d[A-Za-z]{3}\d{2,4}):", r"\1 "):
+    for odd, plain in (r"[\s\x{a0}\x{202f}]{2,}|[\n\r\t\x{a0}\x{202f}]", " "), (r"^(\d\d[A-Za-z]{3}\d{2,4}):", r"\1 "):
         cells = pc.replace_substring_regex(cells, odd, plain)
     cells = pc.replace_substring_regex(cells, r"^((?:19|20)\d{6})T?(\d\d)(\d\d)(\d\d)?(Z?)$", r"\1 \2:\3\5")
     parts = pc.extract_regex(cells, _STAMP)

@@ -19,7 +19,7 @@ def parse_clock_column(column: Column | Sequence[str]) -> np.ndarray:
     Spreadsheets drop leading zeros, so "30" is half past midnight in a column that also holds "2230".
     """
     texts, positions = distinct(column if isinstance(column, Column) else pa.array(column, pa.string()))
-    texts = [re.sub(r"^(\d+)[.,]0$|^(\d),(\d{3})$", r"\1\2\3", text) for text in texts]
+    texts = [re.sub(r"^(\d+)[.,]0$|^(\d),(\d{3})$", r"\1\2\3", text.strip("'")) for text in texts]
     whole = [int(text) for text in texts if text.isdecimal() and len(text) < 7]
     usual = np.quantile(whole, 0.8, method="higher") if whole else 0
     width = 6 if usual > 9999 else 4 if usual > 24 else 2

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from darkfigure.readers.columns import Column, encode, parse_numbers
 from darkfigure.readers.police.layout import Layout
-from darkfigure.readers.police.towns import find_town
+from darkfigure.readers.police.towns import Town, find_town, towns_named_in
 from geo.errors import InputError
 from geo.projection import metres_between
 
@@ -29,7 +29,7 @@ class Coordinates:
         return (float(np.median(self.longitude[real])), float(np.median(self.latitude[real]))) if len(real) else None
 
 
-def read_coordinates(table: pa.Table, layout: Layout, *, town: str) -> Coordinates:
+def read_coordinates(table: pa.Table, layout: Layout, *, town: str, file_name: str = "") -> Coordinates:
     """NaN where the file gives none; 0,0 stays 0,0 in any system, to be listed as a stand-in."""
     if layout.longitude and layout.latitude:
         x, y = parse_numbers(table[layout.longitude]), parse_numbers(table[layout.latitude])
@@ -45,10 +45,11 @@ def read_coordinates(table: pa.Table, layout: Layout, *, town: str) -> Coordinat
     if centre is None:
         return points
     if max(map(abs, centre)) > 180:
-        return _unproject(points, centre, layout.crs, town)
+        return _unproject(points, layout.crs) if layout.crs else _unproject_unaided(points, centre, town, file_name)
     # Nobody polices Antarctica: the two columns are the wrong way round.
-    if not -60 < centre[1] < 72:
-        return Coordinates(points.latitude, points.longitude)
+    if not -60 < centre[1] < 72 and abs(centre[0]) < 72:
+        points, centre = Coordinates(points.latitude, points.longitude), centre[::-1]
+    # Some American files leave the minus off their longitudes.
     if centre[0] > 50 and (home := find_town(town)) and abs(home.longitude + centre[0]) < 1:
         return Coordinates(-np.abs(points.longitude), points.latitude)
     return points
@@ -64,14 +65,22 @@ def _split_points(column: Column) -> tuple[np.ndarray, np.ndarray]:
     return np.where(x_first, first, second)[rows], np.where(x_first, second, first)[rows]
 
 
-def _unproject(points: Coordinates, centre: tuple[float, float], crs: str | None, town: str) -> Coordinates:
+def _unproject_unaided(points: Coordinates, centre: tuple[float, float], town: str, file_name: str) -> Coordinates:
+    home = find_town(town)
+    for candidate in [home] if home else towns_named_in(file_name)[:4]:
+        if crs := _find_crs(centre, candidate):
+            found = _unproject(points, crs)
+            if not home:
+                found.warnings.append(f"Its x and y are read as {crs}, which puts them in {candidate.name}.")
+            return found
+    nowhere = np.full(len(points.longitude), np.nan)
+    fix = "Choose the coordinate system" if home else "Give the study's city or the coordinate system"
+    return Coordinates(nowhere, nowhere, None, [f"Its x and y are in an unknown system, so are not used. {fix}."])
+
+
+def _unproject(points: Coordinates, crs: str) -> Coordinates:
     import pyproj
 
-    crs = crs or _find_crs(centre, town)
-    if crs is None:
-        nowhere = np.full(len(points.longitude), np.nan)
-        fix = "Choose the coordinate system" if find_town(town) else "Give the study's city or the coordinate system"
-        return Coordinates(nowhere, nowhere, None, [f"Its x and y are in an unknown system, so are not used. {fix}."])
     try:
         transformer = pyproj.Transformer.from_crs(crs, 4326, always_xy=True)
     except pyproj.exceptions.ProjError as error:
@@ -82,13 +91,10 @@ def _unproject(points: Coordinates, centre: tuple[float, float], crs: str | None
     return Coordinates(degrees[0], degrees[1], crs)
 
 
-def _find_crs(centre: tuple[float, float], town_name: str) -> str | None:
+def _find_crs(centre: tuple[float, float], town: Town) -> str | None:
     """The system, of those meant for the town, that puts the file's middle point there."""
     import pyproj
 
-    town = find_town(town_name)
-    if town is None:
-        return None
     around = pyproj.aoi.AreaOfInterest(town.longitude, town.latitude, town.longitude, town.latitude)
     systems = pyproj.database.query_crs_info("EPSG", pyproj.enums.PJType.PROJECTED_CRS, around, contains=True)
     landings = []

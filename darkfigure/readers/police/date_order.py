@@ -6,6 +6,7 @@ from contextlib import suppress
 import numpy as np
 import pyarrow as pa
 
+from darkfigure.readers.columns import Column
 from darkfigure.readers.date_spellings import DateOrder, month_number
 from darkfigure.readers.dates import AmbiguousDatesError, parse_dates
 from darkfigure.readers.police.profile import Profile, profile_columns
@@ -43,3 +44,22 @@ def _agreement(profile: Profile, stamps: np.ndarray) -> float:
     if profile.share(r"\d{4}[-/]\d\d[-/]\d\d.*") > 0.9:
         return float(np.mean(np.abs(parse_dates(profile.cells, order="ymd").start - stamps) < np.timedelta64(2, "D")))
     return 0
+
+
+def order_from_run_of_days(cells: Column, *, has_time_column: bool) -> DateOrder | None:
+    """The order that makes a run of days out of many records, where the other makes one day a month."""
+    readings = {order: parse_dates(cells[:100_000], order=order) for order in _ORDERS}
+    runs = []
+    for order, dates in readings.items():
+        days = np.unique(dates.start[~np.isnat(dates.start)].astype("datetime64[D]"))
+        # A file with no times may well date every record to the first of its month.
+        timed = has_time_column or np.any(dates.start.astype(np.int64) % 86_400)
+        maybe_monthly = not timed and len(days) and str(days[0])[5:7] == "01"
+        if (
+            len(days) > 1
+            and len(cells) >= 10 * len(days)
+            and np.diff(days).max().astype(int) == 1
+            and not maybe_monthly
+        ):
+            runs.append(order)
+    return runs[0] if len(runs) == 1 else None

@@ -1,5 +1,8 @@
 """Fill in what a layout leaves unset, from the names and values of a file's first rows."""
 
+import re
+from collections import Counter
+
 import msgspec
 import pyarrow as pa
 
@@ -10,6 +13,7 @@ from darkfigure.readers.police.layout import ROLE_LABELS, Layout
 from darkfigure.readers.police.profile import profile_columns
 from geo.errors import InputError
 
+_TOWN_AFTER_ADDRESS = re.compile(r"[,\n] ?([A-Za-z][A-Za-z .]{2,30}),? ([A-Z]{2})(?: \d{5}|\n|$)")
 # Choosing one way to give an address or a point sets aside the guesses for the other ways.
 _RIVALS = (
     (("address",), ("number", "direction", "street", "street_type", "direction_after")),
@@ -46,13 +50,14 @@ def guess_columns(head: pa.Table, layout: Layout, *, file_name: str) -> Layout:
 
 
 def guess_town(head: pa.Table) -> str:
-    """The commonest town and state that the file itself names, such as "DALLAS, TX"."""
+    """The commonest town that the file names, in columns of its own or after its addresses: "DALLAS, TX"."""
     profiles = profile_columns(head)
-    parts = []
-    for pattern in (
-        r"^(incident |location )?(city|town|municipality)( name)?$",
-        r"^(incident |location )?(state|prov\w*)$",
-    ):
-        values = next((profile.values for profile in profiles if profile.named(pattern) and profile.values), [""])
-        parts.append(max(sorted(set(values)), key=values.count))
-    return ", ".join(filter(None, parts)) if parts[0] else ""
+
+    def commonest(pattern: str) -> str:
+        named = (profile.values for profile in profiles if profile.named(rf"^(\w+ )?({pattern})( name)?$"))
+        return Counter(next(filter(None, named), [""])).most_common(1)[0][0]
+
+    if town := commonest("city|town|municipality"):
+        return ", ".join(filter(None, [town, commonest("state|province")]))
+    found = (_TOWN_AFTER_ADDRESS.search(value[:200]) for profile in profiles for value in profile.tested)
+    return Counter([f"{match[1]}, {match[2]}" for match in found if match] or [""]).most_common(1)[0][0]

@@ -66,11 +66,11 @@ def _offence_score(profile: Profile) -> float:
     if not in_words and not profile.named(r"nibrs|\bucr|\bibr\b|offen[cs]e"):
         return 0
     recognised = _recognised(profile)
-    if recognised < (0.7 if not in_words else 0.5 if name == 0 else 0.1 if name < 2.5 else 0):
+    if recognised < (0.7 if not in_words else 0.5 if name == 0 else 0.1 if name < 2 else 0):
         return 0
     if recognised < 0.1 and profile.share(r".*\d{4}.*") > 0.5:
         return 0
-    broad = profile.share(r"(crimes? against )?(persons?|property|society|violent)( crimes?)?")
+    broad = profile.share(r"(crimes? against )?(persons?|property|society|violent|other)( crimes?)?")
     return (name + 3 * recognised - 3 * broad) * profile.filled * (1 if in_words else 0.6)
 
 

@@ -27,8 +27,11 @@ _NUMBER = r"\d[\d,.\s]*(e\+?\d+)?x*[a-z]?(\s*(-|to)\s*\d+)?( (block|blk|bl)\.?( 
 _NUMBER_NAME = (
     r"block|\bblk|hundred|(house|street|\bst|\bstr|addr\w*|civic|building) ?(n[obur]|range)|address$|^number$"
 )
-_X_NAME = r"\bx\b|xcoord|xblock|coordx|geox|pointx|mapx|easting|\blon|\blng|longit|[a-z]lon(g)?$"
-_Y_NAME = r"\by\b|ycoord|yblock|coordy|geoy|pointy|mapy|northing|\blat\b|latit|\blatt|[a-z]{3}lat$"
+_AXIS_NAMES = (
+    (r"\blon\b|\blng\b|longit|long?$|\blong\b|easting", r"\blat\b|latit|\blatt|[a-z]{3}lat$|northing"),
+    (r"\bx\b|xcoord|xblock|(coord|geo|point|map)x", r"\by\b|ycoord|yblock|(coord|geo|point|map)y"),
+)
+_DISTRICTS = {r"council|school|superv|vot|transit": 0, r"precinct|\bpct\b": 2, r"district|division": 1}
 
 
 def guess_where(profiles: list[Profile]) -> dict[str, Profile | None]:
@@ -37,7 +40,7 @@ def guess_where(profiles: list[Profile]) -> dict[str, Profile | None]:
         **guess_coordinates(profiles),
         "district": best(
             profiles,
-            lambda p: (1 < p.distinct < 150) * p.name_score({r"council|school|superv|vot|transit": 0, **_DISTRICTS}),
+            lambda p: (1 < p.distinct < 150) * p.name_score(_DISTRICTS),
         ),
         "premises": best(
             profiles,
@@ -49,9 +52,6 @@ def guess_where(profiles: list[Profile]) -> dict[str, Profile | None]:
             ),
         ),
     }
-
-
-_DISTRICTS = {r"precinct|\bpct\b": 2, r"district|division": 1}
 
 
 def _is_street_address(text: str) -> bool:
@@ -79,7 +79,8 @@ def _address(profiles: list[Profile]) -> dict[str, Profile | None]:
     cross = best(
         others,
         lambda p: (
-            p.named(r"cross|\bx ?st|(street|st|road) (name )?(2|b)$|intersecting") and p.share(r".*[a-z]{3}.*") > 0.5
+            p.named(r"cross|\bx ?st|(street|st|road) (name )?(2|b)$|intersecting")
+            and p.share(r".*[a-z]{3}.*") > 0.5 > p.share(_STREET_TYPE)
         ),
     )
     if main.share(r"\d+x*\s+(?!1/2|(st|ave?)\b)\S.*") > 0.4:
@@ -93,6 +94,7 @@ def _address(profiles: list[Profile]) -> dict[str, Profile | None]:
             and p.share(_NUMBER) > 0.7
         ),
     )
+    others = [profile for profile in others if not profile.named(r"cross|intersecting")]
     street_type = best(others, lambda p: p.named(r"type|suf|sfx") and p.distinct > 0 and p.share(_STREET_TYPE) > 0.7)
     directions = [p for p in others if p.named(r"dir|pre|suf|sfx|post|quad") and p.share(_DIRECTION) > 0.8]
     after = best(directions, lambda p: p.named(r"suf|sfx|post|quad"))
@@ -110,19 +112,36 @@ def _address(profiles: list[Profile]) -> dict[str, Profile | None]:
 
 
 def guess_coordinates(profiles: list[Profile]) -> dict[str, Profile | None]:
-    def axis(name: str, other: str, *, degrees: bool) -> Profile | None:
-        named = (p for p in profiles if p.named(name) and not p.named(other))
+    def axis(name: str, *, degrees: bool) -> Profile | None:
+        named = (profile for profile in profiles if _axis_named(profile) == name)
         return best(named, lambda profile: _coordinate_score(profile, degrees=degrees))
 
-    longitude, latitude = axis(_X_NAME, _Y_NAME, degrees=True), axis(_Y_NAME, _X_NAME, degrees=True)
+    longitude, latitude = axis("x", degrees=True), axis("y", degrees=True)
     if longitude and latitude and longitude.values:
         return {"longitude": longitude, "latitude": latitude}
     if point := best(profiles, lambda p: (p.share(f".*?(?:{POINT_PATTERN}).*") > 0.5) * p.filled):
         return {"point": point}
-    x, y = axis(_X_NAME, _Y_NAME, degrees=False), axis(_Y_NAME, _X_NAME, degrees=False)
+    x, y = axis("x", degrees=False), axis("y", degrees=False)
     if x and y:
         return {"x": x, "y": y}
+    if not (longitude and latitude):
+        # Unnamed degrees lie within one city and have many decimals. Which is which is settled on reading.
+        unnamed = [p for p in profiles if p.share(r"-?\d{1,3}\.\d{3,}") > 0.8 and len(p.numbers) and _within_a_city(p)]
+        latitude, longitude = unnamed if len(unnamed) == 2 else (None, None)
     return {"longitude": longitude, "latitude": latitude} if longitude and latitude else {}
+
+
+def _axis_named(profile: Profile) -> str:
+    """Words outrank letters: "LATITUDE_X" is a latitude."""
+    for x_name, y_name in _AXIS_NAMES:
+        if (is_x := profile.named(x_name)) != profile.named(y_name):
+            return "x" if is_x else "y"
+    return ""
+
+
+def _within_a_city(profile: Profile) -> bool:
+    low, high = np.quantile(profile.numbers, [0.2, 0.8])
+    return bool(high - low < 0.5 and abs(low) > 1)
 
 
 def _coordinate_score(profile: Profile, *, degrees: bool) -> float:

@@ -80,3 +80,8 @@ class Layout(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forb
     def columns(self) -> dict[str, str]:
         """The column of each role that has one."""
         return {role: name for role in ROLE_LABELS if (name := getattr(self, role))}
+
+    def has_place(self) -> bool:
+        return bool(
+            self.address or self.street or self.point or (self.latitude and self.longitude) or (self.x and self.y)
+        )

@@ -32,10 +32,9 @@ def check_layout(file: TableFile, layout: Layout) -> None:
         raise InputError(f"{file.name} has no rows under its header. Export it again.")
     if layout.file_type and layout.file_type not in TYPE_LABELS:
         raise InputError(f'{file.name}: the type "{layout.file_type}" is not one of {", ".join(TYPE_LABELS)}.')
-    has_point = (layout.latitude and layout.longitude) or layout.point or (layout.x and layout.y)
     for found, what in (
         (layout.date or layout.year, "dates"),
-        (layout.address or layout.street or has_point, "addresses or coordinates"),
+        (layout.has_place() or layout.offence, "offences, addresses or coordinates"),
     ):
         if not found:
             raise InputError(

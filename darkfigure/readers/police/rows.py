@@ -65,7 +65,7 @@ class PoliceTable:
 def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -> PoliceTable:
     """Rows of a file, all or some, under a layout whose columns are settled."""
     town = city or guess_town(file.head)
-    points = read_coordinates(table, layout, town=town)
+    points = read_coordinates(table, layout, town=town, file_name=file.name)
 
     def find_zone() -> str | None:
         centre = points.centre()
@@ -94,6 +94,8 @@ def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -
     rows, skipped = _without_notes(rows, table, layout)
     if undated := rows["date"].null_count:
         warnings.append(f"{undated:,} of its rows have no readable date.")
+    if not layout.has_place():
+        warnings.append("No column of addresses or coordinates was found, so nothing in it can be mapped or matched.")
     if not layout.date and not layout.day:
         warnings.append(f"It dates its rows only to the {'month' if layout.month else 'year'}.")
     resolved = msgspec.structs.replace(
@@ -139,14 +141,15 @@ def _offences(table: pa.Table, layout: Layout, file_name: str) -> tuple[pa.Dicti
         columns = (table[name] for name in (layout.offence, layout.detail) if name)
         # Officers sometimes type an address where the offence should be.
         return map_text(lambda *cells: hide_house_numbers(_tidy(*cells)), *columns), None, []
-    file_type, warnings = layout.file_type, []
+    file_type, offence, warnings = layout.file_type, TYPE_LABELS.get(layout.file_type or "", ""), []
     if file_type is None:
-        kind = classify_offence(re.sub(r"\..*", "", file_name))
+        words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", file_name.partition(".")[0])).capitalize()
+        kind = classify_offence(words)
         if kind and not kind.vague and kind.type != "other":
-            file_type = kind.type
+            file_type, offence = kind.type, words
             warnings = [
-                f"It has no offence column; by its name, every row is taken as {TYPE_LABELS[file_type].lower()}."
+                f"It has no offence column; by its name, every row is taken as {TYPE_LABELS[kind.type].lower()}."
             ]
         else:
             warnings = ["It has no offence column, so its rows have no type. Choose a type for the whole file."]
-    return from_distinct([TYPE_LABELS.get(file_type or "", "")], np.zeros(table.num_rows, int)), file_type, warnings
+    return from_distinct([offence], np.zeros(table.num_rows, int)), file_type, warnings

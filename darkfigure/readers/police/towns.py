@@ -49,6 +49,13 @@ def find_town(text: str) -> Town | None:
     return None
 
 
+def towns_named_in(text: str) -> list[Town]:
+    """The large towns whose names stand in a text such as a file's name, largest first."""
+    words = f" {' '.join(re.findall('[a-z]+', _plain(text.replace('.', ' '))))} "
+    named = (town for town in _towns(15_000) if town.population > 50_000 and f" {_plain(town.name)} " in words)
+    return sorted(named, key=lambda town: -town.population)
+
+
 def nearest_town(longitude: float, latitude: float) -> Town:
     towns = _towns(15_000)
     longitudes, latitudes = np.array([(town.longitude, town.latitude) for town in towns]).T

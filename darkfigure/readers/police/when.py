@@ -11,7 +11,7 @@ from darkfigure.readers.date_spellings import DateOrder, month_number
 from darkfigure.readers.dates import NO_DATE, AmbiguousDatesError, Dates, parse_dates
 from darkfigure.readers.police import local_time
 from darkfigure.readers.police.clock_column import parse_clock_column
-from darkfigure.readers.police.date_order import order_from_other_columns
+from darkfigure.readers.police.date_order import order_from_other_columns, order_from_run_of_days
 from darkfigure.readers.police.guess_when import moment_of, read_either_way
 from darkfigure.readers.police.layout import Layout
 from darkfigure.readers.police.local_time import DAY, HOUR, seconds_of_day
@@ -127,7 +127,9 @@ def _main_dates(table: pa.Table, head: pa.Table, layout: Layout, file_name: str)
     try:
         return parse_dates(table[layout.date], order=layout.date_order, name=f'{file_name}, column "{layout.date}",')
     except AmbiguousDatesError:
-        order = order_from_other_columns(head, layout.date)
+        order = order_from_other_columns(head, layout.date) or order_from_run_of_days(
+            table[layout.date], has_time_column=bool(layout.time or layout.hour)
+        )
         if order is None:
             raise
         return parse_dates(table[layout.date], order=order)

@@ -110,7 +110,7 @@ def _show_formats(found: Layout, chosen: Layout, change: Any, key: str) -> None:
     for name, label, options in choices:
         with next(cells):
             widgets.choice(label, options, getattr(found, name), partial(change, name), key=f"{key} {name}")
-    if found.x or found.point or found.crs:
+    if found.x or found.point or found.crs or chosen.crs:
         with next(cells):
             widgets.text(
                 "Coordinate system",

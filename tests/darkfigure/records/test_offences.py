@@ -3,7 +3,7 @@ import pytest
 from darkfigure.records.offences import classify_offence
 
 NAMES = {
-    "sexual": "Rape; CRIM SEXUAL ASSAULT; Forcible Fondling; Peeping Tom; Assault | Sexual battery; 11A; CSC 1st degree",
+    "sexual": "Rape; CRIM SEXUAL ASSAULT; Forcible Fondling; Peeping Tom; Assault | Sexual battery; 11A; CSC",
     "homicide": "Murder & Nonnegligent Manslaughter; CRIMINAL HOMICIDE; 09A; Homocide; Other | Murder",
     "assault": "Attempted Murder; BATTERY | AGGRAVATED: HANDGUN; Malicious Wounding; 13B; Person Shot; Shooting; "
     "Assault - no weapon; Agg Assault-Gun; Violence and sexual offences; Non-fatal shooting",

@@ -53,6 +53,11 @@ def test_another_column_may_settle_the_date_order(read, column, value):
     assert police.rows["date"][0].as_py() == datetime(2024, 2, 1)
 
 
+def test_so_may_a_run_of_full_days(read):
+    lines = [f"0{day}/03/2024,Theft,1 Alder St" for day in (4, 5, 6)] * 10
+    assert read("Date,Type,Address", *lines).layout.date_order == "dmy"
+
+
 def test_otherwise_it_is_asked_for(read):
     with pytest.raises(InputError, match=r'export.csv, column "Date".*01/02/2024'):
         read("Date,Type,Address", "01/02/2024,Theft,1 Alder St")
@@ -69,7 +74,11 @@ def test_a_missing_date_falls_back_on_the_report(read):
 def test_projected_points_need_a_city_or_a_system(read):
     lines = "date,type,block,x,y", "2024-01-05,Theft,1XX ALDER ST,492000,5457000"
     assert "unknown system" in read(*lines).warnings[0]
-    for police in read(*lines, city="Vancouver, BC"), read(*lines, crs="EPSG:26910"):
+    for police in (
+        read(*lines, city="Vancouver, BC"),
+        read(*lines, crs="EPSG:26910"),
+        read(*lines, name="vancouver.csv"),
+    ):
         assert police.layout.crs == "EPSG:26910"
         assert police.rows["latitude"][0].as_py() == pytest.approx(49.266, abs=0.001)
 
@@ -103,6 +112,7 @@ def test_a_chosen_column_wins_and_must_exist(read):
         read(*lines, date="when")
 
 
-def test_a_file_with_no_places_names_its_columns(read):
-    with pytest.raises(InputError, match="addresses or coordinates was found among date, type"):
-        read("date,type", "2024-01-05,Theft")
+def test_a_file_with_no_places_says_so_and_another_kind_of_table_is_refused(read):
+    assert "No column of addresses" in read("date,type", "2024-01-05,Theft").warnings[0]
+    with pytest.raises(InputError, match="found among date, rain"):
+        read("date,rain", "2024-01-05,0.2")
