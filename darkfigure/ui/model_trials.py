@@ -42,7 +42,7 @@ def choose_evaluation(models: Path | None, *, needs: str, has: Callable[[Evaluat
     shipped = {_SET_LABELS.get(found.name, found.name): found for found in shipped_evaluations() if has(found)}
     chosen = st.radio("Measured on", [*shipped, _OWN], horizontal=True, key=f"measured on {needs}")
     if chosen != _OWN:
-        st.caption("The shipped models, on real articles that they did not learn from. The labels are model-labelled.")
+        st.caption("The shipped models, on real articles, model-labelled, that they did not learn from.")
         return shipped[chosen]
     topic = st.selectbox("Topic", list(Topics.load(models).cutoffs)) if needs == "relevance" else "sexual"
     upload = st.file_uploader(f"JSON Lines, one article a line, with `text` and `{needs}`", type=["jsonl", "json"])

@@ -63,14 +63,19 @@ def topic_finding(topic: str, result: TopicResult, *, by_rank: bool) -> Finding:
     if by_rank:
         ranks = list(enumerate(result.by_rank(), 1))
         axis, points, marked = "Rank", dict(ranks[:: 1 + len(ranks) // _MOST_RANKS]), chosen.found
+        rank, best = max(ranks, key=lambda ranked: ranked[1].f1)
+        sentence = f"Taking the best-scored articles first, F1 peaks at {best.f1:.2f}, after {rank:,} of them."
     else:
         axis, marked = "Cutoff", result.cutoff
         points = {cutoff: result.at(cutoff) for cutoff in range(0, 1001, _CUTOFF_STEP)}
+        sentence = (
+            f"At the cutoff in use, {result.cutoff} (the dashed line), {chosen.found:,} of {len(result.scores):,} "
+            f"articles pass. They hold {chosen.right:,} of the {chosen.wanted:,} labelled as such reports: "
+            f"an F1 of {chosen.f1:.2f}."
+        )
     return Finding(
         title=f"{TYPE_LABELS.get(topic, topic)}: reports of a specific incident, by {axis.lower()}",
-        sentence=f"At the cutoff in use, {result.cutoff} (the dashed line), {chosen.found:,} of {len(result.scores):,} "
-        f"articles pass. They hold {chosen.right:,} of the {chosen.wanted:,} labelled as such reports: "
-        f"an F1 of {chosen.f1:.2f}.",
+        sentence=sentence,
         chart=_curves(points, axis, marked),
         method="A linear SVM scores each article from 0 to 1000. A cutoff keeps those that score at least that much; "
         "a rank keeps that many of the best. Scaled utility earns 2 for each right article and loses 1 for each "

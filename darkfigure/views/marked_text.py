@@ -28,7 +28,8 @@ def marked_text(article: Article, extraction: Extraction) -> str:
     for start, end in sorted({(reading.start, reading.end) for reading in readings}):
         if not any(mention.start < end and start < mention.end for mention in extraction.mentions):
             marks.append((start, end, MATCHED, ""))
-    pieces, position = [], 0
+    pieces: list[str] = []
+    position = 0
     for start, end, colour, badge in sorted(marks):
         if start >= position:
             pieces += escape(article.text[position:start]), _mark(article.text[start:end], colour, badge)

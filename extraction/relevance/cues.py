@@ -9,11 +9,13 @@ _CLASSES = {
     "homicide": "homicide homicides murder murdered murders killed killing killer slain slaying fatal fatally "
     "manslaughter died dead autopsy coroner",
     "assault": "wounded stabbed stabbing slashed punched beaten beating injured injuries battery nonlifethreatening "
-    "stable condition",
+    "stable condition shot wound wounds hospital",
     "robbery": "robbery robberies robbed robber robbers robbing mugged mugging mugger carjacked carjacking holdup "
     "demanded gunpoint",
-    "burglary": "burglary burglaries burglar burglars burglarized breakin breakins intruder pried ransacked entry",
+    "burglary": "burglary burglaries burglar burglars burglarized breakin breakins intruder pried ransacked entry "
+    "broke broken entered",
     "theft": "theft thefts stole stolen steal stealing thief thieves larceny shoplifting shoplifter",
+    "vehicle": "car cars vehicle vehicles suv truck van motorcycle keys ignition",
     "vandalism": "vandalism vandalized vandal vandals graffiti spraypainted defaced smashed damaged mischief",
     "arson": "arson arsons arsonist blaze flames firefighters ablaze torched accelerant molotov fires",
     "weapons": "shots gunshots gunfire casings casing firearm handgun fired",

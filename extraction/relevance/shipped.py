@@ -6,13 +6,15 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from extraction.article import Article
 from extraction.incident_types import INCIDENT_TYPES
 from extraction.labelled_file import read_labelled_file
 from extraction.labels import Passage, read_rows
 from extraction.relevance.fit import Fitted, Judged, fit_topics, frequent_terms
 from extraction.relevance.own_topic import judgements
-from extraction.training.corpus import GEOSTRINGS, Story, fold_of
-from extraction.training.distant import implied_types
+from extraction.taggers import load_tagger
+from extraction.training.corpus import BLOTTERS, GEOSTRINGS, Story, fold_of
+from extraction.training.distant import distant_passages, implied_types
 from extraction.training.vocabulary import likely_names
 
 CAMPUS_PAPER = "cavalier.jsonl"
@@ -20,6 +22,7 @@ CAMPUS_PAPER = "cavalier.jsonl"
 # The only source with policy pieces and columns on a crime, which are the hard negatives. It is small.
 _CAMPUS_WEIGHT = 10.0
 _ONE_SHOOTING_IN = 5
+_ENTRIES_A_TYPE = 200
 _MIN_ARTICLES = 5
 _MIN_ENTITY_ARTICLES = 40
 _RARE_IN_CITY_NEWS = {"sexual", "burglary", "vehicle_theft", "vandalism", "arson"}
@@ -57,7 +60,21 @@ def judged_corpus(corpus: Path, labels: Path, stories: Sequence[Story], passages
     for story in stories:
         if item := _judge(story, rows.get(story.article.id), scenes[story.article.id]):
             judged.append(item)
-    return judged
+    return judged + _blotter_entries([story for story in stories if story.source == BLOTTERS])
+
+
+def _blotter_entries(blotters: Sequence[Story]) -> list[Judged]:
+    """Each entry alone, typed by its heading. These are the only short reports, and most of those on property.
+
+    Sexual offences are left out: hundreds of easy ones would raise the cutoff, which the hard stories should set.
+    """
+    by_type: dict[str, list[Judged]] = defaultdict(list)
+    for passage in distant_passages(blotters, load_tagger("regex")):
+        if len(types := passage.labels[0].types or ()) == 1 and types != ("sexual",):
+            entry = passage.article.text[passage.start :].partition("\n")[0]
+            article = Article(f"{passage.article.id}:{passage.start}", "", None, entry)
+            by_type[types[0]].append(Judged(article, set(types), unknown=_COMPANIONS.get(types[0], set())))
+    return [item for found in by_type.values() for item in found[:: 1 + len(found) // _ENTRIES_A_TYPE]]
 
 
 def _campus_articles(corpus: Path, scenes: dict[str, list[tuple[str, ...]]]) -> Iterator[Judged]:
@@ -79,8 +96,10 @@ def _judge(story: Story, row: _TopicRow | None, scenes: list[tuple[str, ...]]) -
     central = {types[0] for types in scenes} | (row.central if row else set())
     if implied and (len(implied) == 1 or not (central or "weapons" in implied[0])):
         central.add(implied[0])
-    unknown = {*implied, *(name for types in scenes for name in types)}
-    unknown |= {name for found in central for name in _COMPANIONS.get(found, ())}
+    if scenes:
+        unknown = {name for types in scenes for name in types}
+    else:
+        unknown = {*implied, *(name for found in central for name in _COMPANIONS.get(found, ()))}
     if not scenes and not story.incident.type:
         unknown |= {"robbery", "burglary"}  # the shootings database does not say
     return Judged(story.article, central, unknown=unknown, reports=True, group=story.incident.id or "")

@@ -14,8 +14,10 @@ from extraction.retrieval import TAGS, retrieve
 from extraction.text import Span
 from extraction.thesis import entities
 from extraction.thesis.features import Sentence, sentence_features
+from extraction.word_kinds import kind_of
 
 _GAP = re.compile("(?<=[^O])O(?=[^O])")
+_STREET_KINDS = set("STWsPdDbRH")
 _RUN = re.compile("[^O]+")
 
 
@@ -54,10 +56,16 @@ class ThesisTagger:
 def retrieve_runs(text: str, tokens: Sequence[Span], tags: str, *, strict: bool = False) -> Iterator[Span]:
     """As in Table 7, address tags in any order make one candidate, which only punctuation or two O tags end.
 
-    XGBoost needs this: it tags each word alone, and so often begins an address twice.
+    XGBoost needs this: it tags each word alone, and so often begins an address twice. The table wants a suffix or a
+    direction at the end; unless `strict`, one anywhere will do, and so will "block" or a route.
     """
     bridged = _GAP.sub(lambda gap: "I" if text[tokens[gap.start()][0]].isalnum() else "O", tags)
-    return retrieve(text, tokens, _RUN.sub(lambda run: "B".ljust(len(run[0]), "I"), bridged), strict=strict)
+
+    def checked(run: re.Match[str]) -> str:
+        is_valid = any(kind_of(text[start:end]) in _STREET_KINDS for start, end in tokens[slice(*run.span())])
+        return "B".ljust(len(run[0]), "I") if is_valid else "O" * len(run[0])
+
+    return retrieve(text, tokens, _RUN.sub(checked, bridged), strict=strict)
 
 
 def load_entities(models: Path | None) -> Linear:

@@ -31,7 +31,8 @@ def rebuild_everything(corpus: Path, labels: Path, folder: Path, *, progress: Ca
     progress("addresses, roles, types, days and towns")
     rebuild_models(corpus, labels, folder)
     progress("topics")
-    fit_incident_types(judged_corpus(corpus, labels, stories, passages)).model.save(folder / topics.FILE)
+    judged = judged_corpus(corpus, labels, stories, passages)
+    fit_incident_types(judged).model.save(folder / topics.FILE)
     rebuild_thesis(stories, passages, labels, folder, progress=progress)
 
 

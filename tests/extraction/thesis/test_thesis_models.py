@@ -87,7 +87,7 @@ def test_self_training_asks_for_unlabelled_news(invented_passages, tmp_path):
 
 @pytest.mark.parametrize(
     ("tags", "wanted"),
-    [("BIOBEOBE", ["400 block of Alder Street", "Birch Road"]), ("BOOBIOOO", ["400", "Alder Street"])],
+    [("BIOBEOBE", ["400 block of Alder Street", "Birch Road"]), ("BOOBIOOO", ["Alder Street"])],
 )
 def test_retrieval_ends_an_address_at_punctuation_or_at_two_other_words(tags, wanted):
     text = "400 block of Alder Street, Birch Road"
