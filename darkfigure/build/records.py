@@ -6,8 +6,6 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 from pyarrow import feather
 
 from darkfigure.build.surroundings import Surroundings
@@ -88,11 +86,8 @@ def _write_records(workspace: Workspace, surroundings: Surroundings, files: dict
     surroundings.index_has_police_points = True
     table = records.table
     firsts = np.flatnonzero(table["first_of_case"])
-    case_numbers = np.arange(len(table))
-    if len(firsts) < len(table):
-        case_numbers = pc.index_in(table["case"], table["case"].take(firsts).cast(pa.string())).to_numpy()
     tables = {
-        "records": table.append_column("case_number", pa.array(case_numbers, pa.int32())),
+        "records": table,
         "cases": table.select(_CASE_COLUMNS).take(firsts).append_column("row", [firsts]),
         "known_points": records.known_points,
     }

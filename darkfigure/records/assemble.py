@@ -70,7 +70,7 @@ def assemble_records(
     no_place = unplaced & ~addresses.where(names_a_street)
     stand_in |= false_point & no_place
 
-    case, first_of_case = group_cases(
+    case, first_of_case, case_number = group_cases(
         rows["case"],
         number_codes=merged.case_codes,
         numbering=merged.numbering,
@@ -82,6 +82,7 @@ def assemble_records(
             "id": rows["id"],
             "case": case,
             "first_of_case": first_of_case,
+            "case_number": case_number,
             "file": from_distinct(list(tables), merged.file_of_row),
             "files_mask": merged.files_mask,
             **{name: rows[name] for name in ("date", "has_time", "date_end", "reported", "date_is_report")},

@@ -12,8 +12,8 @@ _DAY = 86_400
 
 def group_cases(
     numbers: Column, *, number_codes: np.ndarray, numbering: np.ndarray, seconds: np.ndarray, seriousness: np.ndarray
-) -> tuple[Column, np.ndarray]:
-    """A text key that only the rows of one case share, and whether each row is the one that stands for its case.
+) -> tuple[Column, np.ndarray, np.ndarray]:
+    """For each row: its case's text key, whether the row stands for the case, and the case's place among such rows.
 
     `number_codes` is -1 for a row with no case number. `numbering` tells apart files whose numbers are unrelated.
     """
@@ -31,6 +31,9 @@ def group_cases(
     stands_for_case = np.ones(len(seconds), bool)
     stands_for_case[rows[most_serious]] = np.diff(cases[most_serious], prepend=-1) != 0
 
+    places = np.cumsum(stands_for_case, dtype=np.int32) - 1
+    places[rows] = places[rows[most_serious][stands_for_case[rows[most_serious]]]][cases]
+
     firsts = np.arange(len(seconds))
     firsts[rows] = rows[first_rows(cases)[cases]]
     needs_row = blank.copy()
@@ -40,4 +43,4 @@ def group_cases(
         keys = pc.if_else(
             needs_row, pc.binary_join_element_wise(keys, pa.array(firsts + 1).cast(pa.string()), "#"), keys
         )
-    return keys, stands_for_case
+    return keys, stands_for_case, places

@@ -84,7 +84,7 @@ def _first_rule(name: str) -> OffenceKind | None:
     words = re.sub(
         r"\b(except|excluding|not|no|non|other than) (rape|sex\w*|weapons?|auto|motor veh\w*|agg\w*)\b", "", words
     )
-    code = name.split()[0].upper().strip(":-").zfill(3)
+    code = re.split(r"\s*[-:]|(?<=\d[A-Z]) ", name.strip().upper())[0].zfill(3)
     return (
         _by_words(words)
         or next((kind for _, kind in _rules() if code in kind.codes), None)

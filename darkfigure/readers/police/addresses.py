@@ -30,8 +30,8 @@ def _join(roles: list[str], *cells: str) -> str:
     street = parts.get("street", "")[:300]
     if "." in street or "\n" in street:
         street = _POINT.sub("", street).strip().replace("\n", ", ")
-    if not street:
-        return ""
+    if not street or len(parts) == 1:
+        return " ".join(street.split())
     number = _plain_number(parts.get("number", ""))
     if number and re.fullmatch(r"\d+\s*(-|to)\s*\d+", number):
         number += " BLOCK OF"

@@ -46,6 +46,7 @@ def test_one_file_keeps_every_row_and_the_most_serious_stands_for_a_case(assembl
     table = assemble([*rows, rows[0], rows[1] | {"offence": "Murder"}]).table.to_pandas()
     assert table["first_of_case"].tolist() == [True, False, True, True, True, False, True]
     assert table["case"][1] == table["case"][6]
+    assert table["case_number"].tolist() == [0, 4, 1, 2, 3, 0, 4]
 
 
 def test_numbers_that_begin_again_each_year_are_different_cases(assemble, town):
