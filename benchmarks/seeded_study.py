@@ -14,6 +14,12 @@ _TOLD = {"Date": "date", "Block": "address", "Primary Type": "type"}
 
 
 def build_seeded_study(folder: Path, *, rows: int) -> Path:
+    police, news = write_seeded_files(folder, rows=rows)
+    build_study(folder / "study", Changes(police=[police], news=[news]))
+    return folder / "study"
+
+
+def write_seeded_files(folder: Path, *, rows: int) -> tuple[Path, Path]:
     folder.mkdir(parents=True, exist_ok=True)
     police = write_police_file(folder / "police.csv", rows)
     news = pd.read_csv(police, usecols=list(_TOLD)).sample(min(NEWS_INCIDENTS, rows), random_state=7)
@@ -21,5 +27,4 @@ def build_seeded_study(folder: Path, *, rows: int) -> Path:
     moved = pd.to_timedelta((np.arange(len(news)) % 10 == 0) * 100, "D")
     news["Date"] = (pd.to_datetime(news["Date"], format="%m/%d/%Y %I:%M:%S %p") - moved).dt.date
     news.rename(columns=_TOLD).to_csv(folder / "news.csv", index_label="id")
-    build_study(folder / "study", Changes(police=[police], news=[folder / "news.csv"]))
-    return folder / "study"
+    return police, folder / "news.csv"
