@@ -3,6 +3,7 @@
 import statistics
 import time
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
@@ -15,6 +16,7 @@ from darkfigure.study import Study
 from darkfigure.views.counts import headlines, year_span
 
 PAGES = ("density", "clusters", "overview", "unreported")
+MAPS_OF_RECORDS = PAGES[:2]  # the others map the news, which a change of years may leave as it was
 CHANGES = 3
 VISITORS = 10
 TOWN_ROWS, CITY_ROWS = 70_000, 1_000_000
@@ -23,49 +25,47 @@ TOWN_ROWS, CITY_ROWS = 70_000, 1_000_000
 def run(inputs: Inputs) -> list[Row]:
     town = inputs.study or build_seeded_study(inputs.scratch / "town", rows=int(TOWN_ROWS * inputs.scale))
     city = build_seeded_study(inputs.scratch / "city", rows=int(CITY_ROWS * inputs.scale))
-    with sync_playwright() as playwright:
+    home = inputs.scratch / "home"
+    with sync_playwright() as playwright, ExitStack() as servers:
         browser = playwright.chromium.launch(executable_path=find_browser())
         baseline, markers = _marker_app(browser, town, inputs.scratch)
-        small, large = (dict(_visit(browser, study, inputs.scratch)) for study in (town, city))
-
-    rows = [
-        Row("launch until the first page is drawn", small["launch"]),
-        Row(f"{VISITORS} visitors open the overview at once, their browsers included", small["crowd"]),
-    ]
-    for page in PAGES:
-        change, size, opening = (f"{page}: {what}" for what in ("filter change", "map size", "first opening"))
-        rows += [
-            Row(f"{change}, against a Marker a row", small[change], baseline, "20x", note=f"{markers:,} markers"),
-            Row(f"{change}, a million records against the above", large[change], small[change], "at most twice"),
-            Row(f"{size}, a million records", large[size], target="at most 2", unit="MB"),
-            Row(opening, small[opening], note=f"{large[opening]:.1f} s with a million records"),
-        ]
-    report = (
-        run_command(*DARKFIGURE, "report", one, "--output", inputs.scratch / "report.html") for one in (town, city)
-    )
-    small_report, large_report = report
-    return [*rows, Row("report", small_report.seconds, note=f"{large_report.seconds:.1f} s with a million records")]
-
-
-def _visit(browser: Browser, study: Path, scratch: Path) -> Iterator[tuple[str, float]]:
-    """Every change is to years that no page has seen, so no cache answers it."""
-    start = time.perf_counter()
-    with serving_dashboard(study, home=scratch / "home") as url:
-        visitor = Visitor(browser, url)
-        visitor.open()
-        visitor.map()
-        yield "launch", time.perf_counter() - start
+        start = time.perf_counter()
+        small = Visitor(browser, servers.enter_context(serving_dashboard(town, home=home)))
+        _open(small, "overview")
+        rows = [Row("launch until the first page is drawn", time.perf_counter() - start)]
+        large = Visitor(browser, servers.enter_context(serving_dashboard(city, home=home)))
+        _open(large, "overview")
         for page in PAGES:
-            start = time.perf_counter()
-            visitor.open("" if page == "overview" else page)
-            maps = visitor.page.locator("iframe").evaluate_all("(maps) => maps.map((map) => map.srcdoc.length)")
-            if maps:
-                visitor.map()
-            yield f"{page}: first opening", time.perf_counter() - start
-            yield f"{page}: map size", max(maps, default=0) / 1e6
-            yield f"{page}: filter change", statistics.median(visitor.change_filter() for _ in range(CHANGES))
-        visitor.page.context.close()
-        yield "crowd", _crowd(browser, url, Study.open(study))
+            rows += _page_rows(page, small, large, baseline=baseline, markers=markers)
+        crowd = _crowd(browser, small.url, Study.open(town))
+        rows.append(Row(f"{VISITORS} visitors open a page at once, their browsers on the same cores", crowd))
+    output = ("--output", inputs.scratch / "report.html")
+    ours, million = (run_command(*DARKFIGURE, "report", study, *output).seconds for study in (town, city))
+    return [*rows, Row("report", ours, note=f"{million:.1f} s with a million records")]
+
+
+def _page_rows(page: str, small: Visitor, large: Visitor, *, baseline: float, markers: int) -> Iterator[Row]:
+    opening, large_opening = _open(small, page), _open(large, page)
+    yield Row(f"{page}: opening by a link", opening, note=f"{large_opening:.1f} s with a million records")
+    sizes = large.page.locator("iframe").evaluate_all("(maps) => maps.map((map) => map.srcdoc.length)")
+    yield Row(f"{page}: map size, a million records", max(sizes, default=0) / 1e6, target="at most 2", unit="MB")
+    # In turns, so that both meet the same load. Each change is to years that no cache holds.
+    turns = [(small.change_filter(), large.change_filter()) for _ in range(CHANGES)]
+    ours, million = map(statistics.median, zip(*turns, strict=True))
+    change = f"{page}: filter change"
+    if page in MAPS_OF_RECORDS:
+        yield Row(f"{change}, against a Marker a row", ours, baseline, "20x", note=f"{markers:,} markers")
+        yield Row(f"{change}, a million records against the above", million, ours, "at most twice")
+    else:
+        yield Row(change, ours, note=f"{million:.1f} s with a million records")
+
+
+def _open(visitor: Visitor, page: str) -> float:
+    start = time.perf_counter()
+    visitor.open("" if page == "overview" else page)
+    if visitor.page.locator("iframe").count():
+        visitor.map()
+    return time.perf_counter() - start
 
 
 def _crowd(browser: Browser, url: str, study: Study) -> float:
