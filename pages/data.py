@@ -4,6 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
+from darkfigure.study import Study
 from darkfigure.ui.data.building import show_summary
 from darkfigure.ui.data.editor import edit_study
 from darkfigure.ui.data.opening import choose_study
@@ -13,6 +14,7 @@ from geo.errors import InputError
 NEW, CURRENT, OPEN = "New study", "This study", "Open a study"
 
 st.title("Data")
+study: Study | None
 try:
     study = current_study()
 except InputError:

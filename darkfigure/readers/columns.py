@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-Column = pa.Array | pa.ChunkedArray
+Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 _MISSING = re.compile(r"[-?.\s]*|#?n/?a|nan|nat|none|\(?<?null>?\)?|unk(nown)?|\\n", re.IGNORECASE)
 _PLAIN_NUMBER = r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"

@@ -1,4 +1,4 @@
-"""Real places that stand in for the scene: a police station, or one point for a whole precinct."""
+"""Real places that stand in for the scene: a police station, a default address, a precinct's point."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from darkfigure.readers.columns import Column, distinct
-from darkfigure.records.arrays import codes_of, first_rows
 from darkfigure.records.false_points import Suspect, point_label
-from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
+from darkfigure.records.withheld import withheld_scenes
+from extraction.incident_types import INCIDENT_TYPES
 
 _POLICE_PREMISES = r"police|sheriff|precinct|public safety|law enforcement"
 _POLICE_ADDRESS = r"(police|sheriff'?s?|public safety) (station|dep|head|hq|office|build)|\b(pd|police) lobby"
@@ -19,8 +19,6 @@ _DESK_BUSINESS = (
 )
 _SHOPS = r"shop ?lif|retail|store|\bmall\b|\bshop|supermarket"
 _BUSIEST_PLACES = 40
-_COMPARED_ROWS = 20_000
-_WITHHELD_TYPES = ("sexual", "homicide")
 
 
 @dataclass(frozen=True)
@@ -41,16 +39,18 @@ def find_stand_ins(
     labels, block_of_row = distinct(rows.blocks)
     points = rows.points
     places = np.where(is_block, block_of_row, np.where(points < 0, -1, len(labels) + points))
+
+    def name(row: int) -> str:
+        return labels[block_of_row[row]] if is_block[row] else point_label(longitude[row], latitude[row])
+
     for position in np.flatnonzero(_matches(labels, _POLICE_ADDRESS)):
         yield labels[position], "The address names a police building.", np.flatnonzero(block_of_row == position)
     for here, reason in _stations(rows, places):
-        first = here[0]
-        yield (
-            labels[block_of_row[first]] if is_block[first] else point_label(longitude[first], latitude[first]),
-            reason,
-            here,
-        )
-    yield from _district_points(rows, np.where(points < 0, places, len(labels) + points))
+        yield name(here[0]), reason, here
+    table = rows.table
+    days = table["date"].to_numpy().astype("datetime64[D]").astype(np.int64)
+    finest = np.where(points < 0, places, len(labels) + points)
+    yield from withheld_scenes(finest, rows.types, rows.file_of_row, distinct(table["district"])[1], days, name=name)
 
 
 def _matches(texts: list[str], pattern: str) -> np.ndarray:
@@ -104,48 +104,3 @@ def _has_mix(types: np.ndarray, city_mix: np.ndarray) -> bool:
     common = city_mix >= 0.03
     common[INCIDENT_TYPES.index("other")] = False
     return bool(common.sum() >= 3 and np.mean(mix[common] >= 0.35 * city_mix[common]) > 0.85)
-
-
-def _district_points(rows: Rows, places: np.ndarray) -> Iterator[Suspect]:
-    """Sensitive types that fall on a few points, while other records of the same file fall on many."""
-    districts = distinct(rows.table["district"])[1]
-    days = rows.table["date"].to_numpy().astype("datetime64[D]").astype(np.int64)
-
-    def separate(chosen: np.ndarray) -> np.ndarray:
-        """Some of the rows, one for each place and day, since the rows of one incident do share a place."""
-        some = np.flatnonzero(chosen)
-        some = some[:: len(some) // _COMPARED_ROWS + 1]
-        return some[first_rows(codes_of(places[some], days[some]))]
-
-    for incident_type in _WITHHELD_TYPES:
-        of_type = rows.types == INCIDENT_TYPES.index(incident_type)
-        found = np.zeros(len(places), bool)
-        for file in np.unique(rows.file_of_row[of_type]):
-            placed = (rows.file_of_row == file) & (places >= 0)
-            own, others = separate(placed & of_type), separate(placed & ~of_type)
-            if _one_point_each(places, districts, own, others):
-                found |= placed & of_type
-            elif len(own) >= 20 and len(others) >= len(own):
-                others = others[:: len(others) // len(own)]
-                points, counts = np.unique(places[own], return_counts=True)
-                crowded = counts >= 3
-                if counts[crowded].sum() > 0.7 * len(own) and len(points) < 0.3 * len(np.unique(places[others])):
-                    found |= placed & of_type & np.isin(places, points[crowded])
-        reason = "Records of this type share a few points, unlike the others: the scene is withheld."
-        yield f"{TYPE_LABELS[incident_type]}, at one point a district", reason, np.flatnonzero(found)
-
-
-def _one_point_each(places: np.ndarray, districts: np.ndarray, own: np.ndarray, others: np.ndarray) -> bool:
-    """Whether rows of one district share a point, too often for chance."""
-    district_count, point_count = len(np.unique(districts[own])), len(np.unique(places[own]))
-    repeats = len(own) - point_count
-    if district_count < 3 or point_count - district_count > 0.15 * repeats:
-        return False
-    same_district = _pairs(codes_of(districts[others]))
-    chance = (_pairs(codes_of(districts[others], places[others])) + 1) / (same_district + 2)
-    return bool(repeats > 1 and chance**repeats < 0.01)
-
-
-def _pairs(codes: np.ndarray) -> int:
-    counts = np.bincount(codes)
-    return int((counts * (counts - 1) // 2).sum())

@@ -9,7 +9,7 @@ _OFFENCE_NAMES = {
     r"locat|premis|\bprem\b|place|weapon|status|dispos|outcome|resolution|narrat|synops|summary|comment|\bnotes?\b"
     r"|modus|\bmo\b|property|bias|hate|against|report type|attempt|atpt|clear|\bunit\b|agency( name)?$"
     r"|\blaw cat|famil|addr|street|block": -9,
-    r"primary type|type of (incident|crime|offen)|^(offen[cs]e|crime)s?$|\bofns desc|crm cd desc": 3,
+    r"primary ty|type of (incident|crime|offen)|^(offen[cs]e|crime)s?$|\bofns desc|crm cd desc": 3,
     r"call|problem|\bcad\b|initial": 1,
     r"\bsub|detail|secondary": 1.2,
     r"nibrs|\bi?ucr|\bibr\b|fbi": 2,

@@ -115,7 +115,7 @@ def _time_of(moment: str, profiles: list[Profile], *, reported_apart: bool) -> d
         if profile.named(r"respons|elapsed|duration|zone|travel|total") or profile.counts_within(0, 24):
             return False
         named = profile.named(_TIME_WORD) or profile.share(r"\d\d?:\d\d(:\d\d)?( ?[ap]m)?") > 0.9
-        return named and bool(profile.tested) and np.mean(parse_clock_column(profile.tested) >= 0) > 0.6
+        return named and bool(profile.tested) and bool(np.mean(parse_clock_column(profile.tested) >= 0) > 0.6)
 
     time = best(profiles, lambda profile: closeness(profile) and is_clock(profile) * closeness(profile))
     if time:

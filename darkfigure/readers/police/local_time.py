@@ -8,8 +8,9 @@ import numpy as np
 from geo.errors import InputError
 
 HOUR, DAY = 3600, 86_400
-# The share of a day's records in each local hour, roughly, in any city: a deep trough before dawn.
-_RHYTHM = np.array([10, 7, 6, 5, 3, 3, 3, 5, 7, 8, 9, 9, 11, 10, 10, 11, 11, 12, 12, 11, 11, 11, 10, 9]) / 204
+# Roughly how records spread over the local hours: crime at large, and violence, which comes later in the day.
+_USUAL = np.array([10, 7, 6, 5, 3, 3, 3, 5, 7, 8, 9, 9, 11, 10, 10, 11, 11, 12, 12, 11, 11, 11, 10, 9])
+_VIOLENT = np.array([15, 14, 13, 10, 7, 5, 4, 4, 4, 5, 6, 7, 7, 8, 8, 9, 10, 11, 12, 13, 13, 14, 15, 15])
 # How much likelier, in natural logs, the local reading must be to overrule a file's own mark.
 _OVERRULING_EVIDENCE = 3
 
@@ -64,20 +65,21 @@ def _minutes_differ(written: np.ndarray, clock: np.ndarray) -> bool:
     return bool(np.mean((written // 60 - clock // 60) % 60 != 0) > 0.5)
 
 
-def rhythm_fit(stamps: np.ndarray) -> np.ndarray:
+def rhythm_fit(stamps: np.ndarray, violent_share: float) -> np.ndarray:
     """The log-likelihood of the stamps' hours after adding 0, 1, ... 23 hours."""
     # Each time counts once a day: a pile of records at a default midnight is not a rhythm.
     counts = np.bincount(seconds_of_day(np.unique(stamps[~np.isnat(stamps)])) // HOUR, minlength=24)
-    return np.array([np.roll(counts, shift) @ np.log(_RHYTHM) for shift in range(24)])
+    expected = np.log(violent_share * _VIOLENT / _VIOLENT.sum() + (1 - violent_share) * _USUAL / _USUAL.sum())
+    return np.array([np.roll(counts, shift) @ expected for shift in range(24)])
 
 
-def rhythm_says_local(stamps: np.ndarray, offsets: np.ndarray) -> bool:
+def rhythm_says_local(stamps: np.ndarray, offsets: np.ndarray, violent_share: float) -> bool:
     converted = stamps + offsets.astype("timedelta64[s]")
-    return bool(rhythm_fit(stamps)[0] - rhythm_fit(converted)[0] > _OVERRULING_EVIDENCE)
+    return bool(rhythm_fit(stamps, violent_share)[0] - rhythm_fit(converted, violent_share)[0] > _OVERRULING_EVIDENCE)
 
 
-def offset_from_rhythm(stamps: np.ndarray) -> int:
+def offset_from_rhythm(stamps: np.ndarray, violent_share: float) -> int:
     """Hours to add where the time zone is unknown: none unless the rhythm is plainly shifted."""
-    fit = rhythm_fit(stamps)
+    fit = rhythm_fit(stamps, violent_share)
     hours = (int(fit.argmax()) + 10) % 24 - 10
     return hours if abs(hours) > 2 and fit.max() - fit[0] > _OVERRULING_EVIDENCE else 0

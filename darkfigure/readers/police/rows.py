@@ -41,6 +41,7 @@ _NO_ID = [
     "Unknown",
     "UNKNOWN",
 ]
+_VIOLENT_TYPES = ("homicide", "sexual", "assault", "robbery", "weapons")
 _LABEL = pa.dictionary(pa.int32(), pa.string())
 ROW_SCHEMA = pa.schema(
     {
@@ -75,8 +76,11 @@ def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -
     # Dates are mostly Arrow's work and addresses mostly Python's, so the two can share the cores.
     with ThreadPoolExecutor(1) as helper:
         addresses = helper.submit(read_addresses, table, layout)
-        when = read_when(table, file.head, layout, file_name=file.name, find_zone=find_zone)
         offences, file_type, warnings = _offences(table, layout, file.name)
+        violent_share = _violent_share(offences)
+        when = read_when(
+            table, file.head, layout, file_name=file.name, find_zone=find_zone, violent_share=violent_share
+        )
     rows = pa.table(
         {
             "id": _identifiers(table, layout.id or layout.case),
@@ -102,6 +106,11 @@ def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -
         layout, date_order=when.order, utc=when.utc, time_zone=when.time_zone, crs=points.crs, file_type=file_type
     )
     return PoliceTable(rows, resolved, skipped, [*points.warnings, *when.warnings, *warnings], when.latest)
+
+
+def _violent_share(offences: pa.DictionaryArray) -> float:
+    kinds = [classify_offence(name) for name in offences[:: len(offences) // 500 + 1].to_pylist()]
+    return sum(bool(kind and kind.type in _VIOLENT_TYPES and not kind.minor) for kind in kinds) / max(len(kinds), 1)
 
 
 def _without_notes(rows: pa.Table, table: pa.Table, layout: Layout) -> tuple[pa.Table, dict[str, int]]:

@@ -33,11 +33,12 @@ class When:
 class _Clock:
     """Decides once, from the main date column, what takes this file's stamps to local time."""
 
-    def __init__(self, layout: Layout, find_zone: Callable[[], str | None]) -> None:
+    def __init__(self, layout: Layout, find_zone: Callable[[], str | None], violent_share: float) -> None:
         self.utc = layout.utc
         self.zone = layout.time_zone
         self.warnings: list[str] = []
         self._find_zone = find_zone
+        self._violent_share = violent_share
         self._usual_offset = 0
         self._all_stamps = bool(layout.utc)
 
@@ -57,7 +58,7 @@ class _Clock:
             if self.zone is None:
                 self._guess_offset(timed)
             elif self.utc is None:
-                self.utc = not local_time.rhythm_says_local(timed, self._offsets(timed))
+                self.utc = not local_time.rhythm_says_local(timed, self._offsets(timed), self._violent_share)
         return self.localise(dates, clock)
 
     def localise(self, dates: Dates, clock: np.ndarray) -> Dates:
@@ -78,7 +79,7 @@ class _Clock:
         return np.full(len(stamps), self._usual_offset)
 
     def _guess_offset(self, stamps: np.ndarray) -> None:
-        hours = local_time.offset_from_rhythm(stamps)
+        hours = local_time.offset_from_rhythm(stamps, self._violent_share)
         self.utc, self._usual_offset = bool(hours), hours * HOUR
         outcome = f"By their daily rhythm they were moved {hours:+} hours" if hours else "They were read as local"
         self.warnings.append(
@@ -87,14 +88,20 @@ class _Clock:
 
 
 def read_when(
-    table: pa.Table, head: pa.Table, layout: Layout, *, file_name: str, find_zone: Callable[[], str | None]
+    table: pa.Table,
+    head: pa.Table,
+    layout: Layout,
+    *,
+    file_name: str,
+    find_zone: Callable[[], str | None],
+    violent_share: float,
 ) -> When:
     if layout.time_zone:
         local_time.time_zone(layout.time_zone)
     dates = _main_dates(table, head, layout, file_name)
     order = layout.date_order or (dates.order if layout.date else None)
     no_clock = np.full(table.num_rows, -1, np.int32)
-    clock = _Clock(layout, find_zone)
+    clock = _Clock(layout, find_zone, violent_share)
     dates = clock.localise_main(dates, _clock_columns(table, layout, no_clock))
 
     def other(name: str | None, time: str | None = None) -> np.ndarray:

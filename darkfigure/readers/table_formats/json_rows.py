@@ -33,11 +33,11 @@ def _document_table(text: str) -> pa.Table:
     parts = msgspec.json.decode(documents[0], type=dict[str, msgspec.Raw])
     if "type" in parts and ("coordinates" in parts or "geometry" in parts or "geometries" in parts):
         return _table(documents, _object_row, crs=_declared_crs(msgspec.json.decode(documents[0])))
-    lists = [key for key, value in parts.items() if memoryview(value)[:1] in (b"[", b"{")]
+    lists = [key for key, value in parts.items() if memoryview(value)[0] in b"[{"]
     key = next((key for key in _LIST_KEYS if key in lists), lists[0] if len(parts) == len(lists) == 1 else None)
     if key is None:
         return _table(documents, _object_row)
-    if memoryview(parts[key])[:1] == b"{":
+    if memoryview(parts[key])[0] == ord("{"):
         return _document_table(bytes(parts[key]).decode())
     rows = msgspec.json.decode(parts.pop(key), type=list[msgspec.Raw])
     about = {name: msgspec.json.decode(value) for name, value in parts.items()}
@@ -102,7 +102,9 @@ def _socrata_row(columns: list[dict[str, Any]], values: list[Any]) -> _Row:
 def _flatten(item: dict[str, Any], prefix: str = "") -> _Row:
     row = {}
     for key, value in item.items():
-        if not isinstance(value, dict):
+        if key == "human_address" and isinstance(value, str) and value.startswith("{"):
+            row.update(_flatten(msgspec.json.decode(value), prefix))  # Socrata packs it as JSON within the JSON
+        elif not isinstance(value, dict):
             row[prefix + key] = cell_text(value)
         elif value.get("type") == "Point" and value.get("coordinates"):
             row[prefix + key] = "POINT ({} {})".format(*value["coordinates"])

@@ -71,6 +71,12 @@ def test_shapes_become_degrees(name, tmp_path):
     assert parse_numbers(table["geometry_x"]) == pytest.approx([-86.7, -86.8])
 
 
+def test_a_socrata_location_is_unpacked(tmp_path):
+    place = {"latitude": "36.1", "human_address": json.dumps({"address": "100 Alder St"})}
+    table = read_bytes(json.dumps([{"place": place}]).encode(), tmp_path)
+    assert table.to_pylist() == [{"place.latitude": "36.1", "place.address": "100 Alder St"}]
+
+
 def test_a_zip_of_monthly_files_is_one_table(tmp_path):
     with zipfile.ZipFile(path := tmp_path / "months.zip", "w") as archive:
         for month in "2020-01", "2020-02":

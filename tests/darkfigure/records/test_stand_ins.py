@@ -40,6 +40,12 @@ def test_one_point_a_precinct(assemble, town, columns):
     assert assemble(rows).table["stand_in"].to_pylist() == [False] * 300 + [True] * 30
 
 
+def test_a_place_that_collects_one_type(assemble, town):
+    rapes = [row | {"offence": "Rape"} | (BUSY if n < 8 else {}) for n, row in enumerate(town(20, start=300))]
+    found = assemble(town(300) + rapes).stand_ins
+    assert [(place.label, place.rows) for place in found] == [("Sexual violence at 600 block of Market St", 8)]
+
+
 def test_rapes_at_their_own_blocks_are_no_stand_ins(assemble, town):
     assert assemble(town(300) + [row | {"offence": "Rape"} for row in town(30, start=300)]).stand_ins == []
 
