@@ -12,7 +12,7 @@ from darkfigure.filters import Filters
 from darkfigure.linking.recorded_streets import RecordedStreets
 from darkfigure.linking.towns import town_key
 from darkfigure.privacy import hide_house_numbers
-from darkfigure.reviews.rejudge import Correction
+from darkfigure.reviews.store import Correction
 from darkfigure.study import Study
 from geo.address import Address, Street
 from geo.compare import MISSPELT, SAME_NAME

@@ -7,7 +7,7 @@ import pandas as pd
 
 from darkfigure.filters import Filters
 from darkfigure.privacy import blank_units, hide_units
-from darkfigure.reviews.rejudge import Correction
+from darkfigure.reviews.store import Correction
 from darkfigure.study import Study
 from geo.errors import InputError
 from geo.parse_address import parse_address
@@ -17,7 +17,10 @@ _NO_SCENE: Label = {"role": "other", "types": [], "date": None}
 
 
 def labels(study: Study, filters: Filters, *, exact: bool) -> pd.DataFrame:
-    """A tagger learns from whole articles, so their other addresses are given too, with `reviewed` false."""
+    """`start` and `end` bound the reviewed sentences, so that training does not learn the extractor's own guesses.
+
+    A tagger needs every address of that stretch, so any others in it are given too, with `reviewed` false.
+    """
     if not exact:
         raise InputError("Labels hold the stories' full text, house numbers included. Add --exact-addresses.")
     judged = dict(_judged_scenes(study, filters))
@@ -27,10 +30,13 @@ def labels(study: Study, filters: Filters, *, exact: bool) -> pd.DataFrame:
     for row, own in told.groupby("article"):
         article = articles.loc[row]
         if not article["from_table"]:  # a table's row has no text to learn from
-            text = blank_units(study.article_text(row))
-            found = [_as_extracted(one, text) | judged.get(number, {}) for number, one in own.to_dict("index").items()]
-            rows.append((hide_units(article["id"]), article["exact_headline"], article["published"], text, found))
-    return pd.DataFrame(rows, columns=["id", "title", "published", "text", "mentions"])
+            text, seen = blank_units(study.article_text(row)), own[own.index.isin(list(judged))]
+            start, end = seen[["start", "sentence_start"]].min(axis=None), seen[["end", "sentence_end"]].max(axis=None)
+            within = own[(own["start"] >= start) & (own["end"] <= end)].to_dict("index")
+            found = [_as_extracted(one, text) | judged.get(number, {}) for number, one in within.items()]
+            heading = hide_units(article["id"]), article["exact_headline"], article["published"]
+            rows.append((*heading, text, start, end, found))
+    return pd.DataFrame(rows, columns=["id", "title", "published", "text", "start", "end", "mentions"])
 
 
 def _as_extracted(mention: dict[str, Any], text: str) -> Label:

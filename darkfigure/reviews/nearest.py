@@ -5,12 +5,13 @@ import pandas as pd
 
 from darkfigure.linking.weights import Place
 from darkfigure.linking.wording import Link, describe, why_not_linked
+from darkfigure.reviews.record_keys import keys_of
 from darkfigure.statuses import MATCHED
 from darkfigure.study import Study
 from geo.projection import metres_between
 
 _COLUMNS = ["id", "date", "has_time", "type", "offence", "exact_address", "exact_latitude", "exact_longitude"]
-_COLUMNS += ["masked", "case_number"]
+_COLUMNS += ["masked", "stand_in", "case_number"]
 _FEWEST_SHOWN = 4
 _CLOSE_M = 250
 _MOST_DAYS = 31
@@ -40,12 +41,15 @@ def nearest_records(study: Study, incident_id: str) -> pd.DataFrame:
         rows += _closest(study, incident, but=cases[rows])[: _FEWEST_SHOWN - len(rows)]
     records = _read(study, rows).assign(metres=lambda found: _metres(incident, found))
     taken = _cases_of_others(study, incident)
+    ruled_out = {key for verdict in study.reviewed.attached.get(incident.name, ()) for key in verdict.ruled_out}
     words = []
-    for row, record in records.iterrows():
+    for (row, record), key in zip(records.iterrows(), keys_of(study.results, rows), strict=True):
         link = evidence.get(row) or _plain_link(incident, record)
         is_linked = incident["status"] == MATCHED and row == own[0]
-        why = "" if is_linked else why_not_linked(link, taken=record["case_number"] in taken)
-        words.append((is_linked, describe(link), why))
+        why = why_not_linked(link, taken=record["case_number"] in taken)
+        if key in ruled_out and row not in own:
+            why = "A reviewer ruled it out."
+        words.append((is_linked, describe(link), "" if is_linked else why))
     return records.join(pd.DataFrame(words, index=records.index, columns=["linked", "evidence", "why_not"]))
 
 

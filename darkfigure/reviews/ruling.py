@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from darkfigure.reviews.rejudge import Correction, Outcome, rejudge
-from darkfigure.reviews.store import RecordKey, Verdict
+from darkfigure.reviews.rejudge import Outcome, rejudge
+from darkfigure.reviews.store import Correction, RecordKey, Verdict
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, UNREPORTED
 from darkfigure.store.results import Results
 

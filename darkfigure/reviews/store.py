@@ -2,7 +2,7 @@
 
 import datetime as dt
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Literal
@@ -53,6 +53,21 @@ class Verdict(Struct, frozen=True, kw_only=True, omit_defaults=True):
     type: str | None = None
     town: str | None = None
     is_crime: bool = False  # not the accident, suicide or police shooting that it was taken for
+
+
+class Correction(Struct, frozen=True):
+    """The latest of each thing that reviewers have corrected in one incident."""
+
+    address: str | None = None
+    date: str | None = None
+    type: str | None = None
+    town: str | None = None
+    is_crime: bool = False
+
+    @classmethod
+    def of(cls, verdicts: Sequence[Verdict]) -> "Correction":
+        given = ((name, getattr(verdict, name)) for verdict in verdicts for name in cls.__struct_fields__)
+        return cls(**{name: value for name, value in given if value})
 
 
 class ReviewStore:

@@ -25,8 +25,10 @@ def case_map(incident: pd.Series, records: pd.DataFrame) -> MapView | None:
     points = np.vstack([frame[["longitude", "latitude"]].to_numpy(dtype=float) for frame in (story, others)])
     if not len(points):
         return None
+    is_first = others.index.isin(records.index[:1])
     layers = [
-        Points("Police records", others, colour=palette.POLICE, detail="what", grouped=False),
+        Points("Other records", others[~is_first], colour=palette.NEUTRAL, detail="what", grouped=False),
+        Points("Record 1", others[is_first], colour=palette.POLICE, detail="what", grouped=False),
         Points("The story's place", story, colour=palette.NEWS, grouped=False),
     ]
     margin = np.maximum(_LEAST_REACH_DEGREES, 0.15 * np.ptp(points, axis=0))

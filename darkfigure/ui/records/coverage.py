@@ -1,4 +1,4 @@
-"""What each police file covers, its stand-in locations and the chance rate, with the means to overrule the first two."""
+"""What each police file covers and its stand-in locations, both open to correction, and the chance rate."""
 
 import pandas as pd
 import streamlit as st

@@ -61,7 +61,7 @@ def _show_verdicts(desk: Desk, incident: pd.Series, records: pd.DataFrame) -> No
         else:
             offer(f"Confirm: {STATUS_LABELS[status].lower()}", "The status is right.", verdicts.confirm, main=True)
         if status in (MATCHED, POSSIBLE, UNCLEAR):
-            offer("None of these records", "It happened as told, and no record below is its.", verdicts.no_record)
+            offer("None of these records", "No record below is this incident's.", verdicts.no_record)
         offer("Not an incident", "Reject it: the address is a home, a court or the like.", verdicts.reject)
         offer("A repeat", "Reject it: another row tells of the same incident.", verdicts.reject, repeat=True)
         show_correction(desk, incident)
@@ -101,6 +101,7 @@ def _record_in_words(number: int, record: pd.Series) -> str:
         "undated" if pd.isna(record["date"]) else f"{record['date']:%Y-%m-%d %H:%M}"[: 16 if record["has_time"] else 10]
     )
     address = record["exact_address"] if isinstance(record["exact_address"], str) else ""
+    address += " (a stand-in)" * record["stand_in"]
     lines = [
         f"**{number}\\. {literal(hide_units(record['offence']) or 'No offence given')}**",
         literal(" · ".join(filter(None, (address, day, record["id"])))),

@@ -1,0 +1,156 @@
+import datetime as dt
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from msgspec.structs import replace
+
+from darkfigure.coverage.model import CoverageEdit
+from darkfigure.exports.tables import export_table
+from darkfigure.filters import Filters
+from darkfigure.reviews import verdicts
+from darkfigure.reviews.nearest import nearest_records
+from darkfigure.reviews.queue import review_queue
+from darkfigure.store.results import shared_results
+from geo.errors import InputError
+from tests.reviewing import DAY, now, of, rebuilt, small_study
+
+
+def give(verdict, study, article, *args, **options):
+    return verdict(now(study), of(study, article)["id"], *args, **options)
+
+
+def listed(study):
+    return [ids[0] for ids in export_table(now(study), "unreported", Filters())["articles"]]
+
+
+def test_doubtful_cases_come_first(study):
+    statuses = review_queue(study, Filters())["status"].tolist()
+    assert statuses == ["possible", "unreported", "matched", "not_covered", "not_covered"]
+
+
+def test_confirming_a_possible_record_links_it_everywhere_until_undone(study):
+    verdict = give(verdicts.confirm, study, "n3", note="Same victim")
+    assert of(study, "n3")[["status", "records", "reviewed", "note"]].tolist() == [
+        "matched",
+        ["R00002"],
+        True,
+        "Same victim",
+    ]
+    assert now(study).version != study.version
+    assert export_table(now(study), "police", Filters())["in_news"].tolist()[:3] == [True, True, False]
+    assert "R00002" in export_table(now(study), "links", Filters()).query("linked")["record"].tolist()
+    verdicts.undo(study, verdict)
+    assert of(study, "n3")[["status", "reviewed", "note"]].tolist() == ["possible", False, ""]
+
+
+@pytest.mark.parametrize("article", ["n2", "n3"])
+def test_ruling_out_its_records_lists_a_covered_incident(study, article):
+    give(verdicts.no_record, study, article)
+    assert sorted(listed(study)) == ["n1", article]
+    assert of(study, article)["reviewed"]
+    assert set(nearest_records(now(study), of(study, article)["id"])["why_not"]) == {"A reviewer ruled it out."}
+
+
+@pytest.mark.parametrize("article", ["n4", "n5"])
+def test_no_record_leaves_what_the_files_cannot_cover(study, article):
+    give(verdicts.no_record, study, article)
+    assert of(study, article)["status"] == "not_covered"
+
+
+def test_ruling_out_the_record_of_an_uncovered_type_does_not_list_it(tmp_path):
+    study = small_study(tmp_path, [(DAY, "arson", "1000 block of Elder St")], [(DAY, "Arson", "1000 block Elder St")])
+    study = rebuilt(
+        study, edit=lambda s: replace(s, police=(replace(s.police[0], coverage=CoverageEdit(types=("theft",))),))
+    )
+    assert of(study, "n1")["status"] == "matched"
+    give(verdicts.no_record, study, "n1")
+    assert of(study, "n1")["status"] == "not_covered"
+
+
+def test_every_doubtful_record_must_be_seen_before_it_is_listed(tmp_path):
+    masked = [(f"{DAY} {hour:02}:00", "Rape", "") for hour in range(8, 17)]
+    study = small_study(tmp_path, [(DAY, "sexual", "1000 block of Elder St")], masked)
+    give(verdicts.no_record, study, "n1")
+    assert of(study, "n1")[["status", "reviewed"]].tolist() == ["possible", False]
+    give(verdicts.no_record, study, "n1")
+    assert listed(study) == ["n1"]
+
+
+def test_a_record_given_to_another_incident_sends_its_holder_back(study):
+    give(verdicts.link_by_id, study, "n1", " r00001 ")
+    assert of(study, "n1")[["status", "records"]].tolist() == ["matched", ["R00001"]]
+    assert of(study, "n2")["status"] == "possible"
+
+
+def test_a_rejected_incident_leaves_every_table_and_can_be_restored(study):
+    incident = of(study, "n1")
+    verdicts.reject(study, incident["id"])
+    verdicts.reject(study, incident["id"])  # from a second tab
+    assert listed(study) == []
+    addresses = export_table(now(study), "addresses", Filters()).set_index("address")
+    assert addresses.at["1000 block of Elder St", "role"] == "other"
+    verdicts.restore(now(study), incident.name)
+    assert listed(study) == ["n1"]
+
+
+def test_a_correction_is_placed_and_linked_afresh(study):
+    before = of(study, "n1")["latitude"]
+    give(verdicts.correct, study, "n1", address="1944 Ivy Street Apt 7", type="theft", note="1944 is a shop")
+    incident = export_table(now(study), "incidents", Filters(types=("theft",))).iloc[0]
+    assert incident[["status", "records", "address"]].tolist() == ["matched", ["R00003"], "1900 block of Ivy St"]
+    assert incident["note"] == "19XX is a shop"
+    assert incident["latitude"] > before
+    give(verdicts.correct, study, "n1", date=dt.date(2009, 1, 1))
+    assert of(study, "n1")[["status", "year", "exact_address"]].tolist() == ["not_covered", 2009, "1944 Ivy St"]
+
+
+def test_correcting_the_address_keeps_the_other_town(study):
+    give(verdicts.correct, study, "n5", address="900 block of Elder St")
+    assert of(study, "n5")["status"] == "not_covered"
+    give(verdicts.correct, study, "n5", town="Marlow")
+    assert of(study, "n5")["status"] == "unreported"
+
+
+def test_a_correction_keeps_a_link_and_reopens_what_was_ruled_out(study):
+    give(verdicts.confirm, study, "n3")
+    give(verdicts.correct, study, "n3", address="1700 block of Juniper St")
+    assert of(study, "n3")["records"] == ["R00002"] and of(study, "n3")["reviewed"]
+    give(verdicts.no_record, study, "n1")
+    give(verdicts.correct, study, "n1", address="1900 block of Ivy St", type="theft")
+    assert of(study, "n1")["records"] == ["R00003"]
+
+
+@pytest.mark.parametrize("change", [{}, {"address": "???"}, {"type": "piracy"}, {"date": dt.date(1, 1, 1)}])
+def test_a_bad_correction_is_refused_and_stores_nothing(study, change):
+    with pytest.raises(InputError):
+        give(verdicts.correct, study, "n1", **change)
+    assert study.review_store.verdicts() == []
+
+
+def test_records_of_those_days_are_shown_where_none_was_weighed(study):
+    incident = of(study, "n1")
+    assert incident.name not in set(study.links()["incident"][study.links()["row"] == 2])
+    far = nearest_records(study, incident["id"]).set_index("id").loc["R00003"]
+    assert "too far away" in far["why_not"] and "on the same day" in far["evidence"]
+
+
+def test_reviewers_working_together_lose_nothing(study):
+    incident = of(study, "n1")["id"]
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda number: verdicts.add_note(study, incident, note=f"note {number}"), range(24)))
+    assert len(set(of(study, "n1")["note"].split(" | "))) == 24
+
+
+def test_a_reviewed_study_opens_again_without_the_linker(study, monkeypatch):
+    give(verdicts.no_record, study, "n2")
+    before = export_table(now(study), "incidents", Filters())
+    shared_results.cache_clear()
+    monkeypatch.delattr("darkfigure.build.linker.stored_linker")
+    assert export_table(now(study), "incidents", Filters()).equals(before)
+
+
+def test_a_damaged_review_file_is_named_and_left_alone(study):
+    study.review_store.path.write_bytes(b"not a database" * 20)
+    with pytest.raises(InputError, match="reviews"):
+        now(study)
+    assert study.review_store.path.read_bytes().startswith(b"not a database")
