@@ -39,7 +39,9 @@ def check_file(path: Path) -> None:
 
 
 def _unpacked_size(path: Path, *, stop_at: int) -> int:
-    if path.suffix.lower() == ".gz":
+    with path.open("rb") as start:
+        is_gzip = start.read(2) == b"\x1f\x8b"
+    if is_gzip:
         # The size in a gzip trailer wraps at 4 GB and can be false, so count.
         total = 0
         with gzip.open(path) as file:
