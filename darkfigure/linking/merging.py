@@ -19,6 +19,7 @@ _PERIOD_DAYS = 6
 _CELL_DEGREES = 0.01
 _CELL_MARGIN = 0.2
 _MOST_COMPARED = 30  # the latest entries under one key; keeps a busy block from costing its square
+_RUN_OF_STORIES_DAYS = 45
 _RARE_TYPES = ("homicide", "sexual", "arson")
 
 
@@ -101,8 +102,7 @@ def _keys(story: _Story) -> tuple[list[Hashable], list[Hashable]]:
         if scene.address:
             names = [street.name for street in streets_of(scene.address)]
             spots.update(names)
-            if scene.is_specific:
-                place_keys.append((frozenset(names), scene.address.block, account.type))
+            place_keys.append((frozenset(names), scene.address.block, account.type))
         if scene.location and scene.is_placed:
             north, east = scene.location.latitude / _CELL_DEGREES, scene.location.longitude / _CELL_DEGREES
             rows = int(north - _CELL_MARGIN), int(north + _CELL_MARGIN)
@@ -132,7 +132,12 @@ def _strength(one: _Story, two: _Story) -> int:
         return 0
     if a.day is None or b.day is None:
         known = a.first_day is not None and b.first_day is not None
-        return int(near == Closeness.SAME_BLOCK and story.type == other.type and (known or story.type in _RARE_TYPES))
+        rare = story.type in _RARE_TYPES
+        if near == Closeness.SAME_BLOCK:
+            return int(story.type == other.type and (known or rare))
+        # Stories that give only the street are of one case if they come close together, and nothing sets them apart.
+        same_run = abs((a.published or 0) - (b.published or 0)) <= _RUN_OF_STORIES_DAYS
+        return int(rare and story.type == other.type and same_run and story.lead.address == other.lead.address)
     if near == Closeness.SAME_BLOCK:
         return 4 - gap if story.type == other.type == "homicide" or (gap <= 1 and not hours_differ(a, b)) else 0
     return 2 - gap if not hours_differ(a, b) and (not gap or story.type == other.type) else 0
