@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from extraction.conventions import addresses_in
 from extraction.text import Span
 from extraction.word_kinds import kind_of
 
@@ -12,8 +13,6 @@ _CANDIDATE = re.compile("BI*E?|I+E?|E")
 _THESIS_ENDINGS = "STWsPdD"
 _ENDINGS = _THESIS_ENDINGS + "CUGIonhgHbml'"
 _NAMES = set("CUGoH")
-# "400 block of A Street near B Road" is two addresses: the number places the first without the second.
-_NUMBERED_NEAR = re.compile(r"((?:[nh]-?bf?|[nh](?=[CUdDo]))[^p,]+),?p(?:tl[fk])?t?(.+)", re.DOTALL)
 
 
 def to_tags(tokens: Sequence[Span], addresses: Sequence[Span]) -> str:
@@ -36,8 +35,9 @@ def retrieve(text: str, tokens: Sequence[Span], tags: Sequence[str], *, strict: 
     for run in _CANDIDATE.finditer("".join(tags)):
         inside = tokens[run.start() : run.end()]
         kinds = "".join([kind_of(text[start:end]) for start, end in inside])
-        landmark = None if strict else _NUMBERED_NEAR.match(kinds)
-        for first, stop in (landmark.span(1), landmark.span(2)) if landmark else [(0, len(kinds))]:
+        start, end = inside[0][0], inside[-1][1]
+        around = text[max(0, start - 8) : start], text[end : end + 40]
+        for first, stop in [(0, len(kinds))] if strict else addresses_in(kinds, *around):
             last = stop - 1 if kinds[stop - 1] in endings else stop - 2
             if last >= first and kinds[last] in endings and (last > first or kinds[last] in _NAMES):
                 yield inside[first][0], inside[last][1]

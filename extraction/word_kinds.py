@@ -10,7 +10,7 @@ KINDS = {
     EDGE: "the edge of a window",
     "\n": "a line break",
     "n": "a number",
-    "h": "a round hundred",
+    "h": "a round hundred, or the unit of unit block",
     "o": "an ordinal",
     "c": "a clock time, a.m. or p.m.",
     "g": "digits of another form",
@@ -56,7 +56,7 @@ _ANY_CASE = (
     | dict.fromkeys(["on", "off", "along", "onto"], "q")
     | dict.fromkeys(["a.m", "p.m", "am", "pm", "noon", "midnight"], "c")
     | dict.fromkeys(lexicon.PLURAL_SUFFIXES, "P")
-    | {"of": "f", "between": "w", "the": "t", "in": "i", "'s": "'", "1/2": "n"}
+    | {"of": "f", "between": "w", "the": "t", "in": "i", "'s": "'", "1/2": "n", "unit": "h"}
 )
 _LOWER_CASE = (
     dict.fromkeys(lexicon.FUNCTION_WORDS, "k")
@@ -79,7 +79,7 @@ _CAPITALISED = (
 )
 _SHAPES = re.compile(
     r"(?P<h>\d{1,3}00)|(?P<n>\d{1,5}[A-Z]?)|(?P<o>\d+(?i:st|nd|rd|th))|(?P<c>\d+:\d+)|(?P<g>\d.*)"
-    r"|(?P<H>(?!K-9|A[KR]-|[BF]-|M-16|M[SP]-|E-)[A-Z]+-\d.*)|(?P<I>[A-Z]\.?)"
+    r"|(?P<H>(?:IH?|US|S[RH]|FM|CR|M|RT|[ACFGOPTVW][AHLXYI])-\d+[A-Z]?)|(?P<I>[A-Z]\.?)"
 )
 _PUNCTUATION = {",": ",", "-": "-"} | dict.fromkeys(".!?;:", ".")
 

@@ -3,6 +3,7 @@
 import re
 import string
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,6 +22,10 @@ _LINK_WORDS = frozenset(
     "and or near at off of the on in between by just north south east west to from intersection corner area".split()  # noqa: SIM905
 )
 _HEADING = re.compile(r"\n *([A-Z][^\n.,]{2,60}?) *(?=\n)")
+_THEMES = frozenset(
+    ["sex", "murder", "shot", "fired", "stab", "rob", "burgle", "steal", "damage", "burn", "crash", "vice"]
+)
+_OPENING = 3000
 _LONGEST_SENTENCE = 600
 
 
@@ -110,8 +115,14 @@ class Document:
         return frozenset(concepts_of(plain(self.article.title).split()) + self.concepts(0) + self.concepts(1))
 
     @cached_property
-    def all_concepts(self) -> frozenset[str]:
-        return frozenset(concepts_of(self.plain[:4000].split()))
+    def concept_counts(self) -> Counter[str]:
+        return Counter(concepts_of(self.plain[:_OPENING].split()))
+
+    @cached_property
+    def theme(self) -> str:
+        """The kind of crime that the story names most. Words of death and attack go with too many kinds."""
+        counts = self.concept_counts
+        return max((concept for concept in counts if concept in _THEMES), key=counts.__getitem__, default="")
 
     @cached_property
     def _headings(self) -> tuple[list[int], list[list[str]]]:
@@ -136,7 +147,7 @@ class Document:
         last = self.places[-1] if self.places else None
         if last and last.sentence == sentence and _LINK_WORDS.issuperset(self.plain[last.end : start].split()):
             head = last.head
-        return Place(start, end, index, sentence, form, is_entry, number[:-2] or number and "0", names, head)
+        return Place(start, end, index, sentence, form, is_entry, number[:-2] or (number and "0"), names, head)
 
 
 def plain(text: str) -> str:

@@ -47,6 +47,14 @@ def type_features(document: Document, place: Place, setting: Setting) -> Feature
         f"{kind} here {fate} after {fate_after} before {fate_before}",
         f"{standing} own {_outcome(own)} lead {fate_lead}",
     ]
+    first_after = next(filter(None, map(_outcome, after)), "")
+    deaths = min(sum(map(document.concept_counts.__getitem__, FATAL)), 16).bit_length()
+    facts += (f"fate {fate or first_after or fate_before} {kind}", f"fate {fate} then {first_after}")
+    facts.append(f"deaths {deaths} {kind} {bool(fate or first_after)}")
+    theme = document.theme
+    facts += (f"theme {theme} {kind}", f"theme {theme} here {top}", f"theme {theme} {bool(_gravest(own))}")
+    if own.isdisjoint(("weapon", "fired", "shot")):
+        facts.append("unarmed")
     if heading := document.heading(place) if standing != "only" else None:
         facts.append(f"heading {_gravest(concepts_of(heading))}")
     return {
@@ -58,7 +66,7 @@ def type_features(document: Document, place: Place, setting: Setting) -> Feature
         "any concepts": own,
         "twins": {concept for twin in setting.twins for concept in document.concepts(twin.sentence)},
         "lead": lead if standing == "only" or not top else (),
-        "article": document.all_concepts if standing == "only" or not _gravest(own) else (),
+        "article": document.concept_counts if standing == "only" or not _gravest(own) else (),
     }
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from extraction import lexicon
 from extraction.linear import Features
-from extraction.patterns import any_of, capitalised
+from extraction.patterns import any_of, capitalised, word_set
 from extraction.scenes.document import Document, Place
 from extraction.scenes.setting import Setting
 
@@ -16,16 +16,22 @@ FILE = "towns.npz"
 
 _NOT_A_TOWN = lexicon.FUNCTION_WORDS | lexicon.TITLES | {*lexicon.WEEKDAYS, *lexicon.MONTHS}
 _NOT_A_TOWN |= {"in", "on", "at", "and", "update", "updated", "fire", "department", "pd", "sheriff", "ap", "cbs"}
+_NOT_A_TOWN |= word_set(
+    "although though however because since once until now later earlier meanwhile yesterday today tonight also still "
+    "initially responding several some many more other local city state federal campus transit former call contact "
+    "related read photo video watch breaking young wounded injured dead homicide its all both additional further "
+    "eventually currently instead yet whether despite per said says uniformed plainclothes armed"
+)
 _WORD = rf"(?!{any_of(capitalised(_NOT_A_TOWN))}\b)(?:(?:St|Mt|Ft|ST|MT|FT)\. )?[A-Z][A-Za-z]+(?:-[A-Z][A-Za-z]+)?"
 _NAME = rf"{_WORD}(?: {_WORD}){{0,2}}"
 _QUARTER = r"(?:(?:north|south)?(?:east|west)?(?:ern)? )?"
 _INTRODUCED = re.compile(
-    rf" (?P<cue>in (?:the )?{_QUARTER}(?:suburban |downtown |unincorporated )?|(?:suburb|city|town|village) of |of )"
+    rf" (?P<cue>in (?:the )?{_QUARTER}(?:suburban |downtown |unincorporated )?|(?:suburb|city|town|village) of )"
     rf"(?P<name>{_NAME})"
 )
 _FORCE = re.compile(r" (?:[Pp]olice|man|woman|teen)\b")
 _NAME_AT_END = re.compile(rf"\b{_NAME}$")
-_AFTER_ADDRESS = re.compile(rf"\.?, (?P<name>{_NAME})")
+_AFTER_ADDRESS = re.compile(rf"\.?, (?P<name>{_NAME})(?=[,.;\n]|$)")
 _DATELINE = re.compile(
     r"(?:^|\n) *(?P<name>[A-Z][A-Za-z.]+(?: [A-Z][A-Za-z.]+){0,2})(?:, [A-Z][\w. ]{1,14}?)? *(?:\([\w /.-]+\) *[—:-]*|—|--|- )"
 )

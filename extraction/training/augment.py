@@ -22,6 +22,8 @@ _OTHER_FORMS = (
     *("Route {}", "U.S. {}", "Interstate {}", "I-{}", "Highway {}", "Hwy. {}", "County Road {}", "State Route {}"),
     *("Route {} North", "Rt. {}", "U.S. Route {}", "State Highway {}", "Broadway", "North Broadway", "{}th Street NW"),
 )
+_HUNDRED = re.compile(r"\d+00 block")
+_OTHER_BLOCKS = ("unit block", "1-100 block", "1 to 100 block", "400 and 500 blocks", "700-block", "900 Block")
 _DEFINITE_FORM = re.compile(r"block of | and ")
 
 
@@ -43,6 +45,8 @@ class Swapper:
             address = TOKEN.sub(lambda token: self._swap(token[0]), example.text[start:end])
             if _PLAIN_STREET.fullmatch(address) and self._chance.random() < 0.12:
                 address = self._chance.choice(_OTHER_FORMS).format(self._chance.randint(1, 699))
+            if self._chance.random() < 0.06:
+                address = _HUNDRED.sub(self._chance.choice(_OTHER_BLOCKS), address)
             if _DEFINITE_FORM.search(address) and self._chance.random() < 0.15:
                 address = _SUFFIX.sub("", address)
             addresses.append((len(text), len(text) + len(address)))

@@ -78,6 +78,8 @@ def _story_labels(story: Story, document: Document) -> Iterator[Label]:
     scene = Document(story.article, address, [(0, len(address))]).places[0]
     scene.head = -1
     types = implied_types(incident)
+    if types and types[0] == "weapons" and "fired" not in document.concept_counts:
+        types = None  # police file threats and robberies under weapons too
     day = UNSET if incident.type else _iso_day(incident.date)  # a release is dated by the call, not the crime
     town = re.sub(r" \(.*", "", incident.city) if incident.city else UNSET
     for place in document.places:

@@ -53,7 +53,7 @@ def fit_scene_models(passages: Sequence[Passage], folder: Path, *, tagger: Tagge
     fit(role.FILE, _role_cases(labelled), role.LEARNED_ROLES, 4.0, _ROLE_SCALES)
     role.assign_roles(Linear.load(model_path(folder, role.FILE)), documents)
     scenes = [item for item in labelled if item[2].role in ("incident", UNSET)]
-    fit(scene_type.FILE, _type_cases(scenes), INCIDENT_TYPES, 3.0, _TYPE_SCALES)
+    fit(scene_type.FILE, _type_cases(scenes), INCIDENT_TYPES, 2.5, _TYPE_SCALES)
     fit(day.FILE, _day_cases(scenes), ["score"], 3.0, {"concepts": 0.5, "left": 0.5, "none concepts": 0.5})
     fit(town.FILE, _town_cases(scenes), ["score"], 2.0, {})
     return written
@@ -93,8 +93,9 @@ def _type_cases(scenes: Sequence[Labelled]) -> Iterator[Case]:
     for document, place, label, distant in scenes:
         if label.types:
             rows = [scene_type.type_features(document, place, setting_of(document, place))]
-            # Half the weight goes to the best type, and half to any that is acceptable.
-            for accepted in (label.types if distant else label.types[:1], label.types):
+            # Half the weight goes to the best type and half to any that is acceptable; but a killing is always one.
+            types = ("homicide",) if label.types[0] == "homicide" else label.types
+            for accepted in (types if distant else types[:1], types):
                 right = [name in accepted for name in INCIDENT_TYPES]
                 yield Case(document.article.id, rows, right, _weight("type", distant) / 2)
 

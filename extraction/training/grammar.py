@@ -4,18 +4,19 @@ import re
 from collections.abc import Iterable, Iterator, Set
 
 from extraction.article import Article
+from extraction.conventions import names_station
 from extraction.labels import Label, Passage
 from extraction.screening import candidate_windows
 from extraction.text import Span, tidy, tokenize
 from extraction.word_kinds import kind_of
 
 # The patterns read strings of word kinds.
-_NAME = r"(?:T?[CUIo](?:(?:-?[CUIoGd]|'){0,3})|n?no|[GdDW][CU]?)"
+_NAME = r"(?:T?[CUIoG](?:(?:-?[CUIoGd]|'){0,3})|n?no|[GdDW][CU]?)"
 _ROUTE = r"(?:[dD]?(?:[CU]?RS?[nh]|H)[dD]?)"
 _STREET = rf"(?:(?:[dD]?{_NAME}[STW]{{1,2}}|{_ROUTE})(?:D|d(?![CUGoF]))?)"
 _BARE = rf"(?:[dD]?{_NAME})"
 _CROSSING = rf"(?:{_BARE}a{_BARE}PD?|(?:{_STREET}|{_BARE})a{_STREET}|{_STREET}a{_BARE})"
-_BLOCK = r"(?:[nh]-?b|ub)"
+_BLOCK = r"(?:(?:[nh][-ka])?[nh]-?b)"
 _FORMS = (
     rf"(?<=\n)(?:{_STREET}|[CUGWdDTSoI']{{1,5}}),{_BLOCK}(?=[,.])",
     rf"(?<=\n)(?:{_CROSSING}|{_STREET}p{_STREET}|{_STREET})(?=,[cnm])",
@@ -49,8 +50,10 @@ def plain_passages(article: Article, streets: Set[str]) -> Iterator[Passage]:
         for start, end in _lines(text, *window):
             tokens = tokenize(text, start, end)
             words = [text[slice(*token)] for token in tokens]
-            kinds = "".join("u" if word.lower() == "unit" else kind_of(word) for word in words)
+            kinds = "".join(map(kind_of, words))
             found = [match for match in _ADDRESS.finditer(kinds) if _is_sure(match)]
+            if any(names_station(match[0], text[tokens[match.end() - 1][1] : end]) for match in found):
+                continue
             rest = kinds
             for match in found:
                 rest = rest[: match.start()] + "#" * len(match[0]) + rest[match.end() :]

@@ -34,14 +34,16 @@ def _fill(name: str, pattern: str, chance: random.Random) -> Passage:
         recent=_month_and_day(days["recent"]),
         old=f"{_month_and_day(days['old'])}, {days['old'].year}",
         ago=chance.choice(["last year", "last month", "two years ago", f"in {published.year - 2}", "last summer"]),
+        name=chance.choice(_NAMES[:4]),
         stamp=f"{_month_and_day(published)}, {published.year} {chance.randint(1, 12)}:05PM",
     )
-    text, labels, position = "", [], 0
+    text, address, labels, position = "", "", [], 0
     for slot in _ADDRESS.finditer(story):
         form, meaning, when = slot.groups()
         text += story[position : slot.start()]
         start = len(text)
-        text += _address(form, chance)
+        address = address.rpartition(" ")[0] if form == "bare" else _address(form, chance)
+        text += address
         position = slot.end() + (text.endswith(".") and story.startswith(".", slot.end()))
         if meaning in ROLES:
             labels.append(Label(start, len(text), meaning, town=None))

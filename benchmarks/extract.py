@@ -1,0 +1,56 @@
+"""All of `extract` on 5,000 stories, against sklearn-crfsuite with the thesis's features on every sentence."""
+
+import time
+from collections.abc import Callable, Sequence
+from itertools import islice
+
+from sklearn_crfsuite import CRF
+
+from benchmarks.harness import DARKFIGURE, Inputs, Row, run_command
+from benchmarks.stories import stories, write_stories
+from extraction.retrieval import retrieve, to_tags
+from extraction.taggers import load_tagger
+from extraction.text import tidy
+from extraction.thesis.chain import crfsuite_items
+from extraction.thesis.features import FEATURES, WINDOW, Sentence, sentence_features
+from extraction.thesis.tagger import load_entities
+
+STORIES = 5000
+_TRAINING_STORIES = 60
+_NAMES = [f"{offset}:{feature}" for offset in range(-WINDOW, WINDOW + 1) for feature in FEATURES]
+
+
+def run(inputs: Inputs) -> list[Row]:
+    chosen = list(islice(stories(inputs), max(_TRAINING_STORIES, int(STORIES * inputs.scale))))
+    path = write_stories(iter(chosen), len(chosen), inputs.scratch / "extract.jsonl")
+    ours = min((run_command(*DARKFIGURE, "extract", path) for _ in range(3)), key=lambda usage: usage.seconds)
+    texts = [story.text for story in chosen]
+    words = sum(len(text.split()) for text in texts)
+    usual, lean = _baseline_seconds(texts, _as_dicts), _baseline_seconds(texts, crfsuite_items)
+    note = f"{words / ours.seconds:,.0f} words/s against {words / usual:,.0f}; {ours.cpu_seconds:.1f} CPU s"
+    return [
+        Row(f"extract {len(chosen):,} stories, against the thesis's CRF", ours.seconds, usual, "10x", note=note),
+        Row("the same, its features as ready-made names", ours.seconds, lean, note=f"{words / lean:,.0f} words/s"),
+    ]
+
+
+def _as_dicts(sentence: Sentence) -> list[dict[str, int]]:
+    """A dict of features for each word, as sklearn-crfsuite's manual has it."""
+    return [dict(zip(_NAMES, row, strict=True)) for row in sentence.features.tolist()]
+
+
+def _baseline_seconds(texts: Sequence[str], items_of: Callable[[Sentence], object]) -> float:
+    """Addresses only. Neither its start-up nor its training is timed."""
+    entities = load_entities(None)
+    training = [tidy(text) for text in texts[:_TRAINING_STORIES]]
+    examples = [
+        (items_of(sentence), to_tags(sentence.tokens, addresses))
+        for text, addresses in zip(training, load_tagger("crf").find(training), strict=True)
+        for sentence in sentence_features(text, entities)
+    ]
+    crf = CRF(c1=0.1, c2=0.1, max_iterations=30, all_possible_transitions=True).fit(*zip(*examples, strict=True))
+    start = time.perf_counter()
+    for text in map(tidy, texts):
+        for sentence in sentence_features(text, entities):
+            list(retrieve(text, sentence.tokens, crf.predict_single(items_of(sentence)), strict=True))
+    return time.perf_counter() - start

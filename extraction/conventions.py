@@ -1,0 +1,29 @@
+"""Where one address ends and the next begins, in the cases that the labelling rules settle outright."""
+
+import re
+
+# The patterns read strings of word kinds; each group is an address.
+_SPLITS = (
+    # "400 block of A Street near B Road": the number places the first without the second.
+    re.compile(r"((?:[nh]-?bf?|[nh](?=[CUdDo]))[^p,]+),?p(?:tl[fk])?t?(.*[^G])", re.DOTALL),
+    # "A Street near Mill Park", "A Street in Marlow": a landmark or a district is no part of it.
+    re.compile(r"([^pi]*[STW][dD]?),?(?:p[^STWPH]*G|i[CUGdSW]+)"),
+)
+# "between A Street and B Road": two streets that need not cross.
+_TWO_STREETS = re.compile(r"([^a]+[STW][dD]?)a([^a]+[STW][dD]?)")
+_STATION = re.compile(r"(?:[ -][A-Z\d/]{1,7}\b| subway| train| transit| Metro){0,3} (?:[Ss]tation|stop|platform)\b")
+
+
+def addresses_in(kinds: str, before: str, after: str) -> list[tuple[int, int]]:
+    """The token ranges of the addresses in a run of tagged tokens, given the text on each side of it."""
+    if names_station(kinds, after):
+        return []
+    for pattern in (*_SPLITS, _TWO_STREETS) if before.endswith("between ") else _SPLITS:
+        if found := pattern.fullmatch(kinds):
+            return [found.span(group + 1) for group in range(pattern.groups)]
+    return [(0, len(kinds))]
+
+
+def names_station(kinds: str, after: str) -> bool:
+    """The "Alder Street station" is a building, whatever it is called."""
+    return "b" not in kinds and "a" not in kinds and kinds[0] not in "nh" and bool(_STATION.match(after))
