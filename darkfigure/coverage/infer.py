@@ -1,6 +1,7 @@
 """Infer each police file's coverage from its own records, then apply the user's changes."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
@@ -37,10 +38,28 @@ def infer_coverage(
 def _file_coverage(name: str, rows: pd.DataFrame, edit: CoverageEdit, boundary: BaseGeometry | None) -> FileCoverage:
     placed = (rows["latitude"].notna() & ~rows["stand_in"]).to_numpy()
     longitude, latitude = (rows[column].to_numpy(dtype=float)[placed] for column in ("longitude", "latitude"))
-    area, area_note = infer_area(longitude, latitude, boundary, choice=edit.area)
+    with ThreadPoolExecutor(1) as helper:
+        outlining = helper.submit(infer_area, longitude, latitude, boundary, choice=edit.area)
+        spans, types = _periods(rows, edit)
+    area, area_note = outlining.result()
+    return FileCoverage(
+        file=name,
+        cases=int(rows["first_of_case"].sum()),
+        spans=spans,
+        types=types,
+        area=None if area is None else shapely.to_wkt(area, rounding_precision=6),
+        area_note=area_note,
+        report_dates=bool(len(rows) and rows["date_is_report"].mean() > 0.5),
+        edited=edit != CoverageEdit(),
+    )
+
+
+def _periods(rows: pd.DataFrame, edit: CoverageEdit) -> tuple[list[Span], dict[str, TypeCoverage]]:
+    """The days that the file covers, as a whole and for each type."""
     dated = rows["date"].notna().to_numpy()
     days = _spread_days(rows[["date", "date_end"]][dated])
     first, held = _period(days, edit)
+    active = held & covered_days(days, first=first, last=first + len(held) - 1) if len(held) else held
     of_type = {kind: (rows["type"] == kind).to_numpy() for kind in INCIDENT_TYPES}
     types = {}
     for kind, chosen in of_type.items():
@@ -51,19 +70,10 @@ def _file_coverage(name: str, rows: pd.DataFrame, edit: CoverageEdit, boundary: 
         elif edit.types is not None and note:
             flags, note = held, "added in the settings"
         elif not note:
-            flags = held & _type_days(days[chosen[dated]], days, first=first, held=held)
+            flags = held & _type_days(days[chosen[dated]], first=first, active=active)
             note = "" if np.array_equal(flags, held) else "missing for part of the period"
         types[kind] = TypeCoverage(int((chosen & rows["first_of_case"].to_numpy()).sum()), _spans(flags, first), note)
-    return FileCoverage(
-        file=name,
-        cases=int(rows["first_of_case"].sum()),
-        spans=_spans(held, first),
-        types=types,
-        area=None if area is None else shapely.to_wkt(area, rounding_precision=6),
-        area_note=area_note,
-        report_dates=bool(len(rows) and rows["date_is_report"].mean() > 0.5),
-        edited=edit != CoverageEdit(),
-    )
+    return _spans(held, first), types
 
 
 def _spread_days(dates: pd.DataFrame) -> Days:
@@ -97,14 +107,13 @@ def _period(days: Days, edit: CoverageEdit) -> tuple[int, Flags]:
     return start, held
 
 
-def _type_days(own: Days, every: Days, *, first: int, held: Flags) -> Flags:
+def _type_days(own: Days, *, first: int, active: Flags) -> Flags:
     """The days on which one type is being published, judged over the days on which the file is."""
-    active = held & covered_days(every, first=first, last=first + len(held) - 1) if len(held) else held
     if not active.any():
-        return np.ones_like(held)
+        return np.ones_like(active)
     # Counting only the file's active days keeps its gaps from looking like the type's.
     position = np.cumsum(active) - 1
-    own = own[(own >= first) & (own < first + len(held))] - first
+    own = own[(own >= first) & (own < first + len(active))] - first
     flags = covered_days(position[own[active[own]]], first=0, last=int(position[-1]))
     return flags[np.maximum(position, 0)]
 

@@ -1,6 +1,7 @@
 """The police files' rows as one table of records."""
 
 from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,13 +9,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from darkfigure.readers.columns import distinct, from_distinct
+from darkfigure.readers.columns import Column, distinct, from_distinct
 from darkfigure.readers.police.read import PoliceTable
 from darkfigure.records.arrays import point_codes
 from darkfigure.records.cases import group_cases
 from darkfigure.records.false_points import Suspect, impossible_points, shared_points
 from darkfigure.records.known_points import add_known_points, collect_known_points
-from darkfigure.records.merging import merge_files
+from darkfigure.records.merging import Merged, merge_files
 from darkfigure.records.offences import kind_of, seriousness
 from darkfigure.records.placing import place_rows
 from darkfigure.records.row_addresses import names_a_street
@@ -58,25 +59,23 @@ def assemble_records(
     false_point |= verdicts.apply(shared_points(longitude, latitude, points, addresses))
     points[false_point] = -1
     longitude, latitude = np.where(false_point, np.nan, longitude), np.where(false_point, np.nan, latitude)
-    evidence = Rows(rows, blocks, merged.types, points, merged.file_of_row)
-    is_block = addresses.where(lambda address: address.number is not None or address.cross)
-    stand_in = verdicts.apply(find_stand_ins(evidence, longitude, latitude, is_block=is_block))
-    stand_in |= verdicts.apply(verdicts.marked_blocks(blocks))
 
-    known_points = collect_known_points(addresses, longitude, latitude, points)
-    add_known_points(index, known_points)
-    places = place_rows(addresses, longitude, latitude, Geocoder(index, online=online))
+    # Whole-column work releases the GIL, so it runs beside the work on each address.
+    with ThreadPoolExecutor(1) as helper:
+        evidence = Rows(rows, blocks, merged.types, points, merged.file_of_row)
+        is_block = addresses.where(lambda address: address.number is not None or address.cross)
+        detecting = helper.submit(lambda: list(find_stand_ins(evidence, longitude, latitude, is_block=is_block)))
+        grouping = helper.submit(_cases, merged)
+        known_points = collect_known_points(addresses, longitude, latitude, np.where(is_block, points, -1))
+        add_known_points(index, known_points)
+        places = place_rows(addresses, longitude, latitude, Geocoder(index, online=online))
+    case, first_of_case, case_number = grouping.result()
+    stand_in = verdicts.apply(detecting.result())
+    stand_in |= verdicts.apply(verdicts.marked_blocks(blocks))
     unplaced = np.isnan(places["latitude"])
     no_place = unplaced & ~addresses.where(names_a_street)
     stand_in |= false_point & no_place
 
-    case, first_of_case, case_number = group_cases(
-        rows["case"],
-        number_codes=merged.case_codes,
-        numbering=merged.numbering,
-        seconds=merged.seconds,
-        seriousness=np.array([seriousness(name) for name in INCIDENT_TYPES], np.int8)[merged.types],
-    )
     table = pa.table(
         {
             "id": rows["id"],
@@ -107,6 +106,16 @@ def assemble_records(
     }
     counts["overlapping"] = counts["rows"] - counts["records"]
     return Records(table, offences, verdicts.listed, counts, known_points)
+
+
+def _cases(merged: Merged) -> tuple[Column, np.ndarray, np.ndarray]:
+    return group_cases(
+        merged.rows["case"],
+        number_codes=merged.case_codes,
+        numbering=merged.numbering,
+        seconds=merged.seconds,
+        seriousness=np.array([seriousness(name) for name in INCIDENT_TYPES], np.int8)[merged.types],
+    )
 
 
 def _offence_columns(column: pa.ChunkedArray, chosen: Mapping[str, str]) -> tuple[dict[str, Any], list[OffenceCount]]:
@@ -147,6 +156,8 @@ class _Verdicts:
         return marked
 
     def marked_blocks(self, blocks: pa.DictionaryArray) -> list[Suspect]:
+        if not any(self._chosen.values()):
+            return []
         labels, of_row = distinct(blocks)
         return [
             (label, "Marked in the study's settings.", np.flatnonzero(of_row == position))

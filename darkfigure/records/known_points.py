@@ -16,8 +16,8 @@ _POINTS_AN_ADDRESS = 12
 def collect_known_points(
     addresses: RowAddresses, longitude: np.ndarray, latitude: np.ndarray, points: np.ndarray
 ) -> pa.Table:
-    """A few distinct points for each address, as a table that can be stored."""
-    rows = np.flatnonzero((points >= 0) & addresses.where(lambda one: one.number is not None or one.cross))
+    """A few distinct points for each address, as a table that can be stored. Rows with a point of -1 are left out."""
+    rows = np.flatnonzero(points >= 0)
     # One row for each point, and one for each address in case it shares its points with another.
     chosen = np.zeros(len(points), bool)
     for codes in points[rows], addresses.of_row[rows]:

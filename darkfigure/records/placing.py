@@ -28,14 +28,20 @@ def place_rows(
     ]
     exact_y, exact_x, safe_y, safe_x, radius = np.array([(*one[:4], one.radius_m) for one in found]).reshape(-1, 5).T
     own_x, own_y = _safe_points(addresses, longitude, latitude, geocoder)
+    others = np.flatnonzero(~own)
+
+    def column(own_values: np.ndarray, found_values: np.ndarray) -> np.ndarray:
+        own_values[others] = found_values[of_row[others]]
+        return own_values
+
     precisions = [one.precision for one in found] + [_own_precision(address) for address in addresses.parsed]
     return {
-        "latitude": np.where(own, own_y, safe_y[of_row]),
-        "longitude": np.where(own, own_x, safe_x[of_row]),
-        "exact_latitude": np.where(own, latitude, exact_y[of_row]),
-        "exact_longitude": np.where(own, longitude, exact_x[of_row]),
+        "latitude": column(own_y, safe_y),
+        "longitude": column(own_x, safe_x),
+        "exact_latitude": column(latitude.copy(), exact_y),
+        "exact_longitude": column(longitude.copy(), exact_x),
         "precision": from_distinct(precisions, of_row + own * np.int32(len(found))),
-        "radius_m": np.where(own, BLUR_M, radius[of_row]).astype(np.float32),
+        "radius_m": column(np.full(len(own), BLUR_M, np.float32), radius),
         "mappable": own | np.array([one.mappable for one in found], bool)[of_row],
     }
 

@@ -3,6 +3,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 
 import msgspec
 import numpy as np
@@ -66,25 +67,26 @@ class PoliceTable:
 def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -> PoliceTable:
     """Rows of a file, all or some, under a layout whose columns are settled."""
     town = city or guess_town(file.head)
-    points = read_coordinates(table, layout, town=town, file_name=file.name)
 
     def find_zone() -> str | None:
-        centre = points.centre()
+        centre = locating.result().centre()
         home = find_town(town) or (nearest_town(*centre) if centre else None)
         return home.timezone if home else None
 
     # Dates are mostly Arrow's work and addresses mostly Python's, so the two can share the cores.
     with ThreadPoolExecutor(1) as helper:
         addresses = helper.submit(read_addresses, table, layout)
+        locating = helper.submit(read_coordinates, table, layout, town=town, file_name=file.name)
+        identifiers = helper.map(partial(_identifiers, table), (layout.id or layout.case, layout.case or layout.id))
         offences, file_type, warnings = _offences(table, layout, file.name)
         violent_share = _violent_share(offences)
         when = read_when(
             table, file.head, layout, file_name=file.name, find_zone=find_zone, violent_share=violent_share
         )
+    points = locating.result()
     rows = pa.table(
         {
-            "id": _identifiers(table, layout.id or layout.case),
-            "case": _identifiers(table, layout.case or layout.id),
+            **dict(zip(("id", "case"), identifiers, strict=True)),
             **when.columns,
             "offence": offences,
             "address": addresses.result(),

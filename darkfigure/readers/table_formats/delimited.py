@@ -52,7 +52,7 @@ class Delimited:
                 pyarrow.csv.ReadOptions(
                     column_names=self._names, skip_rows=self._header_lines, encoding=self._encoding
                 ),
-                pyarrow.csv.ParseOptions(delimiter=self._separator, newlines_in_values=True),
+                pyarrow.csv.ParseOptions(delimiter=self._separator, newlines_in_values=self._cells_span_lines),
                 pyarrow.csv.ConvertOptions(
                     column_types=dict.fromkeys(self._names, pa.string()), include_columns=columns
                 ),
