@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from darkfigure.linking.weights import Place
+from darkfigure.linking.weights import AKIN, KIND_LIKELIHOOD, KINDS, Place
 from darkfigure.linking.wording import Link, describe, why_not_linked
 from darkfigure.reviews.record_keys import keys_of
 from darkfigure.statuses import MATCHED
@@ -91,6 +91,7 @@ def _plain_link(incident: pd.Series, record: pd.Series) -> Link:
         place = Place.UNKNOWN if record["masked"] else Place.ELSEWHERE
     else:
         place = Place.NEARBY if record["metres"] <= _CLOSE_M else Place.IN_THE_DISTRICT
+    is_akin = KIND_LIKELIHOOD[KINDS.index(incident["type"]), KINDS.index(record["type"])] >= AKIN
     return Link(
         row=record.name,
         case=record["case_number"],
@@ -98,7 +99,7 @@ def _plain_link(incident: pd.Series, record: pd.Series) -> Link:
         metres=record["metres"],
         days_later=later,
         minutes_later=np.nan,
-        kind="same" if record["type"] == incident["type"] else "other",
+        kind="same" if record["type"] == incident["type"] else "akin" if is_akin else "other",
         narrow=isinstance(incident["date"], str),
         odds=0.0,
         agrees=False,

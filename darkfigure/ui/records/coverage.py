@@ -49,7 +49,7 @@ def _show_file(file: FileCoverage) -> None:
         types = [
             (
                 TYPE_LABELS[kind],
-                own.cases,
+                f"{own.cases:,}",
                 "Yes"
                 if own.spans and own.spans == file.spans
                 else _dates(own.spans)
@@ -58,7 +58,7 @@ def _show_file(file: FileCoverage) -> None:
             )
             for kind, own in file.types.items()
         ]
-        st.dataframe(pd.DataFrame(types, columns=["Type", "Cases", "Covered"]), hide_index=True, height="content")
+        st.table(pd.DataFrame(types, columns=["Type", "Cases", "Covered"]).set_index("Type"), border="horizontal")
 
 
 def _show_editors(study: Study) -> None:

@@ -12,6 +12,7 @@ from darkfigure.reviews.verdicts import EARLIEST_DAY, LATEST_DAY
 from darkfigure.study import Study
 from darkfigure.ui.downloads import offer_table
 from darkfigure.ui.messages import show_nothing
+from darkfigure.ui.review.desk import go_to
 from darkfigure.ui.session import cached
 from darkfigure.ui.text import literal
 from darkfigure.views.incident_map import when
@@ -43,7 +44,12 @@ def show_search(study: Study, filters: Filters, *, exact: bool) -> None:
     table = st.container()
     page = st.pagination(pages, key=f"records page {hash((filters, words, days))}") if pages > 1 else 1
     chosen = study.records().take(rows[(page - 1) * _ROWS_A_PAGE :][:_ROWS_A_PAGE])
-    table.dataframe(_readable(study, chosen, point, exact=exact), hide_index=True, placeholder="", height="auto")
+    table.dataframe(
+        _readable(study, chosen, point, exact=exact),
+        hide_index=True,
+        placeholder="",
+        height=560 if len(chosen) > 15 else "content",
+    )
 
 
 def _asked_incident(study: Study, *, exact: bool) -> pd.Series | None:
@@ -59,13 +65,14 @@ def _asked_incident(study: Study, *, exact: bool) -> pd.Series | None:
         about = literal(" · ".join(filter(None, parts)))
         st.markdown(f"**{about}**  \nEverything recorded then, whatever the sidebar's filters.", width="stretch")
         st.page_link("pages/review.py", label="Review", icon=":material/fact_check:", query_params={"incident": asked})
-        st.button("All records", on_click=st.query_params.pop, args=("incident", None), type="tertiary")
+        st.button("All records", on_click=go_to, args=(None,), type="tertiary")
     return incident
 
 
 def _ask(incident: pd.Series | None) -> tuple[str, tuple[dt.date, dt.date] | None]:
     span = None if incident is None else incident_days(incident)
-    start = [min(max(day.item(), EARLIEST_DAY), LATEST_DAY) for day in span] if span else (None, None)
+    days = [min(max(dt.date.fromisoformat(str(day)), EARLIEST_DAY), LATEST_DAY) for day in span or ()]
+    start: list[dt.date | None] = [*days] or [None, None]
     key = "" if incident is None else incident["id"]
     with st.container(horizontal=True):
         words = st.text_input("Search", key=f"record words {key}", placeholder="A street, an offence or a record's id")

@@ -52,8 +52,9 @@ def _show_verdicts(desk: Desk, incident: pd.Series, records: pd.DataFrame) -> No
 
     def offer(label: str, hint: str, *verdict: object, main: bool = False, **options: object) -> None:
         key = desk.key((label, status, records.index.tolist()))
-        look = "primary" if main else "secondary"
-        st.button(label, key, hint, on_click=desk.give, args=verdict, kwargs=options, type=look)
+        st.button(
+            label, key, hint, on_click=desk.give, args=verdict, kwargs=options, type="primary" if main else "secondary"
+        )
 
     with st.container(horizontal=True):
         if has_record:
@@ -81,7 +82,7 @@ def _show_records(desk: Desk, records: pd.DataFrame) -> None:
     if records.empty:
         st.caption("The police files hold no record of those days.")
     for number, (row, record) in enumerate(records.iterrows(), start=1):
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center"):
             st.markdown(_record_in_words(number, record), width="stretch")
             if record["linked"]:
                 st.badge("Linked", color="blue")

@@ -51,7 +51,7 @@ def _show_entries(entries: Sequence[Entry], action: str) -> None:
     pages = -(-len(entries) // _ENTRIES_A_PAGE)
     page = st.pagination(pages, key=f"{action} {pages}") if pages > 1 else 1
     for number, words, act in entries[::-1][(page - 1) * _ENTRIES_A_PAGE :][:_ENTRIES_A_PAGE]:
-        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+        with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center"):
             st.markdown(words, width="stretch")
             st.button(action, f"{action} {number}", on_click=act)
 
