@@ -35,6 +35,8 @@ def describe(link: Link) -> str:
     place = PLACES[Place(link.place)].words
     if link.place in (Place.NEARBY, Place.IN_THE_AREA, Place.IN_THE_DISTRICT):
         place = f"about {max(50, round(link.metres / 50) * 50):,} m away"
+    elif link.place == Place.ELSEWHERE:
+        place = "on another street" if math.isnan(link.metres) else f"{link.metres / 1000:.1f} km away"
     return f"{_KINDS[link.kind]}, {place}, {_when(link)}"
 
 
@@ -69,4 +71,6 @@ def why_not_linked(link: Link, *, taken: bool) -> str:
         faults.append("the story gives no day")
     elif abs(link.minutes_later) > 180:
         faults.append("the hour differs")
-    return " and ".join(faults or ["such a record is common here, so it may be chance"]).capitalize() + "."
+    if not faults:
+        faults.append("the offence is only related" if link.kind == "akin" else "such a record may be chance here")
+    return " and ".join(faults).capitalize() + "."
