@@ -56,7 +56,9 @@ def parse_numbers(column: Column) -> np.ndarray:
     try:
         numbers = cells.cast(pa.float64())
     except pa.ArrowInvalid:
-        cells = pc.replace_substring_regex(pc.replace_substring(cells, "−", "-"), r"[\s\x{a0}\x{202f}'°+]", "")
+        cells = pc.replace_substring_regex(
+            pc.replace_substring(pc.utf8_normalize(cells, "NFKC"), "−", "-"), r"[\s\x{a0}\x{202f}'°+]", ""
+        )
         cells = pc.replace_substring_regex(cells, r"^\(([\d.,]+)\)$|^([\d.,]+)[-WS]$", r"-\1\2")
         cells = pc.utf8_rtrim(cells, "NE")
         decimal_comma = pc.match_substring_regex(cells, r"^-?[\d.]*,(\d{1,2}|\d{4,})$")

@@ -125,8 +125,8 @@ def _open_text(name: str, open_bytes: Callable[[], IO[bytes]]) -> Source:
 
             file.seek(0)
             return open_json(name, file.read())
-    if start.lower().startswith((b"<!doctype", b"<html", b"<?xml", b"%pdf")):
-        raise InputError(f"{name} is a web page or a document, not a table. Download the data as CSV or XLSX.")
+    if start.lower().startswith((b"<!doctype", b"<html", b"<?xml", b"%pdf", b"{\\rtf")):
+        raise InputError(f"{name} is a web page or a document, not a table. If it is not news, get it as CSV or XLSX.")
     return Delimited(name, open_bytes)
 
 

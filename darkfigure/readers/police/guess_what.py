@@ -89,7 +89,7 @@ def _identifiers(profiles: list[Profile]) -> dict[str, Profile | None]:
     def row_score(profile: Profile) -> float:
         score = profile.name_score(_ROW_NAMES) * (profile.uniqueness > 0.95)
         # A row number means nothing to the police, so any real id is better.
-        if score and ((profile.words != "id" and _counts_rows(profile)) or profile.name == "_id"):
+        if score and ((profile.words != "id" and _counts_rows(profile)) or profile.name in ("_id", ":id")):
             return 0.1
         return score or (profile is case)
 

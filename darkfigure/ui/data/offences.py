@@ -27,7 +27,7 @@ def show_offences(draft: Draft, counts: Mapping[str, int]) -> None:
         draft.set(offence_types=draft.settings.offence_types | chosen)
 
     label = f"Offences and their types: {len(names):,} names, " + (
-        f"{unmapped:,} not recognised" if unmapped else "all recognised"
+        f"{unmapped:,} not recognised" if unmapped else "all typed"
     )
     with st.expander(label, key=f"{draft.key} offence table"):
         st.caption(
