@@ -2,23 +2,33 @@
 
 import re
 
+from extraction.lexicon import SUFFIXES
+from extraction.patterns import any_of, capitalised
+
 # The patterns read strings of word kinds; each group is an address.
 _SPLITS = (
     # "400 block of A Street near B Road": the number places the first without the second.
     re.compile(r"((?:[nh]-?bf?|[nh](?=[CUdDo]))[^p,]+),?p(?:tl[fk])?t?(.*[^G])", re.DOTALL),
+    # "on A Street towards B Road": a heading, not a crossing.
+    re.compile(r"([^l]+[STW][dD]?)l([dDe]?[CUo][^l]*[STWs][dD]?)"),
     # "A Street near Mill Park", "A Street in Marlow": a landmark or a district is no part of it.
     re.compile(r"([^pi]*[STW][dD]?),?(?:p[^STWPH]*G|i[CUGdSW]+)"),
 )
-# "between A Street and B Road": two streets that need not cross.
-_TWO_STREETS = re.compile(r"([^a]+[STW][dD]?)a([^a]+[STW][dD]?)")
+# "between A Street and B Road", or the end of a list: two streets that need not cross.
+_SEPARATES = re.compile(rf"(?:between|\b{any_of(capitalised(SUFFIXES))}\.?,) $")
+_TWO_STREETS = re.compile(r"([^a]+[STW][dD]?),?a([^a]+[STW][dD]?)")
+# "Alder v. Birch, 410 U.S. 113 (1973)"
+_CASE_NAME = re.compile(r" v\.? [^\n]*$")
+_YEAR = re.compile(r"[\d, -]*\(\d{4}\)")
 _STATION = re.compile(r"(?:[ -][A-Z\d/]{1,7}\b| subway| train| transit| Metro){0,3} (?:[Ss]tation|stop|platform)\b")
 
 
 def addresses_in(kinds: str, before: str, after: str) -> list[tuple[int, int]]:
     """The token ranges of the addresses in a run of tagged tokens, given the text on each side of it."""
-    if names_station(kinds, after):
+    is_law_citation = kinds in ("nRn", "nRh", "hRn", "hRh") and bool(_CASE_NAME.search(before) or _YEAR.match(after))
+    if is_law_citation or names_station(kinds, after):
         return []
-    for pattern in (*_SPLITS, _TWO_STREETS) if before.endswith("between ") else _SPLITS:
+    for pattern in (*_SPLITS, _TWO_STREETS) if _SEPARATES.search(before) else _SPLITS:
         if found := pattern.fullmatch(kinds):
             return [found.span(group + 1) for group in range(pattern.groups)]
     return [(0, len(kinds))]

@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from extraction.article import Article
-from extraction.labels import Label, Passage, _problem_with, read_rows
+from extraction.labels import Label, Passage, problem_with, read_rows
 from geo.errors import InputError
 
 GRADES = ("central", "relevant", "junk")
@@ -77,7 +77,7 @@ def _label(mention: dict[str, Any], text: str) -> Label:
         raise ValueError(
             f"from {label.start} to {label.end} stands {standing!r}, not {written!r}. {_fix(text, written, label)}"
         )
-    if problem := _problem_with(label, text):
+    if problem := problem_with(label, text):
         raise ValueError(problem)
     if standing != standing.strip() or _inside_word(text, label.start) or _inside_word(text, label.end):
         raise ValueError(f"the mention {standing!r} at {label.start} does not start and end at the edges of words")

@@ -46,5 +46,6 @@ INSTITUTIONS = word_set(
     "church baptist school elementary middle high academy college university hospital medical center centre station "
     "apartments apartment homes houses market mall cinema theater theatre journal bar grill cafe pub club inn hotel "
     "motel library bridge gang crew band precinct district county department office festival association shopping "
-    "park lake creek river hall building store deli tavern lounge restaurant supreme circuit superior criminal municipal appeals juvenile"
+    "park lake creek river hall building store deli tavern lounge restaurant "
+    "supreme circuit superior criminal municipal appeals juvenile"
 )

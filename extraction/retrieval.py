@@ -36,7 +36,7 @@ def retrieve(text: str, tokens: Sequence[Span], tags: Sequence[str], *, strict: 
         inside = tokens[run.start() : run.end()]
         kinds = "".join([kind_of(text[start:end]) for start, end in inside])
         start, end = inside[0][0], inside[-1][1]
-        around = text[max(0, start - 8) : start], text[end : end + 40]
+        around = text[max(0, start - 60) : start], text[end : end + 40]
         for first, stop in [(0, len(kinds))] if strict else addresses_in(kinds, *around):
             last = stop - 1 if kinds[stop - 1] in endings else stop - 2
             if last >= first and kinds[last] in endings and (last > first or kinds[last] in _NAMES):

@@ -11,6 +11,7 @@ _PLAIN_FORMS = {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "‑
 _PLAIN_FORMS |= dict.fromkeys("\t\xa0\u2009\u200b\u202f\ufeff\0*_", " ")
 _LINK = re.compile(r"https?://\S+|\] ?\[\d{1,3}\]|\]\([^)\s]{0,300}\)|\[\d{1,3}\]:.*|[\[\]]")
 _WRAPPED = re.compile(r"\n(?<=[a-z, ]\n) ?[a-z]")
+_FULL_LINE = re.compile(r"\n(?<=[^\n]{54}[A-Za-z,]\n)(?<![^\n]{100}\n)[A-Z\d]")
 _WRAP = re.compile(r"\n(?<=[^\n]{40}\n)(?! *(?:\n|[•#>]|- ))")
 _LOWER_CASE_LINE = re.compile(r"\n(?<=[^\n.]\n)(?= ?[a-z])")
 
@@ -28,7 +29,8 @@ def tidy(text: str) -> str:
     for form, plain in _PLAIN_FORMS.items():
         if form in text:
             text = text.replace(form, plain)
-    if _WRAPPED.search(text):
+    # One full line with no stop at its end may be a headline.
+    if _WRAPPED.search(text) or len(_FULL_LINE.findall(text)) > 1:
         text = _LOWER_CASE_LINE.sub(" ", _WRAP.sub(" ", text))
     if "]" in text or "://" in text:
         text = _LINK.sub(lambda link: " " * len(link[0]), text)

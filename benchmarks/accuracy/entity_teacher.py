@@ -9,7 +9,7 @@ import typer
 from transformers import AutoModelForTokenClassification
 
 from benchmarks.accuracy.bert import MODEL, predict
-from extraction.labels import read_labelled
+from extraction.labelled_file import read_labelled_file
 from extraction.text import sentences, tidy, tokenize
 from extraction.training.corpus import LABELLED_FILES, read_stories
 
@@ -19,7 +19,7 @@ _CLASSES = {"PER": "person", "LOC": "location", "ORG": "organization"}
 
 
 def main(corpus: Path, output: Path = Path("data/labels/entities/openings.jsonl")) -> None:
-    articles = [passage.article for name in LABELLED_FILES for passage in read_labelled(corpus / name)]
+    articles = [passage.article for name in LABELLED_FILES for passage in read_labelled_file(corpus / name).passages]
     articles += random.Random(0).sample([story.article for story in read_stories(corpus)], _ARTICLES - len(articles))
     model = AutoModelForTokenClassification.from_pretrained(MODEL)
     rows, owners, tokens, words = [], [], [], []

@@ -31,7 +31,8 @@ _YEAR = r"(?:19|20)\d\d\b(?! ?-?block)"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b(?!:\d| ?[ap]\.?m\b|,\d{3}\b(?!\d))"
 # The patterns read lower-case text.
 _PATTERNS = {
-    "calendar": rf"(?:(?:last |past )?{_WEEKDAY}(?: \w+)?,? \(?)?(?P<month>{_MONTH})\b\.? {{0,2}}(?:the )?(?P<day>{_DAY})"
+    "calendar": rf"(?:(?:last |past )?{_WEEKDAY}(?: \w+)?,? \(?)?"
+    rf"(?P<month>{_MONTH})\b\.? {{0,2}}(?:the )?(?P<day>{_DAY})"
     rf"(?:(?:,| of|, of)? {{0,2}}(?P<year>{_YEAR})|,? (?:of )?(?P<last_year>last year))?",
     "day_first": rf"(?P<day>{_DAY}) (?:of )?(?P<month>{_MONTH})\b(?!\.? \d\d?\b)(?:,? (?P<year>{_YEAR}))?",
     "numeric": r"(?P<month>[01]?\d)(?:/|-(?=\d+-))(?P<day>[0-3]?\d)(?:[/-](?P<year>\d{4}|\d\d))?\b(?![/-])",

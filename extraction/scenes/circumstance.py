@@ -30,7 +30,8 @@ _CIRCUMSTANCES = {
 }
 _DELIBERATE = frozenset(["shot", "fired", "stab", "beat", "murder", "rob", "weapon"])
 _CRASH = re.compile(
-    r" (?:crash|colli[sd]|accident|hit and run|run over|(?:struck|hit) by an? (?:\w+ )?(?:car|truck|bus|train|vehicle|driver))"
+    r" (?:crash|colli[sd]|accident|hit and run|run over"
+    r"|(?:struck|hit) by an? (?:\w+ )?(?:car|truck|bus|train|vehicle|driver))"
 )
 _DOUBTED = re.compile(r"\b(?:not|whether|if|no|claimed|claims|or)\b")
 _MURDER = re.compile(r"(?:murder|homicide) +suicide|(?:before|then) +(?:\w+ +){0,3}(?:himself|herself|own life)")

@@ -9,15 +9,16 @@ _WORDS = {
     "fired": "shots fired gunfire gunshots casings casing bullet bullets firing rounds discharged discharging",
     "hurt": "wounded injured hurt injuries injury wounding injuring grazed graze wound wounds",
     "survive": "stable stabilized critical critically condition treated survive survived recovering recover surgery",
-    "beat": "assault assaults assaulted assaulting attack attacks attacked attacking beat beaten beating punched "
-    "punching kicked battery battered fight altercation choked slapped shoved pushed brawl threatened",
+    "beat": "assault assaults assaulted assaulting attack attacks attacked attacking beat beaten beating "
+    "punched punching kicked battery battered fight altercation choked slapped shoved pushed brawl "
+    "threatened",
     "stab": "stabbed stabbing stabbings stab slashed slashing knifed",
-    "sex": "rapists misconduct fondle rape raped rapes raping rapist sexual sexually sex groped groping groper gropes grope fondled fondling "
-    "molested molesting molestation sodomy sodomized indecent lewd exposed exposing exposure exposures masturbating "
-    "masturbated peeping peeper peeped voyeur voyeurism flasher flashed genitals buttocks breast breasts "
-    "inappropriately pervert perv upskirt",
-    "rob": "robbery robberies robbed robbing robber robbers rob robs mugged mugging muggings mugger muggers holdup "
-    "carjacking carjackings carjacked carjacker carjack heist stickup",
+    "sex": "rapists misconduct fondle rape raped rapes raping rapist sexual sexually sex groped groping groper"
+    " gropes grope fondled fondling molested molesting molestation sodomy sodomized indecent lewd "
+    "exposed exposing exposure exposures masturbating masturbated peeping peeper peeped voyeur "
+    "voyeurism flasher flashed genitals buttocks breast breasts inappropriately pervert perv upskirt",
+    "rob": "robbery robberies robbed robbing robber robbers rob robs mugged mugging muggings mugger muggers "
+    "holdup carjacking carjackings carjacked carjacker carjack heist stickup",
     "demand": "demanded demanding gunpoint knifepoint snatched",
     "burgle": "burglary burglaries burglar burglars burglarized invasion ransacked intruder intruders",
     "enter": "entered enter entry entering break broke breaking pried forced force",
@@ -27,11 +28,11 @@ _WORDS = {
     "scratched painted keyed punctured mischief broken",
     "burn": "arson arsons arsonist blaze burned burning flames ablaze ignited firefighters torched molotov",
     "weapon": "gun guns handgun firearm firearms weapon weapons pistol rifle shotgun revolver knife armed gunman",
-    "vehicle": "vehicle vehicles car cars truck suv van auto motorcycle sedan pickup moped scooter honda toyota ford "
-    "chevrolet nissan dodge jeep kia hyundai acura minivan",
+    "vehicle": "vehicle vehicles car cars truck suv van auto motorcycle sedan pickup moped scooter honda toyota "
+    "ford chevrolet nissan dodge jeep kia hyundai acura minivan",
     "building": "residence house apartment business store office garage shed building restaurant home",
-    "crash": "crash crashed crashes collision collided accident intoxicated impaired owi dui dwi speeding pedestrian "
-    "motorist cyclist bicyclist crosswalk rollover accidents",
+    "crash": "crash crashed crashes collision collided accident intoxicated impaired owi dui dwi speeding "
+    "pedestrian motorist cyclist bicyclist crosswalk rollover accidents",
     "drive": "driver drivers driving drove traveling lanes",
     "vice": "drug drugs cocaine heroin marijuana narcotics fraud scam counterfeit prostitution trespassing "
     "disorderly forgery overdose disturbance",
@@ -43,15 +44,16 @@ _WORDS = {
     "flee": "fled flee fleeing ran escaped chase chased pursuit sped northbound southbound eastbound westbound "
     "toward towards heading headed",
     "hospital": "hospital hospitals clinic hospitalized",
-    "court": "court courthouse courtroom jurors acquitted verdict sentencing lawsuit judge trial sentenced pleaded convicted jury arraigned arraignment hearing "
-    "indicted bond bail guilty prosecutors",
+    "court": "court courthouse courtroom jurors acquitted verdict sentencing lawsuit judge trial sentenced "
+    "pleaded convicted jury arraigned arraignment hearing indicted bond bail guilty prosecutors",
     "charge": "charged charges charge accused facing faces",
     "happen": "happened occurred incident incidents scene unfolded erupted",
     "respond": "responded responding dispatched called call calls sent arrived reported report reports",
     "prevent": "safety safe unsafe lighting lights patrols patrol prevention awareness policy program survivors",
     "find": "found discovered located lying",
     "say": "said says announced identified released told confirmed according statement release say",
-    "gather": "meets forum council held funeral visitation anniversary remember vigil memorial march marched rally gathered meeting protest protesters services event ceremony",
+    "gather": "meets forum council held funeral visitation anniversary remember vigil memorial march marched "
+    "rally gathered meeting protest protesters services event ceremony",
     "close": "closed blocked shut reopened traffic closure avoid detour",
     "another": "another earlier separate unrelated previous previously meanwhile elsewhere second also other",
     "publish": "updated update posted published copyright photo",

@@ -19,6 +19,7 @@ FILE = "days.npz"
 
 _LAGS = (-3, -2, -1, 0, 1, 2, 4, 6, 7, 30, 200, 330, 366)
 _AFTERMATH = ("court", "gather", "charge", "arrest")
+_HEADING = 30
 _PARTS_OF_DAY = frozenset(["night", "morning", "afternoon", "evening"])
 # A wrong day can put a recorded incident on the unreported list; no day only leaves it unclear.
 _CAUTION = 1.5
@@ -48,7 +49,10 @@ class Dates:
     def candidates(self, place: Place) -> list[int]:
         """The readings nearest the address, and the story's first."""
         at = bisect_left(self._starts, place.start)
-        return [*range(min(3, max(0, at - 5))), *range(max(0, at - 5), min(at + 4, len(self._starts)))]
+        nearest = range(max(0, at - 5), min(at + 4, len(self._starts)))
+        if place.is_entry:
+            return [index for index in nearest if self._may_date_entry(self._starts[index], place)]
+        return [*range(min(3, nearest.start)), *nearest]
 
     def choice(self, place: Place, setting: Setting) -> list[Features]:
         """The features of "none of them", then of each candidate."""
@@ -86,6 +90,14 @@ class Dates:
         if self.readings[index].is_day and days.day:
             return When(days.day, Days(days.day, end_of_range(self._document.text, self.readings, index)), time)
         return When(None, Days(days.first, max(days.first, min(days.last, (self.published or days).last))), time)
+
+    def _may_date_entry(self, offset: int, place: Place) -> bool:
+        """A blotter's entry is dated on its own line or by a heading above it, never by another entry."""
+        text = self._document.text
+        if offset > place.start:
+            return text.find("\n", place.end, offset) < 0
+        line = text[max(0, offset - _HEADING) : offset].rpartition("\n")[2]
+        return len(line) < _HEADING and "," not in line and "\n" in text[offset : offset + _HEADING]
 
     def _lag(self, index: int) -> int:
         days = self.readings[index].days

@@ -29,10 +29,13 @@ class SceneModels:
     types: Linear
     days: Linear
     towns: Linear
+    plain_words: frozenset[str]
 
     @classmethod
     def load(cls, models: Path | None = None) -> "SceneModels":
-        return cls(*(Linear.load(model_path(models, part.FILE)) for part in (role, scene_type, day, town)))
+        files = (role.FILE, scene_type.FILE, day.FILE, town.FILE)
+        roles, types, days, towns = (Linear.load(model_path(models, file)) for file in files)
+        return cls(roles, types, days, towns, town.load_plain_words(models))
 
     def describe(self, documents: Sequence[Document]) -> list[list[Mention]]:
         role.assign_roles(self.roles, documents)
@@ -40,7 +43,7 @@ class SceneModels:
         scenes = []
         for document, own in zip(documents, mentions, strict=True):
             if document.scenes:
-                dates, towns = day.Dates(document), town.Towns(document)
+                dates, towns = day.Dates(document), town.Towns(document, self.plain_words)
                 for place in document.scenes:
                     scenes.append(_Scene(own[place.index], document, place, setting_of(document, place), dates, towns))
         self._set_types(scenes)

@@ -1,57 +1,31 @@
 """Which town a story puts a scene in. A neighbourhood or a county is not a town."""
 
-import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from itertools import pairwise
-from typing import NamedTuple
+from pathlib import Path
 
-from extraction import lexicon
 from extraction.linear import Features
-from extraction.patterns import any_of, capitalised, word_set
+from extraction.model_files import model_path, open_arrays, unpack_words
 from extraction.scenes.document import Document, Place
 from extraction.scenes.setting import Setting
+from extraction.scenes.town_names import Name, town_names
 
 FILE = "towns.npz"
-
-_NOT_A_TOWN = lexicon.FUNCTION_WORDS | lexicon.TITLES | {*lexicon.WEEKDAYS, *lexicon.MONTHS}
-_NOT_A_TOWN |= {"in", "on", "at", "and", "update", "updated", "fire", "department", "pd", "sheriff", "ap", "cbs"}
-_NOT_A_TOWN |= word_set(
-    "although though however because since once until now later earlier meanwhile yesterday today tonight also still "
-    "initially responding several some many more other local city state federal campus transit former call contact "
-    "related read photo video watch breaking young wounded injured dead homicide its all both additional further "
-    "eventually currently instead yet whether despite per said says uniformed plainclothes armed"
-)
-_WORD = rf"(?!{any_of(capitalised(_NOT_A_TOWN))}\b)(?:(?:St|Mt|Ft|ST|MT|FT)\. )?[A-Z][A-Za-z]+(?:-[A-Z][A-Za-z]+)?"
-_NAME = rf"{_WORD}(?: {_WORD}){{0,2}}"
-_QUARTER = r"(?:(?:north|south)?(?:east|west)?(?:ern)? )?"
-_INTRODUCED = re.compile(
-    rf" (?P<cue>in (?:the )?{_QUARTER}(?:suburban |downtown |unincorporated )?|(?:suburb|city|town|village) of )"
-    rf"(?P<name>{_NAME})"
-)
-_FORCE = re.compile(r" (?:[Pp]olice|man|woman|teen)\b")
-_NAME_AT_END = re.compile(rf"\b{_NAME}$")
-_AFTER_ADDRESS = re.compile(rf"\.?, (?P<name>{_NAME})(?=[,.;\n]|$)")
-_DATELINE = re.compile(
-    r"(?:^|\n) *(?P<name>[A-Z][A-Za-z.]+(?: [A-Z][A-Za-z.]+){0,2})(?:, [A-Z][\w. ]{1,14}?)? *(?:\([\w /.-]+\) *[—:-]*|—|--|- )"
-)
-_LEADING_QUARTER = re.compile(r"^(?:(?:North|South)(?:east|west)|Downtown) ")
-_NEVER_LAST = lexicon.SUFFIXES | {"county", "parish", "side", "hospital", "court", "school", "center", "apartments"}
+PLAIN_WORDS_FILE = "plain_words.npz"
 
 
-class Name(NamedTuple):
-    start: int
-    end: int
-    town: str
-    cue: str
+def load_plain_words(models: Path | None) -> frozenset[str]:
+    with open_arrays(model_path(models, PLAIN_WORDS_FILE)) as arrays:
+        return frozenset(unpack_words(arrays["words"]))
 
 
 class Towns:
     """The names in a document that may be towns, each with all that the story says around it."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, plain_words: Set[str]) -> None:
         self._document = document
-        self.names = sorted(name for name in _names(document) if name.town.split()[-1].lower() not in _NEVER_LAST)
+        self.names = town_names(document, plain_words)
         self._starts = [name.start for name in self.names]
         self._uses: dict[str, set[str]] = {}
         for name in self.names:
@@ -96,7 +70,7 @@ class Towns:
         shares = dict(zip(self.candidates(place), probabilities[1:], strict=True))
         best = max(shares, key=shares.__getitem__, default=None)
         home = self._dateline or self._force
-        return best if best and shares[best] >= (0.4 if best == home else 0.65 if home else 0.55) else None
+        return best if best and shares[best] >= (0.3 if best == home else 0.65 if home else 0.55) else None
 
 
 def _signs(plain: str, town: str) -> set[str]:
@@ -108,21 +82,3 @@ def _signs(plain: str, town: str) -> set[str]:
         left, right = before[-14:].rpartition(" ")[2], after[:16].lstrip().partition(" ")[0]
         signs.update((f"before {left}", f"after {right}", "suburb" if left == "suburban" else "used"))
     return signs | {f"used {len(pieces)}"}
-
-
-def _names(document: Document) -> list[Name]:
-    text = document.text
-    found = [(match, match["cue"].strip()) for match in _INTRODUCED.finditer(text)]
-    found += [(match, "dateline") for match in _DATELINE.finditer(text, 0, 500)]
-    found += [(match, ",") for place in document.places if (match := _AFTER_ADDRESS.match(text, place.end))]
-    names = [Name(*match.span("name"), match["name"], cue) for match, cue in found]
-    for force in _FORCE.finditer(text):
-        end = force.start()
-        last_word = text[text.rfind(" ", max(0, end - 30), end) + 1 : end]
-        if not last_word.islower() and (match := _NAME_AT_END.search(text, max(0, end - 36), end)):
-            names.append(Name(*match.span(), match[0], force[0].strip().lower()))
-    return [name._replace(town=_usual_spelling(name.town)) for name in names]
-
-
-def _usual_spelling(name: str) -> str:
-    return _LEADING_QUARTER.sub("", name.title() if name.isupper() else name)

@@ -11,7 +11,8 @@ import lxml.html
 from msgspec import Struct
 
 from extraction.article import Article
-from extraction.labels import Label, Passage, read_labelled, read_rows
+from extraction.labelled_file import read_labelled_file
+from extraction.labels import Label, Passage, read_rows
 from geo.errors import InputError
 
 STORY_FILES = ("shootings.jsonl", "shooting_scenes.jsonl", "madison.jsonl", "gothamist.jsonl")
@@ -72,7 +73,7 @@ def read_stories(corpus: Path) -> list[Story]:
 
 def read_passages(corpus: Path, labels: Path, articles: Mapping[str, Article]) -> list[Passage]:
     """The corpus's labelled articles, and our own labels, which hold only ids and offsets."""
-    passages = [passage for name in LABELLED_FILES for passage in read_labelled(corpus / name)]
+    passages = [passage for name in LABELLED_FILES for passage in read_labelled_file(corpus / name).passages]
     for path in sorted(labels.glob("*.jsonl")):
         for number, row in read_rows(path, _PassageRow):
             if row.id not in articles:

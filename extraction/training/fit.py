@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from msgspec import UNSET
@@ -24,7 +24,11 @@ from extraction.training.vocabulary import likely_names
 MIN_CASES = 100
 _DISTANT_WEIGHT = {"role": 0.1, "type": 0.15, "day": 0.3, "town": 0.2}
 _ROLE_SCALES = {"sentence": 0.5, "close right": 0.7, "previous concepts": 0.5, "next concepts": 0.5}
-_TYPE_SCALES = {"sentence": 0.35, "entry": 0.5, "heading": 2.0, "after": 0.5, "twins": 0.5, "lead": 0.5, "article": 0.5}
+_TYPE_SCALES = {"facts": 1.3, "heading": 2.0, "entry": 0.5, "concepts": 0.5, "any concepts": 0.6, "sentence": 0.3}
+_TYPE_SCALES |= dict.fromkeys(["after", "own of one", "own of several", "twins", "lead", "article"], 0.4)
+# Shootings are most of the corpus and would otherwise draw in every story that names a gun.
+_SHOOTING_TYPES = ("homicide", "assault", "weapons")
+_OTHER_TYPES_WEIGHT = 2.5
 
 Labelled = tuple[Document, Place, Label, bool]
 
@@ -55,7 +59,7 @@ def fit_scene_models(passages: Sequence[Passage], folder: Path, *, tagger: Tagge
     scenes = [item for item in labelled if item[2].role in ("incident", UNSET)]
     fit(scene_type.FILE, _type_cases(scenes), INCIDENT_TYPES, 2.5, _TYPE_SCALES)
     fit(day.FILE, _day_cases(scenes), ["score"], 3.0, {"concepts": 0.5, "left": 0.5, "none concepts": 0.5})
-    fit(town.FILE, _town_cases(scenes), ["score"], 2.0, {})
+    fit(town.FILE, _town_cases(scenes, town.load_plain_words(folder)), ["score"], 2.0, {})
     return written
 
 
@@ -95,9 +99,10 @@ def _type_cases(scenes: Sequence[Labelled]) -> Iterator[Case]:
             rows = [scene_type.type_features(document, place, setting_of(document, place))]
             # Half the weight goes to the best type and half to any that is acceptable; but a killing is always one.
             types = ("homicide",) if label.types[0] == "homicide" else label.types
+            boost = 1.0 if place.is_entry or types[0] in _SHOOTING_TYPES else _OTHER_TYPES_WEIGHT
             for accepted in (types if distant else types[:1], types):
                 right = [name in accepted for name in INCIDENT_TYPES]
-                yield Case(document.article.id, rows, right, _weight("type", distant) / 2)
+                yield Case(document.article.id, rows, right, boost * _weight("type", distant) / 2)
 
 
 def _day_cases(scenes: Sequence[Labelled]) -> Iterator[Case]:
@@ -127,8 +132,8 @@ def _dated_by(readings: Sequence[Reading], wanted: date, *, distant: bool) -> li
     return [not any(periods), *periods]
 
 
-def _town_cases(scenes: Sequence[Labelled]) -> Iterator[Case]:
-    towns_of = cache(town.Towns)
+def _town_cases(scenes: Sequence[Labelled], plain_words: frozenset[str]) -> Iterator[Case]:
+    towns_of = cache(partial(town.Towns, plain_words=plain_words))
     for document, place, label, distant in scenes:
         if label.town is not UNSET:
             right = [_same_town(name, label.town) for name in towns_of(document).candidates(place)]

@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from extraction.labels import Passage
+from extraction.model_files import pack_words, save_arrays
+from extraction.scenes.town import PLAIN_WORDS_FILE
 from extraction.taggers import fit_tagger, load_tagger
 from extraction.training.corpus import BLOTTERS, Story, read_corpus
 from extraction.training.distant import distant_passages
 from extraction.training.fit import fit_scene_models
 from extraction.training.grammar import plain_passages, street_words
 from extraction.training.invented import invented_passages
+from extraction.training.vocabulary import plain_words
 
 # Windows labelled by rule, from each file. They are all easy, so more would drown the hard ones.
 _PLAIN_WINDOWS = {"shootings.jsonl": 3000, "gothamist.jsonl": 1500, "madison.jsonl": 800, BLOTTERS: 2000}
@@ -37,6 +40,7 @@ def fit_addresses(stories: Sequence[Story], passages: Sequence[Passage], folder:
 
 
 def fit_scenes(stories: Sequence[Story], passages: Sequence[Passage], folder: Path) -> dict[str, int]:
+    save_arrays(folder / PLAIN_WORDS_FILE, {"words": pack_words(plain_words(story.article for story in stories))})
     tagger = load_tagger("crf", folder)
     distant = distant_passages(_unread(stories, passages), tagger)
     return fit_scene_models([*passages, *invented_passages(), *distant], folder, tagger=tagger)

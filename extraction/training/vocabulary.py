@@ -9,6 +9,16 @@ from extraction.scenes.concepts import CONCEPTS
 from extraction.word_kinds import kind_of
 
 _WORD = re.compile(r"[A-Za-z]+")
+_MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z]{2,}")
+
+
+def plain_words(articles: Iterable[Article]) -> list[str]:
+    """Words that many articles write in lower case, and fewer with a capital in mid-sentence."""
+    texts = {article.text for article in articles}
+    counts = Counter(word for text in texts for word in set(_MID_SENTENCE.findall(text)))
+    return sorted(
+        word for word, count in counts.items() if word.islower() and count >= max(8, counts[word.capitalize()])
+    )
 
 
 def likely_names(articles: Iterable[Article]) -> set[str]:

@@ -1,0 +1,125 @@
+from datetime import date, timedelta
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from extraction.dates.clock import clock_times
+from extraction.dates.days import publication_days
+from extraction.dates.phrases import find_readings
+from extraction.dates.reconcile import end_of_range, with_years_stated
+
+days = st.dates(date(1950, 1, 1), date(2090, 1, 1))
+PIECES = "Feb. May 29 30 31st 0 00 2016 , last this Monday night week weekend year ago 99 a in of / - 1/2 13/13 2/30/16"
+PIECES += " 2016-13-01 0000-00-00 Christmas winter overnight years ٣ İ p.m. 12:60"
+phrases = st.lists(st.sampled_from([*PIECES.split(), " ", " ", " ", " ", "\n"]), max_size=25).map("".join)
+
+
+def read(text, published="2016-01-06"):  # a Wednesday
+    return [r.days and tuple(map(str, r.days)) for r in find_readings(text, publication_days(published))]
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("Tuesday night", "2016-01-05"),
+        ("last Wednesday", "2015-12-30"),
+        ("on Dec. 30", "2015-12-30"),
+        ("Sunday, January 3rd", "2016-01-03"),
+        ("May 2, 2011", "2011-05-02"),
+        ("on 2 May 2011", "2011-05-02"),
+        ("on March 4 last year", "2015-03-04"),
+        ("on 12/28/15", "2015-12-28"),
+        ("2015-11-03", "2015-11-03"),
+        ("yesterday", "2016-01-05"),
+        ("this morning", "2016-01-06"),
+        ("two days ago", "2016-01-04"),
+        ("on Christmas Eve", "2015-12-24"),
+        ("Dec. 30, 2000 block of Alder", "2015-12-30"),
+    ],
+)
+def test_days(text, day):
+    assert read(text)[0] == (day, day)
+
+
+@pytest.mark.parametrize(
+    ("text", "first", "last"),
+    [
+        ("last month", "2015-12-01", "2015-12-31"),
+        ("in October", "2015-10-01", "2015-10-31"),
+        ("in 2009", "2009-01-01", "2009-12-31"),
+        ("June 2013", "2013-06-01", "2013-06-30"),
+        ("over the weekend", "2016-01-01", "2016-01-03"),
+        ("last week", "2015-12-27", "2016-01-03"),
+    ],
+)
+def test_periods(text, first, last):
+    assert read(text) == [(first, last)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["they may march", "April said so", "10 1/2 Street", "a 2011 Honda", "Feb. 30", "in 2000 block", "next Monday"],
+)
+def test_what_is_no_date(text):
+    assert read(text) == []
+
+
+def test_with_no_publication_only_a_full_date_has_days():
+    assert read("Tuesday, and May 2, and May 3, 2011", None) == [None, None, ("2011-05-03", "2011-05-03")]
+
+
+def test_a_year_of_publication_fixes_no_day():
+    assert read("Feb. 7", "1999") == [("1998-02-07", "1999-02-07")]
+
+
+def test_a_year_stated_once_holds_for_the_same_day():
+    readings = with_years_stated(find_readings("the May 2 killing, on May 2, 2011", publication_days("2016-01-06")))
+    assert {reading.days.day for reading in readings} == {date(2011, 5, 2)}
+
+
+@pytest.mark.parametrize("text", ["11 p.m. Jan. 2 to 6:30 a.m. Jan. 4", "Jan. 2-4", "between Saturday and Monday"])
+def test_ranges(text):
+    assert end_of_range(text, find_readings(text, publication_days("2016-01-06")), 0) == date(2016, 1, 4)
+
+
+@given(days, st.integers(0, 6))
+def test_a_weekday_is_the_latest_one(published, lag):
+    day = published - timedelta(lag)
+    assert read(f"on {day:%A}", str(published))[0] == (str(day), str(day))
+
+
+@given(days, st.integers(0, 360))
+def test_a_month_and_day_fall_in_the_past_year(published, lag):
+    day = published - timedelta(lag)
+    assert read(f"on {day:%B} {day.day}", str(published)) == [(str(day), str(day))]
+
+
+@given(
+    phrases | st.text(),
+    st.none() | days.map(str) | st.sampled_from(["2016", "2016-02", "0000", "1800", "9999-12-31", "x"]),
+)
+def test_any_text_gives_ordered_days_within_it(text, published):
+    for reading in with_years_stated(find_readings(text, publication_days(published))):
+        assert 0 <= reading.start < reading.end <= len(text)
+        assert reading.days is None or reading.days.first <= reading.days.last
+    assert all("00:00" <= time <= "23:59" for _, time in clock_times(text, 0, len(text)))
+
+
+@pytest.mark.parametrize(
+    ("text", "time"),
+    [
+        ("about 2:15 a.m. Sunday", "02:15"),
+        ("at 12:05 AM", "00:05"),
+        ("around 9pm", "21:00"),
+        ("at noon", "12:00"),
+        ("2:30-3 p.m.", "14:30"),
+        ("11 to 1 p.m.", "11:00"),
+    ],
+)
+def test_clock_times(text, time):
+    assert [found for _, found in clock_times(text, 0, len(text))] == [time]
+
+
+def test_afternoon_is_not_noon():
+    assert not list(clock_times("in the afternoon", 0, 16))
