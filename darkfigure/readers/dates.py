@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from darkfigure.readers.columns import Column, distinct, parse_numbers
+from darkfigure.readers.columns import Column, distinct, encode, parse_numbers
 from darkfigure.readers.date_spellings import DateOrder, parse_clock, parse_days
 from geo.errors import InputError
 
@@ -59,7 +59,8 @@ def parse_dates(
             ends = pc.coalesce(pc.struct_field(halves, "end"), "" if ends is None else ends)
     days, clocks = _split(cells)
     if ends is None:
-        return _combine(days, clocks, order or _find_order(pc.unique(days).to_pylist(), name))
+        days = encode(days)
+        return _combine(days, clocks, order or _find_order(days.dictionary.to_pylist(), name))
     end_days, end_clocks = _split(ends)
     order = order or _find_order(pc.unique(days).to_pylist() + pc.unique(end_days).to_pylist(), name)
     # "1/2/2020 - 14:30" is a day and its time, not a range.

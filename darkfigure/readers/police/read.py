@@ -18,7 +18,9 @@ def read_police(path: Path, layout: Layout, *, city: str = "") -> PoliceTable:
     layout = guess_columns(file.head, layout, file_name=file.name)
     check_layout(file, layout)
     skipped = Counter[str]()
-    table = file.read(list(dict.fromkeys(layout.columns().values())), skipped=skipped)
+    # The first rows' amendment dates are enough to tell a newer export from an older.
+    needed = dict.fromkeys(name for role, name in layout.columns().items() if role != "updated")
+    table = file.read(list(needed), skipped=skipped)
     police = shape_rows(table, file, layout, city=city)
     police.skipped.update(skipped)
     if police.rows["date"].null_count > police.rows.num_rows / 2:

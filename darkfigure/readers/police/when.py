@@ -122,7 +122,7 @@ def read_when(
         "reported": reported,
         "date_is_report": (undated | main_is_report) & ~np.isnat(date),
     }
-    updated = read_either_way(table[layout.updated][:: table.num_rows // 2000 + 1]).start if layout.updated else date
+    updated = read_either_way(head[layout.updated]).start if layout.updated else date
     latest = max(_latest(stamps) for stamps in (date, reported, updated))
     return When(columns, order, bool(clock.utc), clock.zone, latest, clock.warnings)
 
