@@ -11,8 +11,8 @@ _PLAIN_FORMS = {"’": "'", "‘": "'", "“": '"', "”": '"', "–": "-", "‑
 _PLAIN_FORMS |= dict.fromkeys("\t\xa0\u2009\u200b\u202f\ufeff\0*_", " ")
 _LINK = re.compile(r"https?://\S+|\] ?\[\d{1,3}\]|\]\([^)\s]{0,300}\)|\[\d{1,3}\]:.*|[\[\]]")
 _WRAPPED = re.compile(r"\n(?<=[a-z, ]\n) ?[a-z]")
-_FULL_LINE = re.compile(r"\n(?<=[^\n]{54}[A-Za-z,]\n)(?<![^\n]{100}\n)[A-Z\d]")
-_WRAP = re.compile(r"\n(?<=[^\n]{40}\n)(?! *(?:\n|[•#>]|- ))")
+_FULL_LINE = re.compile(r"\n(?<=[^\n]{54}[a-z,]\n)(?<![^\n]{100}\n)[A-Z\d]")
+_WRAP = re.compile(r"\n(?<=[^\n]{40}\n)(?<![A-Z]{4}\n)(?! *(?:\n|[•#>]|- ))")
 _LOWER_CASE_LINE = re.compile(r"\n(?<=[^\n.]\n)(?= ?[a-z])")
 
 _ABBREVIATION = any_of(capitalised(ABBREVIATIONS))

@@ -21,7 +21,8 @@ _ADDRESS_WORD = re.compile(r"\w+")
 _LINK_WORDS = frozenset(
     "and or near at off of the on in between by just north south east west to from intersection corner area".split()  # noqa: SIM905
 )
-_HEADING = re.compile(r"\n *([A-Z][^\n.,]{2,60}?) *(?=\n)")
+# A short line; or capitals that end a line, where an export has run a heading into the text before it.
+_HEADING = re.compile(r"\n *[A-Z][^\n.,]{2,60}(?=\n)|[A-Z]{4}[A-Z /-]{0,40}(?=\n)")
 _THEMES = frozenset(
     ["sex", "murder", "shot", "fired", "stab", "rob", "burgle", "steal", "damage", "burn", "crash", "vice"]
 )
@@ -126,7 +127,7 @@ class Document:
 
     @cached_property
     def _headings(self) -> tuple[list[int], list[list[str]]]:
-        lines = [(line.start(), plain(line[1]).split()) for line in _HEADING.finditer("\n" + self.text)]
+        lines = [(line.start(), plain(line[0]).split()) for line in _HEADING.finditer("\n" + self.text)]
         lines = [(offset, words[-5:]) for offset, words in lines if len(words) < 8 and concepts_of(words)]
         return [0, *(offset for offset, _ in lines)], [[], *(words for _, words in lines)]
 

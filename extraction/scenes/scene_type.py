@@ -20,7 +20,11 @@ _RANKS = {concept: rank for rank, concept in enumerate(_GRAVEST_FIRST)}
 
 def type_features(document: Document, place: Place, setting: Setting) -> Features:
     if place.is_entry:
-        return _entry_features(document, place, setting)
+        return entry_features(document, place, setting, document.heading(place))
+    # An address within a blotter's entry belongs to that entry's incident.
+    entry = next((other for other in reversed(setting.rivals) if other.is_entry and other.start < place.start), None)
+    if entry and document.text.find("\n", entry.end, place.start) < 0:
+        return entry_features(document, place, setting, document.heading(entry))
     here = document.concepts(place.sentence)
     after = [document.concepts(sentence) for sentence in setting.after]
     following = list(chain.from_iterable(after))
@@ -77,8 +81,7 @@ def with_twins(probabilities: Sequence[float], twins: Sequence[Sequence[float]])
     return [0.6 * own + 0.4 * sum(others) / len(others) for own, *others in zip(probabilities, *twins, strict=True)]
 
 
-def _entry_features(document: Document, place: Place, setting: Setting) -> Features:
-    heading = document.heading(place)
+def entry_features(document: Document, place: Place, setting: Setting, heading: Sequence[str]) -> Features:
     words = [word for sentence in (place.sentence, *setting.after[:2]) for word in document.words(sentence)]
     told = concepts_of(words)
     topic = " ".join(concepts_of(heading))

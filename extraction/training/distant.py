@@ -51,6 +51,7 @@ _THEFT_TYPES = {
         "burglary",
     ),
     rf"{_VEHICLE} w\w+ (?:reported )?stolen": ("vehicle_theft",),
+    r"(?:stolen|taken|took \w+) from (?:outside|the (?:front|yard|porch))": ("theft",),
     r"(?:stolen|taken) from an? (?:residence|house|home|apartment)": ("theft", "burglary"),
     "stole|theft|shoplift": ("theft",),
 }

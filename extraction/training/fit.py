@@ -96,7 +96,10 @@ def _role_cases(labelled: Sequence[Labelled]) -> Iterator[Case]:
 def _type_cases(scenes: Sequence[Labelled]) -> Iterator[Case]:
     for document, place, label, distant in scenes:
         if label.types:
-            rows = [scene_type.type_features(document, place, setting_of(document, place))]
+            setting = setting_of(document, place)
+            rows = [scene_type.type_features(document, place, setting)]
+            if place.is_entry and distant and place.index % 4 == 0:  # so that an entry with no heading can be read too
+                rows = [scene_type.entry_features(document, place, setting, [])]
             # Half the weight goes to the best type and half to any that is acceptable; but a killing is always one.
             types = ("homicide",) if label.types[0] == "homicide" else label.types
             boost = 1.0 if place.is_entry or types[0] in _SHOOTING_TYPES else _OTHER_TYPES_WEIGHT

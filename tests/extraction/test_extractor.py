@@ -88,6 +88,11 @@ def test_the_day_is_the_incidents_own(mentions, text, day):
     assert [(m.role, m.date) for m in mentions(text)] == [("incident", day)]
 
 
+def test_an_entry_with_no_heading_is_typed_by_its_words(mentions):
+    text = "Pell Rd., 1200 block, July 20. A wallet was stolen from a car.\nOsprey Ct., 300 block, July 21. A man was robbed."
+    assert [mention.type for mention in mentions(text)] == ["theft", "robbery"]
+
+
 def test_a_period_gives_an_interval_and_no_day(mentions):
     (scene,) = mentions("A woman was raped last month on Pell Road, police said.")
     assert (scene.type, scene.date, scene.date_from, scene.date_to) == ("sexual", None, "2016-07-01", "2016-07-31")
