@@ -1,17 +1,16 @@
 """Repeat the thesis's experiments with its own settings: Tables 8 to 15, the sampling rate and the entity types."""
 
+import random
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 import typer
 
 from extraction.evaluation.mentions import score_tagger
-from extraction.evaluation.results import WHOLE_ADDRESS
 from extraction.labelled_file import read_labelled_file
 from extraction.labels import Passage
 from extraction.taggers import Tagger, thesis_crf, xgboost, xgboost_pca
-from extraction.text import tidy
+from extraction.text import sentences, tidy
 from extraction.thesis.chain import fit_chain
 from extraction.thesis.features import sentence_features
 from extraction.thesis.self_training import self_train
@@ -60,17 +59,29 @@ def _entity_gain(train: Sequence[Passage], tests: dict[str, list[Passage]]) -> N
 def _from_paper_to_paper(train: Sequence[Passage], texts: Sequence[str], tests: Sequence[Passage]) -> None:
     labelled = [sentence for article in tagged_articles(train, ENTITIES) for sentence in article.labelled]
     unlabelled = [sentence for text in texts for sentence in sentence_features(tidy(text), ENTITIES)]
-    before = ThesisTagger(self_train(fit_chain, labelled, [], address_free=ADDRESS_FREE), ENTITIES)
-    _show("Table 14", before, tests)
-    _show("Table 15", replace(before, model=self_train(fit_chain, labelled, unlabelled)), tests)
+    for rate in (ADDRESS_FREE, 3):
+        for table, added in ((14, []), (15, unlabelled)):
+            model = self_train(fit_chain, labelled, added, address_free=rate)
+            _show(f"Table {table}, {rate:.2g} address-free", ThesisTagger(model, ENTITIES), tests)
 
 
 def _show(name: str, tagger: Tagger, tests: Sequence[Passage]) -> None:
-    counts = score_tagger(tagger, tests)
-    mean = sum(counts[tag].f1 * counts[tag].wanted for tag in "BIE") / sum(counts[tag].wanted for tag in "BIE")
-    shown = ((key, counts[key]) for key in (*"BIE", WHOLE_ADDRESS))
-    cells = (f"{key} {c.precision:.2f}/{c.recall:.2f}/{c.f1:.2f}" for key, c in shown)
-    print(f"{name:42}", *cells, f"weighted {mean:.2f}", sep="  ", flush=True)
+    for scope, passages in (("sampled", _sampled(tests)), ("all", tests)):
+        counts = score_tagger(tagger, passages)
+        mean = sum(counts[tag].f1 * counts[tag].wanted for tag in "BIE") / sum(counts[tag].wanted for tag in "BIE")
+        cells = (f"{key} {c.precision:.2f}/{c.recall:.2f}/{c.f1:.2f}" for key, c in counts.items() if key != "O")
+        print(f"{name:40}{scope:8}", *cells, f"weighted {mean:.2f}", sep="  ", flush=True)
+
+
+def _sampled(tests: Sequence[Passage]) -> list[Passage]:
+    """The thesis tests on sampled sentences, which spares a tagger most of its chances to err."""
+    parts = []
+    for passage in tests:
+        for start, end in sentences(tidy(passage.article.text)):
+            labels = tuple(label for label in passage.labels if start <= label.start < end)
+            parts.append(Passage(passage.article, start, end, labels))
+    chosen, others = ([part for part in parts if bool(part.labels) == wanted] for wanted in (True, False))
+    return chosen + random.Random(0).sample(others, min(len(others), round(len(chosen) * ADDRESS_FREE)))
 
 
 if __name__ == "__main__":

@@ -103,7 +103,7 @@ def _train_topic(topic: str, files: Sequence[Path], news: Sequence[Article], cut
     result = TopicResult(int(model.cutoffs[0]), held_out[:, 0].tolist(), central)
     counts = result.at(result.cutoff)
     _say(f"Labelled articles: {len(judged):,}, {counts.wanted:,} of them central.")
-    _say(f"Presumed negatives: {len(held_out) - len(judged):,}.")
+    _say(f"Presumed negatives: {len(held_out) - len(judged):,} of {len(news):,}, look-alikes left out.")
     _say(f"Cross-validated at cutoff {result.cutoff}: precision {counts.precision:.2f}, recall {counts.recall:.2f}.")
 
 

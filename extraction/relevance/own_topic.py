@@ -4,6 +4,8 @@ import random
 import re
 from collections.abc import Sequence
 
+import numpy as np
+
 from extraction.article import Article
 from extraction.relevance.fit import STOP_WORDS, Fitted, Judged, fit_topics, frequent_terms
 from extraction.relevance.topics import is_english
@@ -14,6 +16,9 @@ PRESUMED_NEGATIVES = 11_007  # as many as the paper used
 
 _MIN_CENTRAL = 3
 _MIN_NEGATIVES = 10
+_WEEDINGS = 2
+_WEAK_CENTRAL = 0.25  # a quantile: whatever outscores this share of the central articles looks like one
+_MOST_WEEDED = 0.1
 _NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
 
 
@@ -42,5 +47,16 @@ def fit_own_topic(topic: str, judged: Sequence[Judged], unlabelled: Sequence[Art
             f"A topic needs at least {_MIN_NEGATIVES} articles that are not central to it. "
             "Label some as junk, or give ordinary news with --unlabelled."
         )
-    everything = [*judged, *presumed]
-    return fit_topics(everything, [topic], frequent_terms([item.article for item in everything], 2), sharpen=True)
+    kept = frequent_terms([item.article for item in (*judged, *presumed)], 2)
+    fitted = fit_topics([*judged, *presumed], [topic], kept, sharpen=True)
+    for _ in range(_WEEDINGS if presumed else 0):
+        presumed = _without_look_alikes(presumed, judged, fitted.held_out_scores[:, 0])
+        fitted = fit_topics([*judged, *presumed], [topic], kept, sharpen=True)
+    return fitted
+
+
+def _without_look_alikes(presumed: Sequence[Judged], judged: Sequence[Judged], scores: np.ndarray) -> list[Judged]:
+    """The paper's entities were rare, but a user's topic is often common in their news, and spoils the presumption."""
+    of_central, of_presumed = scores[: len(judged)][[bool(item.central) for item in judged]], scores[len(judged) :]
+    limit = max(np.quantile(of_central, _WEAK_CENTRAL), np.quantile(of_presumed, 1 - _MOST_WEEDED))
+    return [item for item, score in zip(presumed, of_presumed, strict=True) if score <= limit]

@@ -62,6 +62,14 @@ def test_a_topic_is_learned_from_a_few_articles_and_presumed_negatives(tmp_path)
     assert (flood.central, sport.central, report.central) == (["flood"], [], ["sexual"])
 
 
+def test_unlabelled_articles_on_the_topic_are_not_kept_as_negatives():
+    judged = judgements([(about("flood", number), "central") for number in range(6)], "flood")
+    news = [about(subject, number) for subject in ("sport", "school") for number in range(20)]
+    hidden = [about("flood", number) for number in range(19, 22)]
+    scores = fit_own_topic("flood", judged, news + hidden).held_out_scores
+    assert len(judged + news) <= len(scores) < len(judged + news + hidden)
+
+
 def test_an_entity_is_told_from_its_words_apart(tmp_path):
     def telling(words, number):
         return Article(f"{words}{number}", "", None, f"{FILLER} So did {words}, ref {number}.")
