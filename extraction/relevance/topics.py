@@ -23,7 +23,7 @@ _BATCH = 64
 
 class Relevance(NamedTuple):
     scores: dict[str, int]
-    central: list[str]  # it reports a specific incident of these
+    central: list[str]  # it reports a specific incident of these, the highest score first
     relevant: list[str]  # it is about these without being central: policy, opinion
     english: bool
 
@@ -94,10 +94,12 @@ class Topics:
         scores, about = to_scores(np.stack(list(columns.values()), axis=2)) * english[:, None]
         central = scores >= np.array(list(self.cutoffs.values()))
         rows = (table.tolist() for table in (scores, central, (about >= NEUTRAL) & ~central, english))
-        return [
-            Relevance(dict(zip(columns, row, strict=True)), [*compress(columns, on)], [*compress(columns, near)], kept)
-            for row, on, near, kept in zip(*rows, strict=True)
-        ]
+        found = []
+        for row, is_central, is_relevant, is_kept in zip(*rows, strict=True):
+            by_topic = dict(zip(columns, row, strict=True))
+            best_first = sorted(compress(columns, is_central), key=by_topic.__getitem__, reverse=True)
+            found.append(Relevance(by_topic, best_first, [*compress(columns, is_relevant)], is_kept))
+        return found
 
 
 def topic_file(name: str) -> str:

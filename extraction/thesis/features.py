@@ -17,7 +17,7 @@ from extraction.word_kinds import base_form
 _STREET_WORDS = SUFFIXES | WEAK_SUFFIXES | PLURAL_SUFFIXES
 _PUNCTUATION = frozenset(string.punctuation)
 _LONGEST = 14
-_WORD_FEATURES: dict[str, Callable[[str], object]] = {
+WORD_FEATURES: dict[str, Callable[[str], object]] = {
     "capitalised": lambda word: word[0].isupper(),
     "street word": lambda word: base_form(word) in _STREET_WORDS,
     "upper case": str.isupper,
@@ -33,7 +33,7 @@ _WORD_FEATURES: dict[str, Callable[[str], object]] = {
     "e-mail": lambda word: "@" in word,
     "opens with a letter": lambda word: word[0].isalpha(),
 }
-FEATURES = (*_WORD_FEATURES, "length", "entity", "distance to an entity", "distance to a keyword")
+FEATURES = (*WORD_FEATURES, "length", "entity", "distance to an entity", "distance to a keyword")
 WINDOW = 1  # words on each side
 COLUMNS = len(FEATURES) * (2 * WINDOW + 1)
 VALUES = _LONGEST + 1  # every feature is a whole number under this
@@ -70,7 +70,7 @@ def sentence_features(text: str, entities: Linear | None) -> Iterator[Sentence]:
 @lru_cache(maxsize=2**16)
 def _word_features(word: str) -> bytes:
     """The features of the word alone, then whether it is a keyword."""
-    flags = (bool(test(word)) for test in _WORD_FEATURES.values())
+    flags = (bool(test(word)) for test in WORD_FEATURES.values())
     return bytes([*flags, min(len(word), _LONGEST), bool(_KEYWORD.fullmatch(word))])
 
 

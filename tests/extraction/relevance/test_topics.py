@@ -50,6 +50,12 @@ def test_a_score_does_not_depend_on_the_batch():
     assert topics.score(articles * 20) == [topics.score([one])[0] for one in articles] * 20
 
 
+def test_the_strongest_topic_comes_first():
+    [found] = Topics.load().score([article(f"{ROBBERY} The clerk was shot and wounded, and is stable in hospital.")])
+    assert len(found.central) > 1
+    assert [found.scores[name] for name in found.central] == sorted(map(found.scores.get, found.central), reverse=True)
+
+
 def test_margins_map_to_scores_as_in_the_paper():
     assert to_scores(np.array([-3, -1, 0, 0.5, 1, 4])).tolist() == [0, 0, 500, 750, 1000, 1000]
 
