@@ -36,8 +36,12 @@ def test_a_study_is_made_corrected_and_mapped(new_visitor, dashboard_url, tmp_pa
 
     assert "does not show whether the day or the month comes first" in visitor.text()
     assert page.get_by_role("button", name="Build the study").is_disabled()
-    page.get_by_role("combobox", name="Date order").click()
-    page.get_by_role("option", name="Day first").click()
+    date_order = page.get_by_role("combobox", name="Date order")
+    # A list closes when the page scrolls, so let the scrolling end before opening it.
+    date_order.evaluate("box => box.scrollIntoView({block: 'center'})")
+    visitor.settle()
+    date_order.click()
+    page.get_by_role("option", name="Day first").click(timeout=15_000)
     page.get_by_text("1 February 2020 to 1 February 2020").wait_for()
     visitor.settle()
     assert "1200 block of Gazette St" in page.content()
