@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 from darkfigure.build.news import News
 from darkfigure.linking.judge import Judgement
 from darkfigure.linking.rows import INCIDENT_ROW, incident_row
+from extraction.incident_types import TYPE_LABELS
 
 _ONLY_FOR_LINKING = ["people", "passage", "own_latitude", "own_longitude", "first_day", "last_day", "minute"]
 _ONLY_FOR_LINKING += ["text", "parsed"]
@@ -50,7 +51,9 @@ def _with_year_and_type(articles: pd.DataFrame, incidents: pa.Table, mentions: p
     told, first = np.unique(rows[incident >= 0], return_index=True)
     firsts = incidents.select(["year", "type"]).take(incident[incident >= 0][first]).to_pandas().set_axis(told)
     years = firsts["year"].reindex(articles.index).fillna(pd.to_numeric(articles["published"].str[:4]))
-    topics = pd.Series([own[0] if len(own) else "other" for own in articles["central"]], dtype="str")
+    topics = pd.Series(
+        [next(filter(TYPE_LABELS.__contains__, own), "other") for own in articles["central"]], dtype="str"
+    )
     return articles.assign(
         year=years.astype("Int16"),
         type=firsts["type"].astype("str").reindex(articles.index).fillna(topics),

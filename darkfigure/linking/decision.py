@@ -14,7 +14,7 @@ from extraction.incident_types import TYPE_LABELS
 
 SURE_SCENE = 0.7
 SURE_TYPE = 0.5
-SURE_DEATH = 0.8
+SURE_DEATH = 0.7
 _ODDS_DESPITE_COVERAGE = 12.0
 _CIRCUMSTANCES = {
     "accident": "an accident",

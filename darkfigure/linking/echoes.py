@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from darkfigure.linking.decision import Decision
-from darkfigure.linking.likeness import closeness, days_apart, hours_differ, same_family
+from darkfigure.linking.likeness import closeness, days_apart, hours_differ, same_family, same_street
 from darkfigure.linking.scene import Incident
 from darkfigure.statuses import MATCHED, POSSIBLE, UNCLEAR, UNREPORTED
 
@@ -56,7 +56,10 @@ def _echoes(incident: Incident, other: Incident, *, round_up: bool, same_people:
     a, b = incident.dated, other.dated
     same_time = not days_apart(a, b) and not hours_differ(a, b)
     if closeness(incident.lead, other.lead):
-        return same_time or (incident.type in _SERIOUS and not (round_up and hours_differ(a, b)))
+        misdated = incident.type in _SERIOUS and other.lead.is_specific and not (round_up and hours_differ(a, b))
+        return same_time or misdated
+    if same_time and b.day is not None and a.minute is None and same_street(incident.lead, other.lead):
+        return True  # a slip in the number
     told_alone = len(incident.articles - other.articles) > len(incident.articles & other.articles)
     if not same_time or b.day is None or (told_alone and not same_people):
         return False

@@ -77,5 +77,9 @@ def family_of(incident_type: str) -> str:
     return _FAMILIES.get(incident_type, incident_type)
 
 
+def same_street(a: Scene, b: Scene) -> bool:
+    return bool(_shared_streets(streets_of(a.address), streets_of(b.address)))
+
+
 def same_family(a: str, b: str) -> bool:
     return family_of(a) == family_of(b)
