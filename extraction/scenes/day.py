@@ -20,6 +20,7 @@ FILE = "days.npz"
 _LAGS = (-3, -2, -1, 0, 1, 2, 4, 6, 7, 30, 200, 330, 366)
 _AFTERMATH = ("court", "gather", "charge", "arrest")
 _HEADING = 30
+_RECENT = 7
 _PARTS_OF_DAY = frozenset(["night", "morning", "afternoon", "evening"])
 # A wrong day can put a recorded incident on the unreported list; no day only leaves it unclear.
 _CAUTION = 1.5
@@ -43,7 +44,7 @@ class Dates:
         self._votes = Counter(reading.days for reading in self.readings)
         self._own: dict[int, tuple[Features, str, str]] = {}
         self._story = next((concept for concept in _AFTERMATH if concept in document.lead_concepts), "news")
-        self._looks_back = any(self._lag(index) > 7 for index in range(min(4, len(self.readings))))
+        self._looks_back = any(self._lag(index) > _RECENT for index in range(min(4, len(self.readings))))
         self._names_today = self.published in self._votes
 
     def candidates(self, place: Place) -> list[int]:
@@ -84,12 +85,21 @@ class Dates:
         if not pooled or max(pooled.values()) < none * _CAUTION:
             return When(time=time_near(self._document, place, setting, None))
         *_, index = max((pooled[self.readings[i].days], share, i) for i, share in zip(candidates, shares, strict=True))
+        index = self._unless_contradicted(index, candidates, place)
         days, time = self.readings[index].days, time_near(self._document, place, setting, self._sentences[index])
         if days is None or (self.published and days.first > self.published.shifted(2).last):
             return When(time=time)
         if self.readings[index].is_day and days.day:
             return When(days.day, Days(days.day, end_of_range(self._document.text, self.readings, index)), time)
         return When(None, Days(days.first, max(days.first, min(days.last, (self.published or days).last))), time)
+
+    def _unless_contradicted(self, chosen: int, candidates: Sequence[int], place: Place) -> int:
+        """A recent day from another sentence yields to "the May 2009 killing" in the scene's own."""
+        if self._sentences[chosen] == place.sentence or self._lag(chosen) > _RECENT:
+            return chosen
+        own = [index for index in candidates if self._sentences[index] == place.sentence]
+        is_old = len(own) == 1 and self.readings[own[0]].kind.startswith("full") and self._lag(own[0]) > 365
+        return own[0] if is_old else chosen
 
     def _may_date_entry(self, offset: int, place: Place) -> bool:
         """A blotter's entry is dated on its own line or by a heading above it, never by another entry."""
@@ -119,8 +129,8 @@ class Dates:
             f"kind {reading.kind}",
             f"lag {kind}",
             f"clock {kind} {last[-1] in ('m', 'am', 'pm')} {part}",
-            f"story {self._story} {reading.kind} {self._lag(index) > 7}",
-            f"looks back {self._looks_back} {self._lag(index) > 7}",
+            f"story {self._story} {reading.kind} {self._lag(index) > _RECENT}",
+            f"looks back {self._looks_back} {self._lag(index) > _RECENT}",
             f"today {kind} {self._names_today}",
             f"stamp {kind} {not concepts or concepts == ['publish']} {following.startswith('0')}",
             f"left1 {last[-1]}",

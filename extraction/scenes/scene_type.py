@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from itertools import chain
+from math import prod
 
 from extraction.linear import Features
 from extraction.scenes.concepts import FATAL
@@ -78,7 +79,9 @@ def with_twins(probabilities: Sequence[float], twins: Sequence[Sequence[float]])
     """Mentions of one spot mostly tell of one incident, so each leans towards the others."""
     if not twins:
         return probabilities
-    return [0.6 * own + 0.4 * sum(others) / len(others) for own, *others in zip(probabilities, *twins, strict=True)]
+    odds = [own**0.7 * prod(others) ** (0.5 / len(others)) for own, *others in zip(probabilities, *twins, strict=True)]
+    total = sum(odds)
+    return [share / total for share in odds]
 
 
 def entry_features(document: Document, place: Place, setting: Setting, heading: Sequence[str]) -> Features:

@@ -24,6 +24,7 @@ _DATELINE = re.compile(
     r"(?:^|\n) *(?P<name>[A-Z][A-Za-z.]+(?: [A-Z][A-Za-z.]+){0,2})"
     r"(?:, [A-Z][\w. ]{1,14}?)? *(?:\([\w /.-]+\) *[—:-]*|—|--|- )"
 )
+_MIXED_DATELINE = re.compile(r"[,(].*[—-] ?$")
 _WEAK_CUES = (",", "man", "woman", "teen")
 _STATE_FOLLOWS = re.compile(r", [A-Z](?:[A-Z]\b|[a-z.A-Z]{1,4}\.)|\.|, (?:police|according)")
 _QUALIFIER = re.compile(r"^(?:(?:North|South)(?:east|west)|Downtown) | Metro(?:politan)?$")
@@ -56,7 +57,7 @@ def town_names(document: Document, plain_words: Set[str]) -> list[Name]:
     found = [(match, match["cue"].strip()) for match in _INTRODUCED.finditer(text)]
     # "Related Photos - " is no dateline: one is in capitals, or names a state or an agency.
     datelines = _DATELINE.finditer(text, 0, 500)
-    found += [(match, "dateline") for match in datelines if match["name"].isupper() or re.search("[,(]", match[0])]
+    found += [(match, "dateline") for match in datelines if match["name"].isupper() or _MIXED_DATELINE.search(match[0])]
     found += [(match, ",") for place in document.places if (match := _AFTER_ADDRESS.match(text, place.end))]
     names = [Name(*match.span("name"), match["name"], cue) for match, cue in found]
     for force in _FORCE.finditer(text):
@@ -67,10 +68,15 @@ def town_names(document: Document, plain_words: Set[str]) -> list[Name]:
     spelt = (name._replace(town=_usual_spelling(name.town)) for name in names)
     kept = sorted(name for name in spelt if _may_be_town(name, plain_words))
     # "A Marlow man" and ", Marlow" back a town, but people's and shops' names stand there too.
-    vouched = {name.town for name in kept if name.cue not in _WEAK_CUES or _STATE_FOLLOWS.match(text, name.end)}
+    vouched = {name.town for name in kept if _is_firm(name, text) or _STATE_FOLLOWS.match(text, name.end)}
     return [
         name for name in kept if name.town in vouched and (name.cue != "police" or f"{name.town} County" not in text)
     ]
+
+
+def _is_firm(name: Name, text: str) -> bool:
+    """Not so "in Alder's trial"."""
+    return name.cue not in _WEAK_CUES and not text.startswith("'s", name.end)
 
 
 def _may_be_town(name: Name, plain_words: Set[str]) -> bool:

@@ -1,5 +1,6 @@
 """Fit the models of an `Extractor` to labelled passages, and write them to a folder."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from functools import cache, partial
@@ -18,7 +19,7 @@ from extraction.scenes.setting import setting_of
 from extraction.taggers import Tagger, fit_tagger, load_tagger
 from extraction.text import tidy
 from extraction.training.fit_linear import Case, fit_linear
-from extraction.training.vocabulary import likely_names
+from extraction.training.vocabulary import unlisted_words
 
 # With fewer labels than this a new model would be far worse than the shipped one, which then stays in use.
 MIN_CASES = 100
@@ -42,7 +43,8 @@ def fit_models(passages: Sequence[Passage], folder: Path, *, tagger: str = "crf"
 def fit_scene_models(passages: Sequence[Passage], folder: Path, *, tagger: Tagger) -> dict[str, int]:
     """`tagger` finds the addresses outside the labelled stretches, which are context for those inside."""
     documents, labelled = labelled_documents(passages, tagger)
-    rare = likely_names(document.article for document in documents)
+    unlisted = unlisted_words(document.article for document in documents)
+    texts = {document.article.id: f"{document.article.title} {document.text}".lower() for document in documents}
     written = {}
 
     def fit(
@@ -50,7 +52,9 @@ def fit_scene_models(passages: Sequence[Passage], folder: Path, *, tagger: Tagge
     ) -> None:
         cases = [case for case in found if any(case.right)]
         if len(cases) >= MIN_CASES:
-            fit_linear(cases, classes, rare=rare, penalty=penalty, scales=scales).save(folder / file)
+            fit_linear(cases, classes, rare=unlisted - _own_words(cases, texts), penalty=penalty, scales=scales).save(
+                folder / file
+            )
             written[file] = len(cases)
 
     folder.mkdir(parents=True, exist_ok=True)
@@ -76,6 +80,17 @@ def labelled_documents(passages: Sequence[Passage], tagger: Tagger) -> tuple[lis
         documents.append(document)
         labelled += [(document, p, *labels[p.start, p.end]) for p in document.places if (p.start, p.end) in labels]
     return documents, labelled
+
+
+def _own_words(cases: Sequence[Case], texts: Mapping[str, str]) -> set[str]:
+    """Words such as "weekday" that name a feature and were not read from the article, however rare they are in news."""
+    seen_in = {word: case.article for case in cases for row in case.rows for words in row.values() for word in words}
+    return {
+        word
+        for feature, article in seen_in.items()
+        for word in re.findall("[a-z]+", feature)
+        if word not in texts[article]
+    }
 
 
 def _weight(task: str, distant: bool) -> float:

@@ -15,7 +15,7 @@ from extraction.retrieval import TAGS, to_tags
 from extraction.screening import candidate_windows
 from extraction.text import TOKEN, tidy, tokenize
 from extraction.training.augment import Example, Swapper
-from extraction.training.vocabulary import likely_names
+from extraction.training.vocabulary import unlisted_words
 from extraction.word_kinds import base_form, kind_of
 from geo.errors import InputError
 
@@ -28,7 +28,7 @@ def fit_crf(passages: Sequence[Passage], path: Path) -> CRF:
     if not any(example.addresses for _, example in examples):
         raise InputError("The labelled articles hold no address to learn from. Add some with `mentions`.")
     uses = Counter(token for _, example in examples for token in set(TOKEN.findall(example.text)))
-    names = likely_names(passage.article for passage in passages)
+    names = unlisted_words(passage.article for passage in passages)
     words = {
         base_form(token)
         for token, count in uses.items()

@@ -22,7 +22,10 @@ _PLAIN_WINDOWS |= {"chicago_geostrings.txt": 800}
 
 def rebuild_models(corpus: Path, labels: Path, folder: Path) -> dict[str, int]:
     """Write the address, role, type, day and town models. Returns the number of labels behind the last four."""
-    stories, passages = read_corpus(corpus, labels)
+    return fit_on_corpus(*read_corpus(corpus, labels), folder)
+
+
+def fit_on_corpus(stories: Sequence[Story], passages: Sequence[Passage], folder: Path) -> dict[str, int]:
     fit_addresses(stories, passages, folder)
     return fit_scenes(stories, passages, folder)
 

@@ -9,6 +9,7 @@ from extraction.scenes.concepts import CONCEPTS
 from extraction.word_kinds import kind_of
 
 _WORD = re.compile(r"[A-Za-z]+")
+_BETWEEN_SPACES = re.compile(r"(?<= )[a-z]+(?=[,.]? )")
 _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z]{2,}")
 
 
@@ -19,6 +20,19 @@ def plain_words(articles: Iterable[Article]) -> list[str]:
     return sorted(
         word for word, count in counts.items() if word.islower() and count >= max(8, counts[word.capitalize()])
     )
+
+
+def unlisted_words(articles: Iterable[Article]) -> set[str]:
+    """Words that a model which stores its words in the clear must drop: all but ordinary ones.
+
+    A word is ordinary if several articles write it in lower case between spaces, which leaves out the names in
+    links and e-mail addresses too.
+    """
+    texts = {article.text for article in articles}
+    seen = {word for text in texts for word in _WORD.findall(text.lower())}
+    ordinary = Counter(word for text in texts for word in set(_BETWEEN_SPACES.findall(text)))
+    listed = {*CONCEPTS, *CONCEPTS.values(), "facebook", "twitter", "instagram"}
+    return {word for word in seen - listed if ordinary[word] < 3 and kind_of(word.capitalize()) == "C"}
 
 
 def likely_names(articles: Iterable[Article]) -> set[str]:

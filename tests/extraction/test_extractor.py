@@ -81,6 +81,7 @@ def test_blotter_entries_take_their_heading_and_only_their_own_date(mentions):
         ("A woman died Monday, three days after she was shot Friday in the 300 block of Pell Road.", "2016-07-29"),
         ("A jury on Monday convicted a man of a May 2, 2014 killing in the 300 block of Pell Road.", "2014-05-02"),
         ("A man was sentenced Monday to 20 years. He killed a clerk in the 300 block of Pell Road.", None),
+        ("A man was beaten, a jury heard Monday. He fled before the May 2009 murder on Pell Road.", None),
         ("A man was robbed in the 300 block of Pell Road, police said.", None),
     ],
 )
@@ -89,7 +90,7 @@ def test_the_day_is_the_incidents_own(mentions, text, day):
 
 
 def test_an_entry_with_no_heading_is_typed_by_its_words(mentions):
-    text = "Pell Rd., 1200 block, July 20. A wallet was stolen from a car.\nOsprey Ct., 300 block, July 21. A man was robbed."
+    text = "Pell Rd., 1200 block, July 20. A wallet was stolen from a car.\nOsprey Ct., 300 block. A man was robbed."
     assert [mention.type for mention in mentions(text)] == ["theft", "robbery"]
 
 
@@ -121,6 +122,7 @@ def test_decoys_are_not_scenes(mentions, text):
     [
         ("A man was shot Friday at 1147 Pell Street, Apt. 9, police said.", None),
         ("Although police came at once, a man was shot Friday on Pell Street in Virginia.", None),
+        ("Police testified in Osprey's trial that he shot a man on Pell Street.", None),
         ("University police said a student was robbed on Pell Road near a bus stop.", None),
         ("MARLOW — A man was shot Friday on Pell Street in the Eastwick neighborhood.", "Marlow"),
     ],

@@ -16,7 +16,7 @@ from extraction.training.fit_crf import crfsuite_items, fit_crf
 from extraction.training.fit_linear import Case, fit_linear
 from extraction.training.grammar import plain_passages
 from extraction.training.invented import invented_passages
-from extraction.training.vocabulary import likely_names
+from extraction.training.vocabulary import likely_names, unlisted_words
 from geo.errors import InputError
 
 
@@ -59,6 +59,11 @@ def test_the_linear_fit_recovers_a_frequency_and_drops_names():
 def test_words_seen_only_with_a_capital_are_names():
     articles = [Article(str(n), "", None, "Officers and other officers met" + " Pell" * (n < 3)) for n in range(20)]
     assert likely_names(articles) == {"pell"}
+
+
+def test_names_in_links_and_frequent_names_are_not_stored():
+    articles = [Article(str(n), "", None, f"and then Pell wrote to ospell@paper {n}") for n in range(20)]
+    assert unlisted_words(articles) == {"pell", "ospell", "paper"}
 
 
 def test_swapping_changes_only_the_address():
