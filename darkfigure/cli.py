@@ -1,5 +1,6 @@
 """The `darkfigure` command."""
 
+import gc
 import os
 import sys
 from importlib import import_module
@@ -27,3 +28,5 @@ def main() -> None:
         os._exit(0)  # a reader such as `head` has had enough; a normal exit would try to flush again
     except (InputError, OSError) as error:
         sys.exit(f"Error: {error}")
+    finally:
+        gc.freeze()  # or the interpreter spends its last moments looking for garbage

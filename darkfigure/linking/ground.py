@@ -10,6 +10,7 @@ from darkfigure.linking.scene import Scene
 from darkfigure.linking.weights import KINDS, VAGUE
 from geo.address import BLOCK_NUMBERS, Address, Street
 from geo.compare import MISSPELT
+from geo.location import Location
 from geo.street_index import StreetIndex
 
 _SQUARE_M = 150
@@ -22,6 +23,7 @@ class Ground:
     def __init__(self, records: RecordIndex, streets: StreetIndex) -> None:
         self._records = records
         self._streets = streets
+        self._silent: dict[Location, bool] = {}
         # "Assist Agency" and its like are how a force's records stray onto another's ground.
         self._own_cases = records.kind != KINDS.index(VAGUE)
 
@@ -31,12 +33,8 @@ class Ground:
             return "It lies outside the area that the police files cover."
         if not scene.location and scene.address and self._is_foreign(scene.address.street):
             return "Its street is not among the study's streets, so it is probably in another town or jurisdiction."
-        if scene.location and scene.is_bounded and self._usual_around >= _DENSE_RECORDS:
-            around = self._around(
-                *self._records.projection.to_metres(scene.location.longitude, scene.location.latitude)
-            )
-            if around < max(_STRAY_RECORDS, _STRAY_SHARE * self._usual_around):
-                return "The police files hold almost nothing near it, so another force may police it."
+        if scene.location and scene.is_bounded and self._is_silent(scene.location):
+            return "The police files hold almost nothing near it, so another force may police it."
         return None
 
     def why_unsure(self, scene: Scene, *, names_town: bool) -> str | None:
@@ -56,6 +54,14 @@ class Ground:
         elif address and self._is_plausible(address, names_town=names_town):
             return None
         return "Its block or crossing could not be found: the story may err, or mean a place outside the area."
+
+    def _is_silent(self, place: Location) -> bool:
+        if self._usual_around < _DENSE_RECORDS:
+            return False
+        if place not in self._silent:
+            around = self._around(*self._records.projection.to_metres(place.longitude, place.latitude))
+            self._silent[place] = around < max(_STRAY_RECORDS, _STRAY_SHARE * self._usual_around)
+        return self._silent[place]
 
     def _is_foreign(self, street: Street) -> bool:
         if self._streets.from_files:

@@ -37,7 +37,7 @@ build_study(Path(sys.argv[1]), Changes(news=[Path(sys.argv[2])]))
 @pytest.fixture
 def study(tmp_path):
     study = build(tmp_path, news=[ROBBERY])
-    verdicts.add_note(study, study.incidents()["id"].iloc[0], "asked the desk")
+    verdicts.add_note(study, study.incidents()["id"].iloc[0], note="asked the desk")
     return Study.open(study.path)
 
 
