@@ -9,7 +9,7 @@ from darkfigure.linking.record_index import Ints, RecordIndex, block_key, cell_o
 from darkfigure.linking.scene import Scene
 from darkfigure.linking.weights import KINDS, VAGUE
 from geo.address import BLOCK_NUMBERS, Address, Street
-from geo.compare import MISSPELT
+from geo.compare import MISSPELT, SAME_NAME, street_similarity
 from geo.location import Location
 from geo.street_index import StreetIndex
 
@@ -40,6 +40,8 @@ class Ground:
     def why_unsure(self, scene: Scene, *, names_town: bool) -> str | None:
         """Why the place is too vague to say that no record lies there; None if it is sure enough."""
         address = scene.address
+        if address and scene.location and not names_town and self._is_only_alike(address.street):
+            return "The story names no town, and its street is only like one of the study's."
         if not scene.is_specific:
             if scene.is_bounded:
                 return None
@@ -62,6 +64,10 @@ class Ground:
             around = self._around(*self._records.projection.to_metres(place.longitude, place.latitude))
             self._silent[place] = around < max(_STRAY_RECORDS, _STRAY_SHARE * self._usual_around)
         return self._silent[place]
+
+    def _is_only_alike(self, street: Street) -> bool:
+        namesakes = self._streets.resolve_street(street) or self._streets.names.namesakes(street)
+        return bool(namesakes) and all(street_similarity(street, known) < SAME_NAME for known in namesakes)
 
     def _is_foreign(self, street: Street) -> bool:
         if self._streets.from_files:

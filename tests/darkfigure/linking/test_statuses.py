@@ -74,3 +74,9 @@ def test_links_by_address_alone_where_nothing_can_be_placed(tmp_path):
     police = [(f"{DAY} 12:00", "Robbery", "10XX Elder St"), (f"{DAY} 12:00", "Rape", "300 block Hazel St")]
     found = outcomes(build(tmp_path, news=news, police=police, streets=[]))
     assert [found[name]["status"] for name in ("n1", "n2", "n3")] == ["matched", "unreported", "unclear"]
+
+
+def test_a_street_that_is_only_alike_needs_the_town_named(tmp_path):
+    news = [(DAY, "robbery", "1012 Eldor St", ""), ("2020-06-12", "burglary", "312 Junipor St")]
+    found = outcomes(build(tmp_path, news=news))
+    assert (found["n1"]["status"], found["n2"]["status"]) == ("unclear", "unreported")
