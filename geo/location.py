@@ -6,17 +6,6 @@ MAPPABLE_RADIUS_M = 300.0
 # A long block is still the right block, and leaving it out would erase a hot spot.
 _LONG_BLOCK_RADIUS_M = 800.0
 
-PRECISIONS = {
-    "address": "The house's own point, or its place along an address range",
-    "block": "The middle of the block",
-    "crossing": "Where two streets meet, or midway between two such points",
-    "interpolated": "Between known blocks of the street",
-    "nearby": "Beside a known block of the street",
-    "place": "A named place from the list of places",
-    "online": "The block, from the online geocoder",
-    "street": "Somewhere along the street",
-}
-
 
 class Spot(NamedTuple):
     """A point that is safe to publish, and how far from it the place may reach."""
@@ -27,7 +16,10 @@ class Spot(NamedTuple):
 
 
 class Location(NamedTuple):
-    """`block_*` is the same for a whole block and safe to publish; `radius_m` is measured from it."""
+    """`block_*` is the same for a whole block and safe to publish; `radius_m` is measured from it.
+
+    `precision` is the rung that placed it: address, block, crossing, interpolated, nearby, place, online or street.
+    """
 
     latitude: float
     longitude: float

@@ -95,13 +95,6 @@ class StreetIndex:
         spots = known.blocks.get(block, ()) if known and block is not None else ()
         return spots[0] if len(spots) == 1 else None
 
-    def distance_to_street(self, street: Street, longitude: float, latitude: float) -> float | None:
-        """Metres from a point to the nearest known part of any street that this may mean."""
-        shapes = [self.shape(known) for known in self.names.resolve(street)]
-        if not shapes:
-            return None
-        return float(shapely.distance(shapes, shapely.Point(*self.projection.to_metres(longitude, latitude))).min())
-
     def same_block_elsewhere(self, street: Street, block: int) -> list[Spot]:
         """This block of every street that has the same direction."""
         if not self._rows:

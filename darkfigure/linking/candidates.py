@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from darkfigure.linking.claims import Claims
-from darkfigure.linking.record_index import NEIGHBOUR_CELLS, DayShelves, Ints, RecordIndex, block_key
+from darkfigure.linking.record_index import RecordIndex
+from darkfigure.linking.shelves import NEIGHBOUR_CELLS, DayShelves, Ints, block_key
 from darkfigure.linking.weights import (
     KIND_LIKELIHOOD,
     KINDS,

@@ -1,12 +1,13 @@
 """What the stories claim, as arrays: one claim for each distinct place and date that an incident's scenes give."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
 from darkfigure.linking.likeness import streets_of
-from darkfigure.linking.record_index import Ints, RecordIndex, cell_of
+from darkfigure.linking.record_index import RecordIndex
 from darkfigure.linking.scene import Incident, Scene
+from darkfigure.linking.shelves import Ints, cell_of
 from extraction.incident_types import INCIDENT_TYPES
 from geo.address import Street
 
@@ -17,41 +18,31 @@ _TYPE_NUMBERS = {name: number for number, name in enumerate(INCIDENT_TYPES)}
 
 
 class Claims:
+    """Each attribute has a value for each claim. -1 stands for a missing minute, block or street."""
+
     def __init__(self, incidents: Sequence[Incident], index: RecordIndex, *, shift_days: int = 0) -> None:
-        streets: dict[Street, int] = {}
-        numbers, points = [], []
-        for number, incident in enumerate(incidents):
-            sure_day, sure_type = incident.day_is_sure, incident.type_confidence >= _SURE_TYPE
-            for place, time in _distinct(incident):
-                if days := time.days:
-                    ids = [streets.setdefault(street, len(streets)) for street in streets_of(place.address)]
-                    block = place.address.block if place.address else None
-                    numbers.append(
-                        (
-                            number,
-                            _TYPE_NUMBERS[incident.type],
-                            *days,
-                            time.first_day is None,
-                            -1 if time.minute is None else time.minute,
-                            -1 if block is None else block,
-                            place.is_specific,
-                            sure_day,
-                            sure_type,
-                            *(ids + [-1] * _MOST_STREETS)[:_MOST_STREETS],
-                        )
-                    )
-                    spot = place.location if place.is_bounded else None
-                    reach = spot.radius_m if spot and not (place.is_placed and place.is_specific) else 0
-                    points.append((spot.longitude, spot.latitude, reach) if spot else (np.nan, np.nan, 0))
-        table = np.array(numbers, dtype=np.int64).reshape(-1, 10 + _MOST_STREETS).T
-        self.incident, self.type, first, last, undated, self.minute, self.block, specific = table[:8]
-        self.first_day, self.last_day = first + shift_days, last + shift_days
-        self.undated, self.specific = undated.astype(bool), specific.astype(bool)
-        self.streets = table[10:].T
-        self.sure_day, self.sure_type = table[8:10].astype(bool)
-        longitude, latitude, self.reach = np.array(points, dtype=float).reshape(-1, 3).T
+        made = [(number, *pair) for number, one in enumerate(incidents) for pair in _distinct(one) if pair[1].days]
+        places, times = [place for _, place, _ in made], [time for _, _, time in made]
+        self.incident = np.array([number for number, _, _ in made], dtype=np.int64)
+        self.type = np.array([_TYPE_NUMBERS[one.type] for one in incidents], dtype=np.int64)[self.incident]
+        self.sure_type = np.array([one.type_confidence >= _SURE_TYPE for one in incidents], dtype=bool)[self.incident]
+        self.sure_day = np.array([one.day_is_sure for one in incidents], dtype=bool)[self.incident]
+
+        days = np.array([time.days for time in times], dtype=np.int64).reshape(-1, 2)
+        self.first_day, self.last_day = days.T + shift_days
+        self.undated = np.array([time.first_day is None for time in times], dtype=bool)
+        self.minute = _or_missing(time.minute for time in times)
+
+        self.specific = np.array([place.is_specific for place in places], dtype=bool)
+        self.block = _or_missing(place.address.block if place.address else None for place in places)
+        longitude, latitude, self.reach = np.array([_point(place) for place in places], dtype=float).reshape(-1, 3).T
         self.x, self.y = index.projection.to_metres(longitude, latitude)
         self.cell = cell_of(self.x, self.y)
+
+        streets: dict[Street, int] = {}
+        ids = ([streets.setdefault(street, len(streets)) for street in streets_of(place.address)] for place in places)
+        padded = [(own + [-1] * _MOST_STREETS)[:_MOST_STREETS] for own in ids]
+        self.streets = np.array(padded, dtype=np.int64).reshape(-1, _MOST_STREETS)
         self._file_similarities(streets, index)
 
     def __len__(self) -> int:
@@ -78,6 +69,18 @@ class Claims:
         counts = self._starts[own + 1] - self._starts[own]
         at = np.arange(counts.sum()) + np.repeat(self._starts[own] - (np.cumsum(counts) - counts), counts)
         return np.repeat(claims, counts), self._pairs[at] % self._width
+
+
+def _or_missing(numbers: Iterable[int | None]) -> Ints:
+    return np.array([-1 if number is None else number for number in numbers], dtype=np.int64)
+
+
+def _point(scene: Scene) -> tuple[float, float, float]:
+    """Its longitude and latitude, and how far a place that is only a street reaches from there."""
+    if not (scene.location and scene.is_bounded):
+        return np.nan, np.nan, 0
+    reach = 0 if scene.is_placed and scene.is_specific else scene.location.radius_m
+    return scene.location.longitude, scene.location.latitude, reach
 
 
 def _distinct(incident: Incident) -> list[tuple[Scene, Scene]]:

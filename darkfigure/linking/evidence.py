@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from darkfigure.linking import weights
 from darkfigure.linking.candidates import NARROW_DAYS, candidate_pairs
 from darkfigure.linking.claims import Claims
-from darkfigure.linking.record_index import CELL_M, NO_DAY, Ints, RecordIndex
+from darkfigure.linking.record_index import RecordIndex
 from darkfigure.linking.scene import Incident
+from darkfigure.linking.shelves import CELL_M, NO_DAY, Ints
 from darkfigure.linking.thresholds import Pairs
 from darkfigure.linking.weights import Place
 from extraction.incident_types import INCIDENT_TYPES

@@ -5,8 +5,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from darkfigure.linking.record_index import Ints, RecordIndex, block_key, cell_of
+from darkfigure.linking.record_index import RecordIndex
 from darkfigure.linking.scene import Scene
+from darkfigure.linking.shelves import Ints, block_key, cell_of
 from darkfigure.linking.weights import KINDS, VAGUE
 from geo.address import BLOCK_NUMBERS, Address, Street
 from geo.compare import MISSPELT, SAME_NAME, street_similarity

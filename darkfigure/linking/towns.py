@@ -33,13 +33,10 @@ class Towns:
         if not self.city:
             self.city = next((town for town, _ in (*found.most_common(), *told.most_common()) if town), "")
 
-    def _is_here(self, town: str) -> bool:
-        return town == self.city or town in self.local
-
     def other_town(self, incident: Incident) -> str | None:
         """The town that the stories name, if none of them names this one."""
         named = [town_key(scene.town) for scene in incident.scenes if scene.town]
-        return incident.town if named and not any(self._is_here(town) for town in named) else None
+        return incident.town if named and not any(town == self.city or town in self.local for town in named) else None
 
 
 def parts_of_town(

@@ -122,7 +122,6 @@ def test_what_the_index_knows(geocoder):
         None,
         None,
     ]
-    assert index.distance_to_street(parse_street("Birch"), *degrees(260, 50)) == pytest.approx(60, abs=1)
 
 
 def test_police_points_fill_an_empty_index():
