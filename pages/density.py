@@ -1,4 +1,4 @@
-"""Density: news beside police, coverage, and how both vary by year and by time."""
+"""Density: news beside police, the gaps between them, and how both vary by year and by time."""
 
 import streamlit as st
 
@@ -16,7 +16,7 @@ st.title("Density")
 study, filters = current_study(), current_filters()
 
 with st.container(horizontal=True, horizontal_alignment="distribute"):
-    view = choose("View", ["News and police", "Coverage", "By year", "By time"], key="view")
+    view = choose("View", ["News and police", "Gaps", "By year", "By time"], key="view")
     settings = st.popover("Settings", icon=":material/tune:")
 with settings:
     hint = "How far each incident is spread. Less shows single blocks; more shows districts."
@@ -26,7 +26,7 @@ if view == "News and police":
     with settings:
         like_with_like = choose_like_with_like()
     finding = cached(density_pair, study, filters, bandwidth=bandwidth, like_with_like=like_with_like)
-elif view == "Coverage":
+elif view == "Gaps":
     questions = {"Records that made the news": coverage_ratio, "Stories with no record": unreported_ratio}
     finding = cached(questions[choose("Question", list(questions), key="of")], study, filters, bandwidth=bandwidth)
 elif view == "By year":

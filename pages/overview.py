@@ -34,14 +34,20 @@ with st.container(horizontal=True):
 
 left, right = st.columns([3, 2], gap="large")
 with left:
-    show_finding(cached(outcomes, study, filters, exact=exact_addresses()))
+    if study.summary.news.incidents:
+        show_finding(cached(outcomes, study, filters, exact=exact_addresses()))
+    else:
+        from darkfigure.views.record_map import record_map  # it imports scipy, which the first page can do without
+
+        show_finding(cached(record_map, study, filters))
 with right:
     show_finding(cached(incidents_by_year, study, filters))
 
 left, right = st.columns([3, 2], gap="large")
 with left:
-    st.subheader("From articles to the list", anchor=False)
-    st.markdown("Click a step to see its rows.")
-    show_funnel()
+    if study.summary.news.articles:
+        st.subheader("From articles to the list", anchor=False)
+        st.markdown("Click a step to see its rows.")
+        show_funnel()
 with right:
     show_finding(cached(share_placed, study, filters))

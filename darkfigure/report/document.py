@@ -77,4 +77,4 @@ def _chart_picture(chart: TopLevelMixin) -> str:
 def _cell(value: object) -> str:
     if pd.isna(value):
         return ""
-    return f"{value:.6g}" if isinstance(value, float) else str(value)
+    return f"{value:,.6g}" if isinstance(value, float) else f"{value:,}" if isinstance(value, int) else str(value)

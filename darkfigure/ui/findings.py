@@ -1,6 +1,7 @@
 """Findings and maps on a page."""
 
 from functools import lru_cache
+from typing import TYPE_CHECKING, cast
 
 import pandas as pd
 import streamlit as st
@@ -15,6 +16,9 @@ from geo.maps.basemap import Basemap
 from geo.maps.geojson import map_geojson
 from geo.maps.html import map_height, map_page
 from geo.maps.layers import MapView
+
+if TYPE_CHECKING:
+    from altair import Chart
 
 # Cached findings keep their identity, so a rerun that changes no map does not pack it again.
 _map_page = lru_cache(maxsize=16)(map_page)
@@ -32,12 +36,20 @@ def show_finding(finding: Finding, *, heading: bool = True) -> None:
     if finding.map:
         show_map(finding.map, key=finding.title, caption=" ".join((finding.sentence, *finding.cautions)))
     if finding.chart is not None:
-        st.altair_chart(finding.chart, width="stretch")
+        st.altair_chart(cast("Chart", finding.chart), width="stretch")
     if finding.table is not None and len(finding.table):
-        st.dataframe(finding.table, hide_index=True, placeholder="")
+        show_table(finding.table)
         _offer_table(finding.table, title=finding.title)
     if finding.method:
         st.expander("How this was worked out", type="compact").caption(literal(finding.method))
+
+
+def show_table(table: pd.DataFrame) -> None:
+    columns = {str(name): st.column_config.NumberColumn(format="%,d") for name in table.select_dtypes("integer")}
+    has_reasons = "Reason" in table
+    if has_reasons:  # which wrap, in rows that are tall enough
+        columns["Reason"] = st.column_config.TextColumn(width=430)
+    st.dataframe(table, hide_index=True, placeholder="", column_config=columns, row_height=56 if has_reasons else None)
 
 
 def show_map(view: MapView, *, key: str, caption: str = "", height: int | None = None, downloads: bool = True) -> None:

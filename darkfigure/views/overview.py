@@ -60,23 +60,24 @@ def outcomes(study: Study, filters: Filters, *, exact: bool = False) -> Finding:
     counts = incidents["status"].value_counts()
     parts = (f"{counts[status]:,} {words}" for status, words in _OUTCOMES.items() if counts.get(status))
     sentence = f"{len(incidents):,} in all: {', '.join(parts)}."
-    unmapped = int((~incidents["mappable"]).sum())
+    elsewhere = incidents["elsewhere"].astype(bool)[~incidents["mappable"]]
+    lacking = {"from other towns": elsewhere.sum(), "that could not be placed": (~elsewhere).sum()}
     layers = status_layers(incidents, exact=exact)
-    if unmapped:
-        sentence += f" The map lacks {unmapped:,} that could not be placed."
+    if len(elsewhere):
+        sentence += f" The map lacks {' and '.join(f'{count:,} {why}' for why, count in lacking.items() if count)}."
     cautions = (_NO_PROOF,) if counts.get(UNREPORTED) else ()
     return Finding(title, sentence, map=MapView([Panel("", layers)]) if layers else None, cautions=cautions)
 
 
 def incidents_by_year(study: Study, filters: Filters) -> Finding:
     frames = dict(zip(SOURCES, (study.incidents(), study.cases()), strict=True))
-    counts = pd.DataFrame({name: count_by_year(rows, filters.mask(rows)) for name, rows in frames.items()})
+    counts = pd.DataFrame({name: count_by_year(rows, filters.mask(rows)) for name, rows in frames.items() if len(rows)})
     if counts.empty:
         return Finding("Year by year", "Neither source has anything of these years and types.", too_few=True)
     first, last = filters.years or (counts.index.min(), counts.index.max())
     table = counts.reindex(range(first, last + 1)).fillna(0).astype(int).rename_axis("Year").reset_index()
     table["Coverage"] = _coverage_by_year(study, filters, table["Year"])
-    sentence = "Each source has its own scale. " + (
+    sentence = "Each source has its own scale. " * (counts.shape[1] > 1) + (
         "Shaded years are those that the police files do not cover in full."
         if (table["Coverage"] != COVERED).any()
         else "The police files cover all of these years."
@@ -97,7 +98,7 @@ def share_placed(study: Study, filters: Filters) -> Finding:
         tables.append(
             table.assign(Share=table["Placed"] / table["Rows"], Source=name).rename_axis("Year").reset_index()
         )
-        phrases.append(f"{placed.sum() / keep.sum():.1%} of {name.lower()}")
+        phrases.append(f"{placed.sum() / keep.sum():.1%} of {'local ' * (rows is incidents)}{name.lower()}")
         if placed.sum() < ENOUGH_PLACED * keep.sum():
             cautions.append(f"Under {ENOUGH_PLACED:.0%} of {name.lower()} are placed, so their maps may mislead.")
     if not tables:

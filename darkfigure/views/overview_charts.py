@@ -34,11 +34,12 @@ def year_bars(table: pd.DataFrame) -> alt.VConcatChart:
             tooltip=["Year:O", alt.Tooltip(f"{name}:Q", format=","), "Coverage:N"],
         )
         for name, colour in SOURCES.items()
+        if name in table
     )
     return alt.vconcat(*charts, autosize={"type": "fit-x", "contains": "padding"})
 
 
-def share_lines(table: pd.DataFrame) -> alt.LayerChart:
+def share_lines(table: pd.DataFrame) -> alt.TopLevelMixin:
     lines = (
         alt.Chart(table)
         .mark_line(point=True)

@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from darkfigure.exports.incidents import incident_rows
 from darkfigure.exports.tables import export_table
 from darkfigure.filters import Filters
 from darkfigure.statuses import NOT_COVERED, POSSIBLE, STATUS_LABELS, STATUS_MEANINGS, UNCLEAR, UNREPORTED
@@ -12,6 +13,7 @@ from extraction.incident_types import TYPE_LABELS
 from geo.maps.layers import MapView, Panel
 
 TITLE = STATUS_LABELS[UNREPORTED]
+LEFT_OFF = (POSSIBLE, UNCLEAR, NOT_COVERED)
 
 
 def unreported_list(study: Study, filters: Filters, *, exact: bool = False) -> Finding:
@@ -31,6 +33,22 @@ def unreported_list(study: Study, filters: Filters, *, exact: bool = False) -> F
     )
 
 
+def left_off_list(study: Study, filters: Filters, *, exact: bool = False) -> Finding:
+    """The incidents that are neither matched nor listed, each with its reason."""
+    incidents = filters.apply(study.incidents())
+    rows = incident_rows(study, incidents[incidents["status"].isin(LEFT_OFF)], exact=exact).iloc[::-1]
+    rows = rows.sort_values("status", key=lambda statuses: statuses.map(LEFT_OFF.index), kind="stable")
+    table = _readable(rows)
+    table.insert(0, "Status", rows["finding"].to_numpy())
+    counts = rows["status"].value_counts()
+    sentence = " ".join(
+        f"{STATUS_LABELS[status]} ({counts[status]:,}): {STATUS_MEANINGS[status]}"
+        for status in LEFT_OFF
+        if status in counts
+    )
+    return Finding("Left off the list", sentence, table=table)
+
+
 def _readable(rows: pd.DataFrame) -> pd.DataFrame:
     columns = {
         "Date": when(rows),
@@ -38,7 +56,7 @@ def _readable(rows: pd.DataFrame) -> pd.DataFrame:
         "Address": rows["address"],
         "Reason": rows["reason"],
         "Story": rows["headline"],
-        "Source": rows["source"].where(rows["source"] != "", rows["articles"].str[0]),
+        "Source": rows["source"].where(rows["source"] != "", rows["articles"].str[0].map("id {}".format)),
         "Note": rows["note"],
     }
     table = pd.DataFrame(columns).set_axis(rows["id"]).astype("str").fillna("")
@@ -48,13 +66,13 @@ def _readable(rows: pd.DataFrame) -> pd.DataFrame:
 def _why_empty(statuses: pd.Series) -> str:
     if statuses.empty:
         return "There are no news incidents of these years and types, so there is nothing to look for."
-    unchecked, possible = statuses.isin([NOT_COVERED, UNCLEAR]).sum(), (statuses == POSSIBLE).sum()
+    unchecked = statuses.isin([NOT_COVERED, UNCLEAR]).sum()
     if unchecked == len(statuses):
         return (
             "None of the news incidents of these years and types could be checked: they lie outside what the "
             "police files cover, or the stories are too vague."
         )
     return (
-        f"Every news incident that could be checked has a record or a possible one. Possible records for you to "
-        f"review: {possible:,}. Incidents that could not be checked: {unchecked:,}."
+        "Nothing is listed: every news incident that could be checked "
+        f"({len(statuses) - unchecked:,} of {len(statuses):,}) has a record or a possible one."
     )

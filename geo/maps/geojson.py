@@ -66,7 +66,7 @@ def _bands(surface: Surface) -> Iterator[_Feature]:
         fill_type="OuterOffset",
     )
     # The outer bands are open, as the colours at the ends of the scale are.
-    inner_edges = np.linspace(surface.scale.low, surface.scale.high, BANDS + 1)[1:-1]
+    inner_edges = surface.scale.steps(BANDS + 1)[1:-1]
     for low, high in pairwise([-np.inf, *np.unique(inner_edges), np.inf]):
         parts = (np.split(points, offsets[1:-1]) for points, offsets in zip(*contours.filled(low, high), strict=True))
         band = shapely.MultiPolygon([(outer, holes) for outer, *holes in parts])

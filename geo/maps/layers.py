@@ -27,15 +27,21 @@ class Scale:
     _: KW_ONLY
     ramp: Literal["sequential", "diverging"] = "sequential"  # diverging: police blue, through clear, to news orange
     ticks: tuple[tuple[float, str], ...] = ()  # none: the ends and the middle, as numbers
+    square_root: bool = False  # gives the low values more of the ramp
 
     def position(self, values: np.ndarray | float) -> np.ndarray:
         """Where values lie along the ramp, from 0 to 1. NaN stays NaN."""
-        return np.clip((np.asarray(values) - self.low) / ((self.high - self.low) or 1.0), 0, 1)
+        share = np.clip((np.asarray(values) - self.low) / ((self.high - self.low) or 1.0), 0, 1)
+        return np.sqrt(share) if self.square_root else share
+
+    def steps(self, count: int) -> np.ndarray:
+        """The values at so many evenly spaced positions, from one end of the ramp to the other."""
+        return self.low + (self.high - self.low) * np.linspace(0, 1, count) ** (2 if self.square_root else 1)
 
     def labelled_ticks(self) -> tuple[tuple[float, str], ...]:
         return self.ticks or tuple(
             (value, f"{value:,.0f}" if abs(value) >= 100 else f"{value:.2g}" if abs(value) < 10 else f"{value:.0f}")
-            for value in (self.low, (self.low + self.high) / 2, self.high)
+            for value in self.steps(5 if self.square_root else 3).tolist()
         )
 
 

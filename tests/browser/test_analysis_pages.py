@@ -52,5 +52,5 @@ def test_context_shows_areas_and_factors(visitor):
     visitor.open("context")
     assert "made the news" in visitor.map().locator(".legend").inner_text()
     pick(visitor, "Places")
-    expect(visitor.page.get_by_text("the random forest scores")).to_be_visible(timeout=60_000)
+    expect(visitor.page.get_by_text("A link is not a cause")).to_be_visible(timeout=60_000)
     expect(visitor.page.get_by_test_id("stVegaLiteChart")).to_be_visible()

@@ -2,6 +2,8 @@
 
 import tomllib
 
+from playwright.sync_api import expect
+
 from darkfigure.app_files import app_root
 
 SAMPLE = app_root() / "data" / "sample"
@@ -20,6 +22,7 @@ def build(visitor, button):
     visitor.page.get_by_role("button", name=button).click()
     visitor.page.get_by_text("Quillhaven is built").wait_for()
     visitor.settle()
+    expect(visitor.page.get_by_text("Quillhaven is built")).to_be_in_viewport()
 
 
 def test_a_study_is_made_corrected_and_mapped(new_visitor, dashboard_url, tmp_path):

@@ -11,6 +11,7 @@ from darkfigure.build.changes import Changes
 from darkfigure.build.study import build_study
 
 HOSTILE = "</script><img src=x onerror=top.ran=1> **b** `c` {{7*7}} $x$ ![i](//127.0.0.1/i) :red[r] :smile: a@b.org"
+STREET = "Script Img Src X Onerror"  # the address parser keeps only words
 SAMPLE = app_root() / "data" / "sample"
 
 
@@ -22,7 +23,10 @@ def hostile_study(browser, tmp_path_factory):
     (folder / "news.jsonl").write_text("\n".join(lines))
     with (SAMPLE / "police.csv").open() as source, (folder / "police.csv").open("w", newline="") as target:
         heading, *rows = csv.reader(source)
-        csv.writer(target).writerows([heading, *([*row[:2], f"{row[2]} {HOSTILE}", *row[3:]] for row in rows)])
+        hostile_rows = (
+            [*row[:2], f"{row[2]} {HOSTILE}", row[3].replace("BROADSHEET AVE", HOSTILE), *row[4:]] for row in rows
+        )
+        csv.writer(target).writerows([heading, *hostile_rows])
     for name in ("areas.geojson", "streets.geojson"):
         layer = json.loads((SAMPLE / name).read_text("utf-8"))
         layer["features"][0]["properties"]["name"] = HOSTILE
@@ -32,19 +36,20 @@ def hostile_study(browser, tmp_path_factory):
     return folder / "study"
 
 
-def shows_as_text(place, root):
-    assert HOSTILE in root.inner_text().replace("\u2060", "")
+def shows_as_text(place, root, text=HOSTILE):
+    assert text in root.inner_text().replace("\u2060", "")
     assert root.locator("img[src=x], img[src$='/i'], code, .katex, a[href^=mailto]").count() == 0
     assert place.evaluate("top.ran") is None
 
 
-def popup_of_first_shape(frame):
+def open_popup(frame, position=0):
     frame.evaluate(
-        """() => {
+        """(position) => {
           const layers = [];
           document.querySelector(".map-view").maps[0].eachLayer((layer) => layer.getPopup() && layers.push(layer));
-          layers[0].openPopup();
-        }"""
+          layers.at(position).openPopup();
+        }""",
+        position,
     )
     return frame.locator(".leaflet-popup-content")
 
@@ -58,8 +63,22 @@ def test_markup_stays_text(hostile_study, serve, new_visitor):
         if path != "context":
             shows_as_text(page, page.get_by_test_id("stMain"))
         frame = visitor.map()
-        shows_as_text(frame, popup_of_first_shape(frame))
+        shows_as_text(frame, open_popup(frame))
 
+    visitor.open("review")
+    shows_as_text(page, page.get_by_test_id("stMain"))
+    shows_as_text(visitor.map(), open_popup(visitor.map(), -1))
+    visitor.open("records")
+    expect(page.locator("[role=gridcell]").filter(has_text=HOSTILE).first).to_be_attached()
+    visitor.open("density")
+    shows_as_text(page, page.get_by_test_id("stMain"), STREET)
+    visitor.open("clusters?view=Hot+spots")
+    popups = [open_popup(visitor.map(), position).last.inner_text() for position in range(4)]
+    assert any(STREET in text for text in popups)
+    visitor.open("clusters")
+    shows_as_text(visitor.map(), open_popup(visitor.map()), "News 1")
+
+    visitor.open("")
     report = hostile_study.with_name("report.html")
     report.write_bytes(visitor.download(page.get_by_role("button", name="Report")).read_bytes())
     page.goto(report.as_uri())

@@ -117,3 +117,29 @@ def test_addresses_and_coverage_are_shown_and_a_stand_in_can_be_marked(serve, ne
     press(visitor, "Rebuild the study", then="is kept off the maps. ")
     visitor.page.get_by_text("Stand-in locations: 1 found").wait_for()
     assert now(study).settings.stand_ins == {"300 block of Alder St": True}
+
+
+def test_a_corrected_period_and_types_change_what_is_listed(serve, new_visitor, tmp_path):
+    study = small_study(tmp_path)
+    visitor = new_visitor(serve(study.path), height=2000)
+    page = visitor.page
+
+    def rebuild_after(correct):
+        visitor.open("records?records=Coverage")
+        page.get_by_text("Coverage: the area").click()
+        correct()
+        page.get_by_text("Your changes take effect").wait_for()
+        page.get_by_role("button", name="Rebuild the study").click()
+        page.get_by_text("Your changes take effect").wait_for(state="detached")
+        visitor.settle()
+        return [of(study, story)["status"] for story in ("n1", "n4")]
+
+    def start_in_2010():
+        page.get_by_role("spinbutton", name="year, First day").press_sequentially("2010")
+        page.get_by_role("heading", name="Matches by chance").click()
+
+    assert rebuild_after(page.get_by_role("button", name="Remove Robbery").click) == ["not_covered"] * 2
+    assert rebuild_after(start_in_2010) == ["not_covered"] * 2
+    assert now(study).coverage()[0].spans[0][0].year == 2010
+    assert rebuild_after(page.get_by_role("button", name="Infer it all again").click) == ["unreported", "not_covered"]
+    assert rebuild_after(start_in_2010) == ["unreported"] * 2

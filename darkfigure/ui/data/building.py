@@ -11,6 +11,8 @@ from darkfigure.ui.text import literal
 from geo.errors import InputError
 
 _NOTES_SHOWN = 6
+# The build button is at the foot of the page, and the outcome at its head.
+_TO_THE_TOP = "<script>document.querySelector('[data-testid=stMain]').scrollTo(0, 0)</script>"
 
 
 def show_build(draft: Draft, *, blocked: bool) -> Path | None:
@@ -62,6 +64,7 @@ def show_summary(study: Study, *, just_built: bool) -> None:
     with st.container(border=True):
         if just_built:
             st.success(f"{literal(study.name)} is built.", icon=":material/check_circle:")
+            st.html(_TO_THE_TOP, unsafe_allow_javascript=True)
         st.markdown("\n".join(f"- {literal(line)}" for line in summary.lines()))
         with st.container(horizontal=True):
             if st.button("See the maps", type="primary", icon=":material/map:"):

@@ -7,6 +7,7 @@ import streamlit as st
 
 from darkfigure.records.offences import classify_offence, kind_of
 from darkfigure.ui.data.draft import Draft
+from darkfigure.views.patterns.wording import counted
 from extraction.incident_types import TYPE_LABELS
 
 _SOURCES = {"rule": "Recognised", "chosen": "Set by you", "unmapped": "Not recognised"}
@@ -26,7 +27,7 @@ def show_offences(draft: Draft, counts: Mapping[str, int]) -> None:
         chosen = {names[int(row)]: _TYPES_BY_LABEL[edit["Type"]] for row, edit in edits if edit.get("Type")}
         draft.set(offence_types=draft.settings.offence_types | chosen)
 
-    label = f"Offences and their types: {len(names):,} names, " + (
+    label = f"Offences and their types: {counted(len(names), 'name')}, " + (
         f"{unmapped:,} not recognised" if unmapped else "all typed"
     )
     with st.expander(label, key=f"{draft.key} offence table"):

@@ -6,8 +6,11 @@ from darkfigure.exports.addresses import ABSENT, EXACT, ROUGH, addresses
 from darkfigure.filters import Filters
 from darkfigure.study import Study
 from darkfigure.ui.downloads import offer_table
+from darkfigure.ui.findings import show_table
 from darkfigure.ui.messages import show_nothing
 from darkfigure.ui.session import cached
+from darkfigure.views.marked_text import ROLE_LABELS
+from extraction.incident_types import TYPE_LABELS
 
 _MOST_ROWS = 5000
 _TABLES = {
@@ -48,4 +51,5 @@ def show_addresses(study: Study, filters: Filters, *, exact: bool) -> None:
         st.caption(meaning + f" The first {_MOST_ROWS:,} are shown." * (len(rows) > _MOST_ROWS))
         names = {"address": "News address", **own, "articles": "Articles"}
         if len(rows):
-            st.dataframe(rows.head(_MOST_ROWS)[list(names)].rename(columns=names), hide_index=True, placeholder="")
+            shown = rows.head(_MOST_ROWS).astype({"block": "str"}).replace({"role": ROLE_LABELS, "topic": TYPE_LABELS})
+            show_table(shown[list(names)].rename(columns=names))

@@ -39,7 +39,7 @@ def show_case(desk: Desk) -> None:
 
 
 def _show_heading(incident: pd.Series) -> None:
-    day = " ".join(part for part in (when(incident.to_frame().T).iloc[0], incident["time"]) if isinstance(part, str))
+    day = when(incident.to_frame().T).iloc[0] + (f", at {incident['time']}" if pd.notna(incident["time"]) else "")
     place = ", ".join(part for part in (incident["exact_address"], incident["town"]) if isinstance(part, str) and part)
     st.subheader(f"{literal(place or 'No address')} · {TYPE_LABELS[incident['type']]} · {literal(day)}", anchor=False)
     checked = " :green-badge[Reviewed]" if incident["reviewed"] else ""
@@ -50,21 +50,20 @@ def _show_heading(incident: pd.Series) -> None:
 def _show_verdicts(desk: Desk, incident: pd.Series, records: pd.DataFrame) -> None:
     status, has_record = incident["status"], len(incident["record_rows"]) > 0
 
-    def offer(label: str, hint: str, *verdict: object, main: bool = False, **options: object) -> None:
+    def offer(label: str, *verdict: object, hint: str | None = None, main: bool = False, **options: object) -> None:
         key = desk.key((label, status, records.index.tolist()))
         st.button(
             label, key, hint, on_click=desk.give, args=verdict, kwargs=options, type="primary" if main else "secondary"
         )
 
     with st.container(horizontal=True):
-        if has_record:
-            offer("Confirm record 1", "The first record below is this incident's.", verdicts.confirm, main=True)
-        else:
-            offer(f"Confirm: {STATUS_LABELS[status].lower()}", "The status is right.", verdicts.confirm, main=True)
+        # The commonest two have no hint: it would stay up after the click, over the next incident's reason.
+        confirm = "Confirm record 1" if has_record else f"Confirm: {STATUS_LABELS[status].lower()}"
+        offer(confirm, verdicts.confirm, main=True)
         if status in (MATCHED, POSSIBLE, UNCLEAR):
-            offer("None of these records", "No record below is this incident's.", verdicts.no_record)
-        offer("Not an incident", "Reject it: the address is a home, a court or the like.", verdicts.reject)
-        offer("A repeat", "Reject it: another row tells of the same incident.", verdicts.reject, repeat=True)
+            offer("None of these records", verdicts.no_record)
+        offer("Not an incident", verdicts.reject, hint="Reject it: the address is a home, a court or the like.")
+        offer("A repeat", verdicts.reject, hint="Reject it: another row tells of the same incident.", repeat=True)
         show_correction(desk, incident)
     with st.container(horizontal=True):
         hint = "Note, saved with your verdict (optional)"

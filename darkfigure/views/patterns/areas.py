@@ -74,6 +74,8 @@ def areas(study: Study, filters: Filters) -> Finding:
         if missed := int(selection.kept.sum() - table[heading].sum()):
             what = "police records" if selection is records else "incidents with no record"
             cautions += (f"Not counted, for lying in no area or having no usable place: {missed:,} of the {what}.",)
+    if SHARE in table and trials.min() < FEWEST_POINTS:
+        cautions += (f"The map gives no share for an area with under {FEWEST_POINTS} records to compare.",)
     return Finding(
         TITLE,
         _summary(table, differ=differ),
@@ -160,7 +162,7 @@ def _intervals(table: pd.DataFrame) -> TopLevelMixin:
         alt.Color(f"{VERDICT}:N", scale=colours).legend(orient="bottom"),
         tooltip=list(shown.columns),
     )
-    x = alt.X("Low:Q", title="Records that made the news, % (95% interval)")
+    x = alt.X("Low:Q", title="Records that made the news, % (95% interval)").axis(tickCount=6)
     return base.mark_rule(strokeWidth=2).encode(x, x2="High:Q") + base.mark_circle(size=70, opacity=1).encode(
         x="Share:Q"
     )

@@ -76,7 +76,8 @@ def _ratio(
 ) -> Finding:
     marked, source = everything.narrow(marks), everything.source
     if len(marked) < FEWEST_POINTS:
-        return Finding(question.title, marked.too_few(which=f"can be placed and {question.did}"), too_few=True)
+        unplaced = " and can be mapped" * bool(marked.kept.sum() > len(marked))
+        return Finding(question.title, marked.too_few(which=question.did + unplaced), too_few=True)
     if len(everything) - len(marked) < FEWEST_POINTS:
         sentence = f"Nearly all the {source.noun} under these filters {question.did}, so no place can stand out."
         return Finding(question.title, sentence, too_few=True)

@@ -17,6 +17,8 @@ from geo.stats.bandwidth import BLOCK_METRES, automatic_bandwidth
 from geo.stats.contrast import Contrast
 from geo.stats.grid import Grid
 
+_FAINT_PEAK = 1 / 3
+
 
 @dataclass(frozen=True)
 class Canvas:
@@ -88,4 +90,7 @@ def two_figures(value: float) -> float:
 
 
 def shared_scale(label: str, surfaces: Sequence[np.ndarray]) -> Scale:
-    return Scale(label, 0, two_figures(max(np.nanmax(surface) for surface in surfaces)))
+    """On even steps, a map whose peak is far below another's would look empty."""
+    peaks = [np.nanmax(surface) for surface in surfaces]
+    is_faint = any(0 < peak < _FAINT_PEAK * max(peaks) for peak in peaks)
+    return Scale(label + " (uneven steps)" * is_faint, 0, two_figures(max(peaks)), square_root=is_faint)

@@ -30,6 +30,7 @@ _COLOURS = {
 }
 
 _BETTER_THAN_CHANCE = 0.52
+_STRENGTHS = ((0.8, "well"), (0.7, "fairly well"), (_BETTER_THAN_CHANCE, "only weakly"), (0, "no better than chance"))
 
 
 def factor_finding(
@@ -48,7 +49,8 @@ def factor_finding(
     """The last `controls` measures are shown, but the sentence is not about them."""
     odds, alone = factors.odds, factors.odds_alone
     # A link that does not carry over to unseen data is not reported, whatever its p-value.
-    predicts = max(factors.forest_auc, factors.logistic_auc) >= _BETTER_THAN_CHANCE
+    best_auc = max(factors.forest_auc, factors.logistic_auc)
+    predicts = best_auc >= _BETTER_THAN_CHANCE
     links = np.select(
         [
             odds.clear & predicts,
@@ -71,7 +73,12 @@ def factor_finding(
     sentence = _summary(table.iloc[: len(table) - controls], subject, lead_in)
     scores = (
         f"On {held_out} that they had not seen, the random forest scores {factors.forest_auc:.2f} and the logistic "
-        f"regression {factors.logistic_auc:.2f}, where 0.5 is chance and 1 is perfect (AUC). A link is not a cause."
+        f"regression {factors.logistic_auc:.2f}, where 0.5 is chance and 1 is perfect (AUC)."
+    )
+    strength = next(words for least, words in _STRENGTHS if best_auc >= least)
+    caution = (
+        f"A link is not a cause. Tried on other {held_out}, these factors together predict {strength}: "
+        f"{best_auc:.2f}, where 0.5 is a guess and 1 is perfect."
     )
     table = table.sort_values("Importance", ascending=False)
     return Finding(
@@ -79,9 +86,9 @@ def factor_finding(
         sentence,
         chart=_importance_chart(table),
         table=table,
-        cautions=(scores, *cautions),
-        method=f"{method} Importance is how far the forest's held-out AUC falls when the factor is shuffled. Odds "
-        "ratios are from logistic regression with 95% intervals; a link is clear if it survives a false-discovery "
+        cautions=(caution, *cautions),
+        method=f"{method} {scores} Importance is how far the forest's held-out AUC falls when the factor is shuffled. "
+        "Odds ratios are from logistic regression with 95% intervals; a link is clear if it survives a false-discovery "
         "correction and a model beats chance on held-out data, and borderline if an interval merely excludes 1.",
     )
 
@@ -125,7 +132,7 @@ def _importance_chart(table: pd.DataFrame) -> TopLevelMixin:
         alt.Chart(table, height=alt.Step(30))
         .mark_bar(cornerRadiusEnd=3)
         .encode(
-            alt.X("Importance:Q", title="Importance: how much worse the forest predicts without it").axis(tickCount=5),
+            alt.X("Importance:Q", title="Importance: how much worse the prediction is without it").axis(tickCount=5),
             alt.Y("Factor:N", sort=None, title=None).axis(labelLimit=220),
             alt.Color("Link:N", scale=colours).legend(orient="bottom", title=None),
             tooltip=list(table.columns),

@@ -29,7 +29,7 @@ _COLOURS = {
     NEW: palette.UNREPORTED,
     PERSISTENT: palette.POSSIBLE,
     FADING: palette.MATCHED,
-    UNCLASSED: palette.NEWS,
+    UNCLASSED: palette.NEUTRAL,
     COLD: palette.POLICE,
 }
 _MOST_CELLS = 40_000
@@ -111,4 +111,6 @@ def _summary(selection: Selection, hexagons: Hexagons, classes: np.ndarray, tota
     )
     counts = {name.lower(): int((classes == name).sum()) for name in (PERSISTENT, NEW, FADING)}
     kinds = [f"{count:,} {'is' if count == 1 else 'are'} {name}" for name, count in counts.items() if count]
+    if kinds and (rest := int((classes == UNCLASSED).sum())):
+        kinds.append(f"{rest:,} {'has' if rest == 1 else 'have'} no clear trend")
     return f"{sentence}; of {counted(hot.sum(), 'hot hexagon')}, {listed(kinds)}." if kinds else f"{sentence}."

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from darkfigure.filters import Filters
-from darkfigure.views.patterns.sources import ELSEWHERE, Source, Terrain
+from darkfigure.views.patterns.sources import ELSEWHERE, UNPLACED, Source, Terrain
 from darkfigure.views.patterns.wording import listed, type_names, year_span
 from extraction.incident_types import INCIDENT_TYPES
 
@@ -85,6 +85,8 @@ class Selection:
     ) -> str:
         if self.source.rows.empty:
             return f"This study has no {self.source.noun} yet."
+        if count is None and (self.source.block == UNPLACED).all():
+            return f"None of the {self.source.noun} could be placed on the map. Add a street file on the Data page."
         count = len(self) if count is None else count
         opening = f"Only {count:,} of the" if count else "None of the"
         rows = f"{self.source.noun} under these filters" if self.filtered else self.source.noun

@@ -9,7 +9,7 @@ import numpy as np
 from darkfigure.views.patterns.drawing import Canvas, shared_scale
 from darkfigure.views.patterns.periods import Periods
 from darkfigure.views.patterns.sources import Terrain
-from darkfigure.views.patterns.wording import counted, rounded
+from darkfigure.views.patterns.wording import rounded
 from geo.maps.layers import MapView, Panel
 from geo.stats.density import kernel_density
 from geo.stats.inference import uneven
@@ -80,4 +80,5 @@ def _densest(canvas: Canvas, periods: Periods, surfaces: list[np.ndarray]) -> st
     place = canvas.peak(periods.selection, whole)
     if staying == len(surfaces):
         return f"they are densest {place} in every map"
-    return f"overall they are densest {place}, with the peak elsewhere in {counted(len(surfaces) - staying, 'map')}"
+    moved = len(surfaces) - staying
+    return f"overall they are densest {place}, but the busiest spot is elsewhere in {moved} of the {len(surfaces)} maps"

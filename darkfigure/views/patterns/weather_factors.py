@@ -68,7 +68,7 @@ def weather_factors(study: Study, filters: Filters, *, source: SourceName = "pol
         title,
         fit_factors(Trials(columns, busy[None], np.ones((1, len(busy))), spell)),
         names=[*measures, "Weekend (for comparison)"],
-        steps=[*(f"a rise of {rounded(step)}" for step in spread), "a Saturday or Sunday"],
+        steps=[*(f"a rise of {rounded(step)} (the file's units)" for step in spread), "a Saturday or Sunday"],
         subject=f"which days have more {noun} than usual",
         held_out="periods",
         controls=1,

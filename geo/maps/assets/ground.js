@@ -3,6 +3,8 @@
 const NAMES_FROM_ZOOM = 15;
 const NAME_SPACING = 260;
 const NAME_FONT = "11px Helvetica, Arial, sans-serif";
+// The share of the map that streets may cover. From afar, a large city's would run together into a grey sheet.
+const MOST_INK = 0.08;
 
 function prepareGround(data) {
   const { x, y } = worldPixels(data, data.units);
@@ -15,7 +17,17 @@ function prepareGround(data) {
     return { xs, ys, box, name: data.names[index] };
   });
   const theme = currentTheme();
-  return { ...data, streets, theme, colours: data.grounds[theme], ramps: data.ramps[theme], namesByZoom: new Map() };
+  const look = { theme, colours: data.grounds[theme], ramps: data.ramps[theme] };
+  return { ...data, ...look, streets, spacing: streetSpacing(streets, data.bounds), namesByZoom: new Map() };
+}
+
+// How far apart the streets are on average, in pixels at zoom 0.
+function streetSpacing(streets, bounds) {
+  const frame = leafletBounds(bounds);
+  const [from, to] = [frame.getNorthWest(), frame.getSouthEast()].map((at) => L.CRS.EPSG3857.latLngToPoint(at, 0));
+  const area = (to.x - from.x) * (to.y - from.y);
+  const within = streetsWithin({ streets }, [from.x, from.y, to.x, to.y]);
+  return area / within.reduce((total, { box }) => total + Math.hypot(box[2] - box[0], box[3] - box[1]), 0) || Infinity;
 }
 
 function streetsWithin(ground, [left, top, right, bottom]) {
@@ -45,7 +57,8 @@ function paintStreets(ground, context, left, top, zoom) {
   }
   context.strokeStyle = ground.colours.street;
   context.lineJoin = "round";
-  context.lineWidth = Math.min(6, 1.6 ** (zoom - 13));
+  const wanted = Math.min(6, Math.max(0.8, 1.6 ** (zoom - 13)));
+  context.lineWidth = Math.min(wanted, MOST_INK * ground.spacing * scale);
   context.stroke();
 }
 

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 from darkfigure.build.changes import Changes
@@ -12,7 +13,9 @@ from darkfigure.views.counts import headlines, year_span
 from darkfigure.views.overview import incidents_by_year, poor_overlap, share_placed
 from darkfigure.views.patterns.clusters import clusters
 from darkfigure.views.patterns.density_pair import density_pair
-from darkfigure.views.unreported import unreported_list
+from darkfigure.views.patterns.drawing import shared_scale
+from darkfigure.views.record_map import record_map
+from darkfigure.views.unreported import left_off_list, unreported_list
 from geo.maps.payload import pack_view
 
 POLICE = "id,date,offense,address\n" + "".join(
@@ -71,3 +74,20 @@ def test_ten_visitors_at_once_get_what_each_would_alone():
     with ThreadPoolExecutor(len(years)) as visitors:
         together = list(visitors.map(visit, years))
     assert together == [visit(year) for year in years]
+
+
+def test_incidents_left_off_the_list_come_with_their_reasons(apart):
+    finding = left_off_list(apart, Filters())
+    assert finding.sentence.startswith("Not covered (2)")
+    assert finding.table["Status"].tolist() == ["Not covered"] * 2
+    assert finding.table["Reason"].str.len().min() > 20
+
+
+def test_records_that_cannot_be_placed_ask_for_a_street_file(apart):
+    assert "Add a street file" in record_map(apart, Filters()).sentence
+
+
+def test_a_faint_map_beside_a_peaked_one_gets_more_of_the_ramp():
+    even, uneven = (shared_scale("Rate", [np.array([100.0]), np.array([peak])]) for peak in (60, 4))
+    assert (even.position(4), uneven.position(4)) == pytest.approx((0.04, 0.2))
+    assert [uneven.position(value) for value, _ in uneven.labelled_ticks()] == [0, 0.25, 0.5, 0.75, 1]
