@@ -7,7 +7,7 @@ from importlib import import_module
 
 import typer
 
-from geo.errors import InputError
+from geo.errors import InputError, printable
 
 COMMANDS = ("dashboard", "build", "export", "replies", "extract", "report", "train", "evaluate", "fetch", "geocoder")
 
@@ -26,7 +26,9 @@ def main() -> None:
         make_app(asked or COMMANDS)()
     except BrokenPipeError:
         os._exit(0)  # a reader such as `head` has had enough; a normal exit would try to flush again
+    except KeyboardInterrupt:
+        sys.exit(130)  # while the command was still loading; later, typer does the same
     except (InputError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {printable(str(error))}")
     finally:
         gc.freeze()  # or the interpreter spends its last moments looking for garbage

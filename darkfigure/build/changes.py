@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from darkfigure.readers.police.layout import Layout
 from darkfigure.settings import SINGLE_INPUTS, NewsFile, PoliceFile, Settings
+from darkfigure.store.files import as_text
 from darkfigure.store.folder import StudyFolder
 from darkfigure.store.inputs import copy_in
 from geo.errors import InputError
@@ -68,7 +69,7 @@ def apply_changes(
         if source := getattr(changes, kind):
             settings = replace(settings, **{kind: add(kind, source)})
     given = {"city": changes.city, "tagger": changes.tagger}
-    settings = replace(settings, **{name: value for name, value in given.items() if value is not None})
+    settings = replace(settings, **{name: as_text(value) for name, value in given.items() if value is not None})
     settings = changes.edit(settings) if changes.edit else settings
     if not settings.police and not settings.news:
         raise InputError("A study needs a police file or a news file. Add one with --police or --news.")

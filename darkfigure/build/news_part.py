@@ -9,6 +9,7 @@ from pathlib import Path
 import msgspec
 import pyarrow as pa
 
+from darkfigure.build.house_numbers import house_numbers
 from darkfigure.days import day_number, days_of
 from darkfigure.linking.clues import neighbourhoods_in, passage_mark, people_near
 from darkfigure.linking.scene import minute_of
@@ -102,7 +103,7 @@ class _Tables:
                 }
             )
         published = days_of(article.published)
-        houses = sorted({a.number for a in addresses if a and a.number is not None and not a.is_block})
+        houses = house_numbers(zip((mention.text for mention in extraction.mentions), addresses, strict=True), article)
         self.not_english += not extraction.english
         self.texts.add({"text": article.text})
         self.articles.add(

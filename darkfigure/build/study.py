@@ -48,7 +48,8 @@ def build_study(
             with replacing(folder.results(build)) as draft, _without_garbage_collection():
                 draft.mkdir()
                 workspace = Workspace(folder, settings, progress, notices)
-                summary = _run(workspace, draft, workers=workers, scheduler=scheduler)
+                with workspace.explaining_damage():
+                    summary = _run(workspace, draft, workers=workers, scheduler=scheduler)
             if settings != before:
                 save_settings(folder.settings_file, settings)
         except BaseException:

@@ -1,11 +1,13 @@
 """What the stages of one build share: its inputs, its progress, and the parts kept from earlier builds."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, cached_property
 from pathlib import Path
 
 import msgspec
+import pyarrow as pa
 
 from darkfigure.settings import Settings
 from darkfigure.store.files import replacing
@@ -32,6 +34,7 @@ class Workspace:
         self.progress = progress
         self.notices = notices
         self.used_parts: set[str] = set()
+        self._reused = False
 
     @cached_property
     def inputs(self) -> list[Input]:
@@ -47,12 +50,22 @@ class Workspace:
         """A folder of work, which `write` fills unless an earlier build did it from the same inputs and code."""
         key = hashlib.sha256(code_fingerprint() + msgspec.json.encode(depends_on, order="deterministic")).hexdigest()
         path = self.folder.part(f"{kind}-{key[:20]}")
+        self._reused |= path.is_dir() and path.name not in self.used_parts
         if not path.is_dir():
             with replacing(path) as draft:
                 draft.mkdir()
                 write(draft)
         self.used_parts.add(path.name)
         return path
+
+    @contextmanager
+    def explaining_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except (msgspec.DecodeError, pa.ArrowInvalid, FileNotFoundError) as error:
+            if not self._reused:
+                raise
+            raise self.folder.damaged(error) from error
 
 
 @cache

@@ -10,6 +10,7 @@ from typing import Annotated, Literal
 import typer
 
 from darkfigure.commands.options import StudyArgument
+from geo.errors import printable
 
 Files = list[Path] | None
 
@@ -56,8 +57,7 @@ def build(
     with _progress() as progress:
         summary = build_study(study, changes, workers=workers, scheduler=scheduler, progress=progress)
     for line in (*(f"Note: {warning}" for warning in summary.warnings()), *summary.lines()):
-        # A file's own words must not reach the terminal as control codes.
-        typer.echo("".join(letter if letter.isprintable() else " " for letter in line), err=True)
+        typer.echo(printable(line), err=True)
     typer.echo(f"To explore it: darkfigure dashboard {shlex.quote(str(study))}", err=True)
 
 
@@ -69,7 +69,7 @@ def _progress() -> Iterator[Callable[[float, str], None]]:
         def say(share: float, doing: str) -> None:
             if (stage := doing.partition(": ")[0]) not in said:
                 said.add(stage)
-                typer.echo(stage, err=True)
+                typer.echo(printable(stage), err=True)
 
         yield say
         return

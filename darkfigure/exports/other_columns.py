@@ -14,6 +14,7 @@ _UNIT_WORDS = {"apt", "apartment", "unit", "suite", "ste", "room", "flat"}
 _POINT_WORDS = {"lat", "latitude", "lon", "lng", "long", "longitude", "x", "y", "easting", "northing", "geom", "wkt"}
 _POINT_WORDS |= {"geometry", "coord", "coords", "coordinate", "coordinates", "point", "gps", "geohash", "wkb", "pin"}
 _POINT_WORDS |= {"parcel", "xcoord", "ycoord", "latlon", "latlng", "latlong"}
+_OFFICER_WORDS = {"officer", "detective", "deputy", "investigator", "badge"}
 _HOUSE_WORDS = {"house", "home", "address", "addr", "street", "door", "building", "premises", "residence", "location"}
 _SENTENCE_WORDS = 7
 _SMALL_WORD = re.compile(r"\b(?:the|an?|was|were|is|are|has|had|said|he|she|they|his|her|in|on|at|to)\b")
@@ -29,7 +30,13 @@ def other_columns(incidents: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
     ]
     table = pd.DataFrame(rows, index=tabled.index, dtype="str")
     left_out = _UNIT_WORDS if exact else _UNIT_WORDS | _POINT_WORDS
-    return table[[name for name in table if left_out.isdisjoint(_words(name))]]
+    return table[[name for name in table if left_out.isdisjoint(_words(name)) and (exact or not _is_officer(name))]]
+
+
+def _is_officer(heading: str) -> bool:
+    """True of "Reporting officer", and not of "Officer involved"."""
+    rest = _words(heading) - _OFFICER_WORDS
+    return rest != _words(heading) and rest <= {"name", "id", "no", "number", "reporting", "arresting", "lead"}
 
 
 @lru_cache(maxsize=1024)

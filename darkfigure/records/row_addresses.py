@@ -49,11 +49,16 @@ def parse_addresses(files: Iterable[Column]) -> RowAddresses:
     of_row = [np.empty(0, np.int32)]
     for column in files:
         texts, text_of_row = distinct(column)
-        parsed = _hundreds_as_blocks([parse_address(text) for text in texts])
+        parsed = _hundreds_as_blocks([_parse(text) for text in texts])
         own = np.array([positions.setdefault(address, len(positions)) for address in parsed], np.int32)
         of_row.append(own[text_of_row])
     labels = [address.label() if address else "" for address in positions]
     return RowAddresses(list(positions), labels, np.concatenate(of_row))
+
+
+def _parse(text: str) -> Address | None:
+    """A bare number is a house whose street is missing. Read as a numbered street, it would be published."""
+    return None if text.isdecimal() else parse_address(text)
 
 
 def _hundreds_as_blocks(addresses: list[Address | None]) -> list[Address | None]:

@@ -1,6 +1,7 @@
 """Writes that either happen whole or leave nothing changed."""
 
 import os
+import re
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -37,3 +38,8 @@ def delete(path: Path) -> None:
         shutil.rmtree(path, ignore_errors=True)
     else:
         path.unlink(missing_ok=True)
+
+
+def as_text(name: str) -> str:
+    """A file name or an argument may hold bytes that are not UTF-8, which settings cannot store. Spell those as %E9."""
+    return re.sub(r"[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 0xFF:X}", name)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from darkfigure.store.files import SCRATCH_PREFIX, delete, write_whole
+from darkfigure.store.files import SCRATCH_PREFIX, as_text, delete, write_whole
 from geo.errors import InputError
 
 _OWN_NAMES = {"study.toml", "inputs", "parts", "results", "current", "reviews.sqlite", ".lock", ".DS_Store"}
@@ -18,6 +18,10 @@ _OWN_NAMES = {"study.toml", "inputs", "parts", "results", "current", "reviews.sq
 @dataclass(frozen=True)
 class StudyFolder:
     path: Path
+
+    def __post_init__(self) -> None:
+        if (shown := as_text(str(self.path.absolute()))) != str(self.path.absolute()):
+            raise InputError(f"The path {shown} is not in UTF-8, so a study cannot be kept there. Rename the folder.")
 
     @property
     def settings_file(self) -> Path:
@@ -49,6 +53,12 @@ class StudyFolder:
     def current_build(self) -> str | None:
         pointer = self.inside("current")
         return pointer.read_text(encoding="ascii", errors="replace").strip() if pointer.is_file() else None
+
+    def damaged(self, error: Exception) -> InputError:
+        return InputError(
+            f"The results of {self.path.name} cannot be read ({error}). Delete its folder `parts` and build "
+            "it again: the inputs and reviews are kept."
+        )
 
     @staticmethod
     def new_build_name() -> str:

@@ -7,7 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from darkfigure.limits import check_file
-from darkfigure.store.files import replacing
+from darkfigure.store.files import as_text, replacing
 from darkfigure.store.folder import StudyFolder
 from geo.errors import InputError
 
@@ -31,7 +31,7 @@ def digest(path: Path) -> str:
     digests = {}
     for name, file in files_of(path).items():
         with file.open("rb") as stream:
-            digests[name] = hashlib.file_digest(stream, "sha256").hexdigest()
+            digests[as_text(name)] = hashlib.file_digest(stream, "sha256").hexdigest()
     return digests[""] if list(digests) == [""] else hashlib.sha256(repr(digests).encode()).hexdigest()
 
 
@@ -62,7 +62,7 @@ def copy_in(folder: StudyFolder, kind: str, source: Path, *, held: Collection[st
     for name in held:
         if _same_content(source, folder.input(kind, name)):
             return name, False
-    stem, dot, suffixes = source.name.lstrip(".").partition(".")
+    stem, dot, suffixes = as_text(source.name).lstrip(".").partition(".")
     for number in itertools.count(1):
         target = folder.input(kind, f"{stem}{f'-{number}' if number > 1 else ''}{dot}{suffixes}")
         if not target.exists():
@@ -84,8 +84,9 @@ def _copy(source: Path, files: dict[str, Path], target: Path) -> None:
     if source.is_dir():
         with replacing(target) as draft:
             for name, file in files.items():
-                (draft / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(file, draft / name)
+                copy = draft / as_text(name)
+                copy.parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(file, copy)
         return
     # The main file comes last, so that it never stands without its companions.
     for suffix, file in reversed(files.items()):

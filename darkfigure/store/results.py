@@ -12,7 +12,6 @@ from darkfigure.settings import check_format
 from darkfigure.store.folder import StudyFolder
 from darkfigure.store.tables import read_frame
 from darkfigure.summary import Summary
-from geo.errors import InputError
 
 
 class Results:
@@ -35,7 +34,7 @@ class Results:
             check_format(stored.get("format"), self.folder.path.name)
             return msgspec.convert(stored, Summary)
         except (OSError, msgspec.DecodeError) as error:
-            raise self._damaged(error) from error
+            raise self.folder.damaged(error) from error
 
     def table(self, name: str) -> pd.DataFrame:
         return self._frame("results", self.build, f"{name}.parquet")
@@ -54,14 +53,8 @@ class Results:
             try:
                 self._frames[key] = read_frame(self.folder.inside(*names), [column] if column else None)
             except (OSError, pa.ArrowException) as error:
-                raise self._damaged(error) from error
+                raise self.folder.damaged(error) from error
         return self._frames[key]
-
-    def _damaged(self, error: Exception) -> InputError:
-        return InputError(
-            f"The results of {self.folder.path.name} cannot be read ({error}). Delete its folder `parts` and build "
-            "it again: the inputs and reviews are kept."
-        )
 
 
 @lru_cache(maxsize=3)

@@ -13,6 +13,7 @@ from geo.errors import InputError
 _TOP_LINES = 8
 _LABELLED = re.compile(r"(?i)(title|headline|date|published|posted|source|url|link)(?: on)?\s*:\s*(.+)")
 _SENTENCE = re.compile(r"(?i)(?<![ap]\.m)[.!?][\"”]?$|\bblock\b|\bpolice\b|\b(was|were|said)\b")
+_FULL_STOP = re.compile(r"(?:\w{4}|\b[a-z]{2,3}|[ap]\.m)\.[\"”]?$")
 _RULE = re.compile(r"(?m)^[-=_*~#]{3,}[^\S\n]*$|\f")
 _BARE_DATE = re.compile(r"\d\d?[/.-]\d\d?[/.-]\d{2,4}")
 
@@ -39,7 +40,9 @@ def _clipping(file: NewsFile, lines: list[str], text: str, *, otherwise: str | N
     fields = {field[1].lower(): field[2] for line in reversed(top) if (field := _LABELLED.fullmatch(line))}
     unlabelled = [line for line in top if not _LABELLED.fullmatch(line) and re.search(r"[^\W\d]", line)]
     first = next((line for line in unlabelled if not (date_line(line) and len(line.split()) < 6)), "")
-    is_headline = len(first) <= 200 and len(lines) > 1
+    # Headlines are exported and sentences are not, so a story's opening must not pass for one.
+    is_sentence = len(first.split()) >= 8 and _FULL_STOP.search(first)
+    is_headline = len(first) <= 200 and len(lines) > 1 and not is_sentence
     title = fields.get("title") or fields.get("headline") or (first if is_headline else file.path.stem)
     written = fields.get("published") or fields.get("posted") or fields.get("date")
     written = written or next(filter(_BARE_DATE.fullmatch, top), "")

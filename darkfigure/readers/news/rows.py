@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from darkfigure.privacy import hide_house_numbers
 from darkfigure.readers.news.fields import find_roles
 from darkfigure.readers.news.items import Item, Problem
 from darkfigure.readers.news.published import DateField
@@ -45,7 +46,9 @@ def read_rows(file: NewsFile, rows: Rows) -> Iterator[Item]:
             yield file.skip(where, f"it has no field named text, only: {', '.join(row)[:200] or 'none'}.")
             continue
         if written and not day:
-            yield file.warn(where, f"the date “{written[:60]}” cannot be read. Write it as 2024-01-31.")
+            yield file.warn(
+                where, f"the date “{hide_house_numbers(written[:60])}” cannot be read. Write it as 2024-01-31."
+            )
 
 
 def has_place(roles: dict[str, tuple[str, ...]]) -> bool:

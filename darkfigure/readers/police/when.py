@@ -18,6 +18,7 @@ from darkfigure.readers.police.local_time import DAY, HOUR, seconds_of_day
 from darkfigure.readers.police.profile import Profile
 
 _SECONDS = "timedelta64[s]"
+_ROWS_TO_TELL_FIRSTS = 8
 
 
 @dataclass
@@ -102,7 +103,7 @@ def read_when(
     order = layout.date_order or (dates.order if layout.date else None)
     no_clock = np.full(table.num_rows, -1, np.int32)
     clock = _Clock(layout, find_zone, violent_share)
-    dates = clock.localise_main(dates, _clock_columns(table, layout, no_clock))
+    dates = _firsts_as_periods(clock.localise_main(dates, _clock_columns(table, layout, no_clock)))
 
     def other(name: str | None, time: str | None = None) -> np.ndarray:
         if not name:
@@ -173,6 +174,23 @@ def _as_days(dates: Dates) -> Dates:
     times = seconds_of_day(dates.start) * dates.has_time
     next_day = dates.marked_utc & (times > DAY // 2) & (times % HOUR == 0)
     return replace(_shifted(dates, next_day * DAY - times), has_time=np.zeros(len(times), bool))
+
+
+def _firsts_as_periods(dates: Dates) -> Dates:
+    """A file that hides the day often writes the first of the month, or of the year, for every record."""
+    known = ~np.isnat(dates.start) & np.isnat(dates.end)
+    days = dates.start[known].astype("datetime64[D]")
+    if len(days) < _ROWS_TO_TELL_FIRSTS:
+        return dates
+    for unit in "datetime64[Y]", "datetime64[M]":
+        # The first few rows settle it for nearly every file, and months are slow to work out.
+        if all(np.array_equal(some.astype(unit), some) for some in (days[:100], days)) and np.ptp(days):
+            periods = dates.start.astype(unit)
+            first, after = (edge.astype("datetime64[s]") for edge in (periods, periods + 1))
+            end = np.where(known, after - np.timedelta64(1, "s"), dates.end)
+            start = np.where(known, first, dates.start)
+            return replace(dates, start=start, end=end, has_time=dates.has_time & ~known)
+    return dates
 
 
 def _shifted(dates: Dates, seconds: np.ndarray) -> Dates:

@@ -1,0 +1,67 @@
+import json
+import os
+
+import pytest
+
+from darkfigure.build.changes import Changes
+from darkfigure.build.study import build_study
+from darkfigure.exports.tables import export_table
+from darkfigure.filters import Filters
+from darkfigure.study import Study
+from geo.errors import InputError
+from tests.grid_town import background, build, outcomes, write_csv, write_news
+
+ROBBERY = ("2020-06-10", "robbery", "1012 Elder St")
+LATIN_1 = os.fsdecode(b"caf\xe9")
+
+
+def exported(folder, *news, table="articles"):
+    build_study(folder / "study", Changes(news=news))
+    return export_table(Study.open(folder / "study"), table, Filters())
+
+
+@pytest.mark.parametrize("where", ["outside 535-537 Elder Street", "in the 500 block of Elder Street"])
+def test_a_headline_hides_a_house_that_its_story_does_not_spell_out(tmp_path, where):
+    story = {"title": "537 Elder is scene of 12 shots", "text": f"A man was shot on Friday {where}, police said."}
+    (tmp_path / "news.jsonl").write_text(json.dumps(story))
+    assert exported(tmp_path, tmp_path / "news.jsonl")["headline"].tolist() == ["5XX Elder is scene of 12 shots"]
+
+
+def test_an_opening_sentence_is_not_taken_for_a_headline(tmp_path):
+    (tmp_path / "shed.txt").write_text("A shed was set on fire on Elder Street, police said.\n\nNobody was hurt.")
+    assert exported(tmp_path, tmp_path / "shed.txt")["headline"].tolist() == ["shed"]
+
+
+def test_a_news_table_keeps_its_officers_to_itself(tmp_path):
+    header = ["date", "type", "address", "Reporting Officer", "Officer Involved"]
+    table = exported(tmp_path, write_csv(tmp_path / "news.csv", header, [(*ROBBERY, "X", "no")]), table="incidents")
+    assert [name for name in table if "Officer" in name] == ["Officer Involved"]
+
+
+def test_a_house_number_with_no_street_is_not_published(tmp_path):
+    study = build(tmp_path, news=[ROBBERY], police=[("2020-06-01 10:00", "Rape", "537")])
+    assert export_table(study, "police", Filters())["address"].iloc[0] == ""
+
+
+def test_records_all_dated_the_first_stand_for_their_month(tmp_path):
+    rest = [(f"{day[:7]}-01", *rest) for day, *rest in background(count=200)]
+    study = build(tmp_path, news=[("2020-06-20", *ROBBERY[1:])], police=[("2020-06-01", *ROBBERY[1:])], rest=rest)
+    assert outcomes(study)["n1"]["status"] == "matched"
+
+
+def test_names_that_are_not_utf_8(tmp_path):
+    (tmp_path / "more").mkdir()
+    write_news(tmp_path / "more", [ROBBERY]).rename(tmp_path / "more" / f"{LATIN_1}.csv")
+    news = write_news(tmp_path, [ROBBERY, ROBBERY]).rename(tmp_path / f"{LATIN_1}.csv")
+    summary = build_study(tmp_path / "study", Changes(news=[news, tmp_path / "more"], city=LATIN_1))
+    assert [(file.file, file.articles) for file in summary.news.files] == [("caf%E9.csv", 2), ("more", 1)]
+    with pytest.raises(InputError, match="Rename the folder"):
+        build_study(tmp_path / LATIN_1, Changes(news=[news]))
+
+
+def test_a_build_on_damaged_parts_names_the_cure(tmp_path):
+    study = build(tmp_path, news=[ROBBERY])
+    for file in (study.path / "parts").glob("*/*.*"):
+        file.write_text("junk")
+    with pytest.raises(InputError, match="Delete its folder `parts`"):
+        build_study(study.path)
