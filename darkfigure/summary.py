@@ -87,6 +87,9 @@ class Summary(Struct, frozen=True, kw_only=True):
             f"{records.merged:,} merged as overlap between files. {records.cases:,} cases; "
             f"{_share(records.placed, records.rows)} rows placed."
         )
+        if not news.files:
+            yield "News: none yet."
+            return
         yield (
             f"News: {news.articles:,} articles read, {sum(file.skipped for file in news.files):,} skipped, "
             f"{news.repeats:,} repeated. {news.mentions:,} addresses, {news.scenes:,} of them scenes. "
@@ -95,12 +98,17 @@ class Summary(Struct, frozen=True, kw_only=True):
         if news.incidents:
             yield "; ".join(f"{label}: {news.statuses.get(key, 0):,}" for key, label in STATUS_LABELS.items()) + "."
         if news.chance_trials:
-            yield f"Moved by a year, {_share(news.chance_matches, news.chance_trials)} match by chance."
+            yield (
+                f"Chance rate: with their dates moved by a year, {_share(news.chance_matches, news.chance_trials)} "
+                "incidents still find a record."
+            )
 
     def warnings(self) -> Iterator[str]:
         records, news = self.records, self.news
         yield from self.notices
         yield from records.street_warnings
+        if records.rows and not records.placed:
+            yield "No police row could be put on the map. Add a street file."
         for file in records.files:
             yield from (f"{file.file}: {count:,} rows skipped: {why}" for why, count in file.skipped.items() if count)
             yield from (f"{file.file}: {warning}" for warning in file.warnings)

@@ -11,9 +11,9 @@ import pyarrow as pa
 
 from darkfigure.build.house_numbers import house_numbers
 from darkfigure.days import day_number, days_of
-from darkfigure.linking.clues import neighbourhoods_in, passage_mark, people_near
+from darkfigure.linking.clues import neighbourhoods_in, passage_mark, people_near, tells_of_grave_wounds
 from darkfigure.linking.scene import minute_of
-from darkfigure.privacy import hide_house_numbers, hide_units, safe_link
+from darkfigure.privacy import hide_house_numbers, hide_in_name, hide_units, safe_link
 from darkfigure.readers.news.items import Item, Problem, TableIncident
 from darkfigure.store.tables import RowWriter, writing_rows
 from darkfigure.summary import NewsReading
@@ -27,7 +27,13 @@ _TEXT, _NUMBER, _WHOLE = pa.string(), pa.float64(), pa.int64()
 ARTICLES = pa.schema(
     [(name, _TEXT) for name in ("id", "exact_headline", "published", "source", "exact_url", "text_hash", "extra")]
     + [("headline", _TEXT), ("url", _TEXT), ("house_numbers", pa.list_(_WHOLE)), ("neighbourhoods", pa.list_(_TEXT))]
-    + [("central", pa.list_(_TEXT)), ("english", pa.bool_()), ("from_table", pa.bool_()), ("published_day", _WHOLE)]
+    + [
+        ("central", pa.list_(_TEXT)),
+        ("english", pa.bool_()),
+        ("from_table", pa.bool_()),
+        ("grave_wounds", pa.bool_()),
+        ("published_day", _WHOLE),
+    ]
 )
 MENTIONS = pa.schema(
     [(name, _WHOLE) for name in ("article", "start", "end", "sentence_start", "sentence_end")]
@@ -64,7 +70,7 @@ def write_news_part(
                 on_count(tables.articles.count)
         for row in rows:
             tables.add(*_as_article(row), row=row)
-    messages = [str(problem) for problem in problems[:_MOST_PROBLEMS_KEPT]]
+    messages = [_in_words(problem) for problem in problems[:_MOST_PROBLEMS_KEPT]]
     if len(problems) > len(messages):
         messages.append(f"{name}: {len(problems) - len(messages):,} more problems.")
     skipped = sum(problem.skipped for problem in problems)
@@ -72,6 +78,11 @@ def write_news_part(
         file=name, articles=tables.articles.count, skipped=skipped, not_english=tables.not_english, problems=messages
     )
     (part / "reading.json").write_bytes(msgspec.json.encode(reading))
+
+
+def _in_words(problem: Problem) -> str:
+    """A clipping may be named after the house where it happened."""
+    return str(problem).replace(problem.file, hide_in_name(problem.file))
 
 
 class _Tables:
@@ -122,6 +133,7 @@ class _Tables:
                 "extra": msgspec.json.encode(row.extra).decode() if row and row.extra else "",
                 "central": extraction.central,
                 "english": extraction.english,
+                "grave_wounds": tells_of_grave_wounds(article.text),
                 "from_table": row is not None,
             }
         )

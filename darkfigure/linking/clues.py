@@ -43,5 +43,9 @@ def neighbourhoods_in(text: str) -> list[str]:
     return sorted({" ".join(name[1].split()) for name in names if name})
 
 
+def tells_of_grave_wounds(text: str) -> bool:
+    return any(words in text for words in ("critical", "life-threatening inj", "life support", "grave cond"))
+
+
 def _mark(words: str) -> int:
     return zlib.crc32(words.lower().encode(errors="replace"))

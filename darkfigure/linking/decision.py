@@ -1,5 +1,7 @@
 """The status of an incident that no record matches. "No record found" is said only when no doubt is left."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from darkfigure.coverage.check import CoverageCheck
@@ -48,7 +50,9 @@ def decide(
     if not coverage.files:
         return Decision(NOT_COVERED, "The study has no police file yet.")
     lead, days = incident.lead, incident.dated.days
-    in_area, files = bool(files), files or coverage.every_file
+    in_area = bool(files)
+    if not (in_area and coverage.has_areas):
+        files = ground.files_on_street(lead, coverage.every_file)
     off_ground = ground.why_off(lead, in_area=in_area)
     uncovered = off_ground or coverage.why_not(files, incident.type, days)
     if doubts and (not uncovered or doubts[0].odds >= _ODDS_DESPITE_COVERAGE):
@@ -66,12 +70,8 @@ def decide(
     if unmeasured_record and not lead.is_bounded:
         reason = "Its place could not be put on the map, so a record of that type and day may be just round the corner."
         return Decision(UNCLEAR, reason)
-    if (
-        incident.type == "homicide"
-        and incident.type_confidence < SURE_DEATH
-        and coverage.why_not(files, "assault", days)
-    ):
-        return Decision(UNCLEAR, "It is unclear whether anyone died, and the police files do not cover assault.")
+    if reason := _why_it_may_be_filed_elsewhere(incident, lambda kind: not coverage.why_not(files, kind, days)):
+        return Decision(UNCLEAR, reason)
     when = day_in_words(days[0]) if days[0] == days[1] else f"{day_in_words(days[0])} to {day_in_words(days[1])}"
     kind = TYPE_LABELS[incident.type].lower()
     return Decision(UNREPORTED, f"The police files cover {kind} here on {when}, and no record at or near it agrees.")
@@ -93,4 +93,18 @@ def _why_unsure(incident: Incident, days: tuple[int, int]) -> str | None:
         return "No record agrees, but the address may not be the scene."
     if incident.type_confidence < SURE_TYPE:
         return "No record agrees, but the kind of incident is unclear."
+    return None
+
+
+def _why_it_may_be_filed_elsewhere(incident: Incident, is_covered: Callable[[str], bool]) -> str | None:
+    """A death turns an assault into a homicide, and moves its record to a file that the study may lack."""
+    if incident.type == "homicide" and incident.type_confidence < SURE_DEATH and not is_covered("assault"):
+        return "It is unclear whether anyone died, and the police files do not cover assault."
+    gravely_hurt = any(scene.gravely_hurt for scene in incident.scenes)
+    if (
+        incident.type == "assault"
+        and (gravely_hurt or incident.type_confidence < SURE_DEATH)
+        and not is_covered("homicide")
+    ):
+        return "A victim may have died, and the police files do not cover homicide."
     return None

@@ -64,6 +64,7 @@ def _compare(claims: Claims, index: RecordIndex, claim: Ints, row: Ints) -> pd.D
         kind=kind,
         odds=odds,
         narrow=claims.last_day[claim] - claims.first_day[claim] <= NARROW_DAYS,
+        mostly_masked=index.mostly_placeless[index.kind[row]],
         sure_type=claims.sure_type[claim],
         rough=claims.reach[claim] > 0,
     )
@@ -79,7 +80,9 @@ def _compare(claims: Claims, index: RecordIndex, claim: Ints, row: Ints) -> pd.D
             "days_later": pairs.gap,
             "minutes_later": minutes,
             "kind": pairs.kind_in_a_word(),
-            "narrow": pairs.narrow,
+            "narrow": pairs.narrow & (index.last_day[row] - index.day[row] < 27),
+            "to_the_day": (claims.first_day[claim] == claims.last_day[claim])
+            & (index.last_day[row] - index.day[row] < 2),
             "odds": odds,
             "agrees": agrees,
             "unmeasured": pairs.could_be_close(),

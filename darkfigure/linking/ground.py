@@ -28,6 +28,26 @@ class Ground:
         # "Assist Agency" and its like are how a force's records stray onto another's ground.
         self._own_cases = records.kind != KINDS.index(VAGUE)
 
+    def files_on_street(self, scene: Scene, files: tuple[int, ...]) -> tuple[int, ...]:
+        """Where no area says whose ground a place is, the files that have more than strays on its street."""
+        if len(files) < 2 or not scene.address:
+            return files
+        counts = self._records_by_street_and_file[self._recorded_as(scene.address.street)].sum(axis=0)
+        most = counts.max(initial=0)
+        return (
+            tuple(file for file in files if file < len(counts) and counts[file] >= _STRAY_SHARE * most)
+            if most
+            else files
+        )
+
+    @cached_property
+    def _records_by_street_and_file(self) -> Ints:
+        records, named = self._records, self._records.street >= 0
+        streets, masks = records.street[named], records.files[named]
+        bits = range(max(1, int(masks.max(initial=0)).bit_length()))
+        counts = [np.bincount(streets[(masks >> bit) & 1 == 1], minlength=len(records.streets.ids)) for bit in bits]
+        return np.column_stack(counts)
+
     def why_off(self, scene: Scene, *, in_area: bool) -> str | None:
         """Why the police files could not hold a record at this place; None if they could, or if it is unknown."""
         if scene.is_bounded and not in_area:
@@ -56,6 +76,8 @@ class Ground:
                 return None
         elif address and self._is_plausible(address, names_town=names_town):
             return None
+        if not self._streets.streets:
+            return "Its place could not be put on the map. Add a street file to the study."
         return "Its block or crossing could not be found: the story may err, or mean a place outside the area."
 
     def _is_silent(self, place: Location) -> bool:
@@ -77,12 +99,15 @@ class Ground:
 
     @property
     def _records_name_most_blocks(self) -> bool:
-        return len(self._records.day) >= 10 * len(self._records.streets.parts)
+        streets = self._records.streets
+        return bool(streets.ids) and len(self._records.day) >= 10 * len(streets.parts)
 
     def _is_plausible(self, address: Address, *, names_town: bool) -> bool:
         """Whether an address that could not be placed is still surely on the files' ground."""
         if self._records_name_most_blocks:
             return not self._streets.from_files and self._is_recorded(address)
+        if not self._records.streets.ids:
+            return False  # records that are only points cannot be searched by street
         # A thin file names few of its town's blocks, so the story's word for the town has to do.
         return names_town or self._is_recorded(address)
 

@@ -48,7 +48,7 @@ def make_scenes(
     mentions: pa.Table, locations: Mapping[str, Location | None], articles: pd.DataFrame, geocoder: Geocoder
 ) -> Iterator[Scene]:
     published = pa.array(articles["published_day"], pa.int64(), from_pandas=True).to_pylist()
-    from_table = articles["from_table"].tolist()
+    from_table, grave_wounds = articles["from_table"].tolist(), articles["grave_wounds"].tolist()
     starts, ends = mentions["start"].to_numpy(), mentions["end"].to_numpy()
     spaces = (starts - np.roll(ends, 1)).tolist()
     forms = mentions["parsed"].to_pylist()
@@ -78,6 +78,7 @@ def make_scenes(
             people=frozenset(people),
             passage=passage,
             from_table=from_table[article],
+            gravely_hurt=grave_wounds[article],
             glosses=0 < spaces[number] <= _GLOSS_CHARACTERS
             and _is_numbered(addresses[number - 1]) > _is_numbered(address),
         )

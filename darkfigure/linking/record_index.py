@@ -12,7 +12,7 @@ from darkfigure.linking.weights import KINDS, MINOR, VAGUE
 from geo.projection import Projection
 
 RECORD_COLUMNS = ["date", "date_end", "reported", "has_time", "type", "minor", "may_hide", "address"]
-RECORD_COLUMNS += ["latitude", "longitude", "precision", "stand_in", "masked", "case_number"]
+RECORD_COLUMNS += ["latitude", "longitude", "precision", "stand_in", "masked", "case_number", "files_mask"]
 
 
 class RecordIndex:
@@ -20,6 +20,7 @@ class RecordIndex:
 
     def __init__(self, records: pd.DataFrame) -> None:
         self.case = records["case_number"].to_numpy(dtype=np.int64)
+        self.files = records["files_mask"].to_numpy()
         self.day = _days(records["date"])
         self.last_day = np.maximum(self.day, _days(records["date_end"]))
         self.reported_day = _days(records["reported"])
@@ -82,6 +83,12 @@ class RecordIndex:
     def placeless(self) -> NDArray[np.bool_]:
         """Rows that could be anywhere: masked, at a stand-in, or with neither a street nor a point."""
         return self.masked | ((self.street < 0) & (self.cell < 0))
+
+    @cached_property
+    def mostly_placeless(self) -> NDArray[np.bool_]:
+        """For each kind, whether the files hide its places as a rule."""
+        hidden, every = (np.bincount(kinds, minlength=len(KINDS)) for kinds in (self.kind[self.placeless], self.kind))
+        return hidden > every / 2
 
     @cached_property
     def placeless_by_kind(self) -> DayShelves:

@@ -34,6 +34,7 @@ class Pairs:
     odds: NDArray
     narrow: Flags  # the story dates it to within a month
     sure_type: Flags
+    mostly_masked: Flags  # the files give no place for most records of this kind
     rough: Flags  # the story gives only the street
 
     @property
@@ -82,6 +83,7 @@ class Pairs:
         other_hour = np.abs(self.minutes) > 180
         sexual = self._same_kind & (self.told == _SEXUAL)
         gunfire = np.isin(self.told, _GUNFIRE) & np.isin(self.filed, _GUNFIRE)
+        masked = (self.place == Place.UNKNOWN) & self._same_kind
         rules = [
             (self.odds >= _ODDS_TO_DOUBT) & (self.kind > 0.001),
             self._here & akin & self._within(-USUAL_EARLY_DAYS, USUAL_LATE_DAYS),
@@ -91,7 +93,9 @@ class Pairs:
             (self.metres <= 150) & uncertain & that_night & ~other_hour,
             # The wounded run or are driven, and shots are reported from where they were heard.
             (self.metres <= 1000) & gunfire & that_night & ~other_hour,
-            (self.place == Place.UNKNOWN) & self._same_kind & self._within(0, np.where(sexual, 7, 1)),
+            (self.metres <= 2500) & gunfire & (np.abs(self.minutes) <= 30),
+            masked & self._within(0, np.where(sexual, 7, 1)),
+            masked & self.mostly_masked & self._within(-1, LATEST_DAYS[self.told]),
             (self.place <= Place.NEXT_BLOCK) & sexual & self._within(0, np.where(self._here, 180, 21)),
         ]
         return np.any(rules, axis=0)

@@ -105,7 +105,7 @@ def gap_likelihood(gap: NDArray, told: NDArray, *, sure: NDArray) -> NDArray:
     size = np.maximum(np.abs(gap), 1)
     late = np.where(gap <= LATEST_DAYS[told], _LATE_SHARE[told] / (size * np.log(LATEST_DAYS[told] / 3)), 0.0)
     early = np.where(sure, 0.004, 0.15) / (size * np.log(MISDATED_DAYS / 3))
-    wrong_year = (size > 300) & (np.abs(size - np.round(size / 365.25) * 365.25) < 1.5)
+    wrong_year = (gap < -300) & (np.abs(size - np.round(size / 365.25) * 365.25) < 1.5)
     unusual = np.where(gap > 0, late, early) + 0.004 * ((wrong_year & ~sure) | (size == 7))
     usual = (gap >= -USUAL_EARLY_DAYS) & (gap <= USUAL_LATE_DAYS)
     return np.where(usual, _USUAL_GAPS[np.clip(gap + USUAL_EARLY_DAYS, 0, len(_USUAL_GAPS) - 1)], unusual)

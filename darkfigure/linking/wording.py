@@ -16,7 +16,7 @@ class Link(NamedTuple):
     days_later: float
     minutes_later: float
     kind: str
-    narrow: bool
+    to_the_day: bool  # both the story and the record give a single day
     odds: float
     agrees: bool
     doubt: bool
@@ -46,7 +46,7 @@ def _when(link: Link) -> str:
     if abs(link.minutes_later) <= 60:
         return "within an hour of it"
     if not link.days_later:
-        return "on the same day" if link.narrow else "within the period that the story allows"
+        return "on the same day" if link.to_the_day else "in the same period"
     days = abs(int(link.days_later))
     return f"dated {days:,} day{'s' * (days > 1)} {'later' if link.days_later > 0 else 'earlier'}"
 
@@ -67,8 +67,8 @@ def why_not_linked(link: Link, *, taken: bool) -> str:
         faults.append("it has no date")
     elif not -1 <= link.days_later <= 1:
         faults.append("the date differs")
-    elif not link.narrow:
-        faults.append("the story gives no day")
+    elif not link.to_the_day:
+        faults.append("the day is not known")
     elif abs(link.minutes_later) > 180:
         faults.append("the hour differs")
     if not faults:

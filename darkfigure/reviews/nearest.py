@@ -100,7 +100,7 @@ def _plain_link(incident: pd.Series, record: pd.Series) -> Link:
         days_later=later,
         minutes_later=np.nan,
         kind="same" if record["type"] == incident["type"] else "akin" if is_akin else "other",
-        narrow=isinstance(incident["date"], str),
+        to_the_day=isinstance(incident["date"], str),
         odds=0.0,
         agrees=False,
         doubt=False,

@@ -2,7 +2,10 @@
 
 import pytest
 
-from tests.grid_town import background, build, outcomes
+from darkfigure.build.changes import Changes
+from darkfigure.build.study import build_study
+from darkfigure.study import Study
+from tests.grid_town import background, build, outcomes, write_police
 
 DAY, PLACE = "2020-06-10", "1012 Elder St"
 
@@ -80,3 +83,15 @@ def test_a_street_that_is_only_alike_needs_the_town_named(tmp_path):
     news = [(DAY, "robbery", "1012 Eldor St", ""), ("2020-06-12", "burglary", "312 Junipor St")]
     found = outcomes(build(tmp_path, news=news))
     assert (found["n1"]["status"], found["n2"]["status"]) == ("unclear", "unreported")
+
+
+def test_files_that_mask_a_type_cannot_show_that_it_is_missing(tmp_path):
+    rest = [(day, offence, "REDACTED" if offence == "Rape" else place) for day, offence, place in background()]
+    assert outcomes(build(tmp_path, news=[(DAY, "rape", PLACE)], rest=rest))["n1"]["status"] == "possible"
+
+
+def test_one_forces_file_does_not_cover_anothers_streets(tmp_path):
+    study = build(tmp_path, news=[(DAY, "rape", "312 Ivy St")], rest=background(["Larceny"]), streets=[])
+    others = [(day, offence, place.replace(" St", "wood Rd")) for day, offence, place in background(["Rape"], 300)]
+    build_study(study.path, Changes(police=[write_police(tmp_path, others, "county.csv")]))
+    assert outcomes(Study.open(study.path))["n1"]["status"] == "not_covered"
