@@ -1,7 +1,7 @@
 """Take house and apartment numbers out of free text: headlines, links, notes and the other columns of a news table."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from urllib.parse import unquote
 
 from geo.address import BLOCK_NUMBERS
@@ -70,6 +70,11 @@ def _is_house(number: re.Match[str]) -> bool:
     if _LEADS_TO_A_HOUSE.search(text, max(0, start - _LOOK_BACK), start) and _BEFORE_A_NAME.match(text, end):
         return True
     return bool(_IS_A_BLOCK.match(text, end)) and len(number[0]) > 2  # as in "the 1221 block of"
+
+
+def headings_in_words(headings: Iterable[str]) -> str:
+    """For a message. In a file with no header they are its first record."""
+    return hide_house_numbers(", ".join(headings)[:400])
 
 
 def hide_units(text: str) -> str:

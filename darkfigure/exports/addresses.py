@@ -33,7 +33,9 @@ class Match(NamedTuple):
 
 def addresses(study: Study, filters: Filters, *, exact: bool) -> pd.DataFrame:
     """The years narrow the news only. The types narrow both sides."""
-    police = _PoliceAddresses(Filters(types=filters.types).apply(study.cases())["address"])
+    police = _PoliceAddresses(
+        Filters(types=filters.types).apply(study.cases())["address"], study.street_lines()["name"]
+    )
     told: dict[tuple[str, str], list[tuple]] = defaultdict(list)
     for address, town, *rest in _mentions(study, filters, exact=exact).itertuples(index=False):
         told[address, town].append(tuple(rest))
@@ -84,7 +86,8 @@ def _mentions(study: Study, filters: Filters, *, exact: bool) -> pd.DataFrame:
 
 
 class _PoliceAddresses:
-    def __init__(self, addresses: pd.Series) -> None:
+    def __init__(self, addresses: pd.Series, mapped_streets: pd.Series) -> None:
+        self._mapped = RecordedStreets(mapped_streets.unique().tolist())
         counts = addresses.value_counts()
         counts = counts[counts > 0]
         self._labels, self._counts = counts.index.tolist(), counts.tolist()
@@ -118,7 +121,8 @@ class _PoliceAddresses:
         return Match(ABSENT)
 
     def _like(self, street: Street) -> list[int]:
-        """A street that the files spell just so is not also taken for a misspelling of another."""
+        """A street that the police or street files spell just so is not also taken for a misspelling of another."""
         scores = self._streets.like(street)
-        least = SAME_NAME if max(scores.values(), default=0) >= SAME_NAME else MISSPELT
+        is_real = max([0, *scores.values(), *self._mapped.like(street).values()]) >= SAME_NAME
+        least = SAME_NAME if is_real else MISSPELT
         return [number for number, score in scores.items() if score >= least]

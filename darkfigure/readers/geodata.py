@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import shapely
 
+from darkfigure.privacy import headings_in_words
 from darkfigure.readers.layers import read_layer_file
 from geo.address import Address
 from geo.blocks import MIN_RADIUS_M, blur
@@ -64,7 +65,7 @@ def read_places(path: Path, geocoder: Geocoder, *, city: str = "") -> "pd.DataFr
     if not points and not any(addresses):
         raise InputError(
             f"{path.name} needs a column of addresses, or columns of longitude and latitude. "
-            f"Its columns are: {', '.join(layer.headings)}."
+            f"Its columns are: {headings_in_words(layer.headings)}."
         )
     rows, unplaced = [], []
     for row, (name, category, address) in enumerate(zip(names, categories, addresses, strict=True)):

@@ -8,6 +8,7 @@ import numpy as np
 import pyarrow as pa
 import shapely
 
+from darkfigure.privacy import headings_in_words
 from darkfigure.readers.columns import is_missing, map_text
 from darkfigure.readers.police.coordinates import read_coordinates
 from darkfigure.readers.police.guess_where import guess_coordinates
@@ -41,7 +42,7 @@ def read_layer_file(path: Path, *, city: str = "", needs_shapes: bool = True) ->
     if needs_shapes and not shapely.is_geometry(shapes).any():
         raise InputError(
             f"{path.name} has no shapes, and no columns of longitude and latitude. "
-            f"Its columns are: {', '.join(table.column_names)}."
+            f"Its columns are: {headings_in_words(table.column_names)}."
         )
     headings = [name for name in table.column_names if name not in (*used, *_SHAPE_COLUMNS)]
 

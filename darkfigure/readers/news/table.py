@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from darkfigure.privacy import headings_in_words
 from darkfigure.readers.news.fields import find_roles
 from darkfigure.readers.news.items import Item, Problem
 from darkfigure.readers.news.published import find_day
@@ -42,7 +43,7 @@ def read(file: NewsFile) -> Iterator[Item]:
     if not (roles["text"] or roles["summary"] or roles["title"] or has_place(roles)):
         raise InputError(
             f"{file.name} has no column of article text and none of addresses. Name one “text” or “address”. "
-            f"Its columns are: {', '.join(table.column_names)[:300]}."
+            f"Its columns are: {headings_in_words(table.column_names)}."
         )
 
     def rows() -> Iterator[tuple[str, Row] | Problem]:

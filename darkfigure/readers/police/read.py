@@ -3,6 +3,8 @@
 from collections import Counter
 from pathlib import Path
 
+from darkfigure.privacy import headings_in_words
+from darkfigure.readers.date_spellings import parse_days
 from darkfigure.readers.police.guess import guess_columns
 from darkfigure.readers.police.layout import Layout
 from darkfigure.readers.police.rows import PoliceTable, shape_rows
@@ -32,6 +34,8 @@ def read_police(path: Path, layout: Layout, *, city: str = "") -> PoliceTable:
 def check_layout(file: TableFile, layout: Layout) -> None:
     if not file.head.num_rows:
         raise InputError(f"{file.name} has no rows under its header. Export it again.")
+    if layout.date and _is_a_day(layout.date):
+        raise InputError(f"{file.name} starts with a record, not a header. Add a first row that names the columns.")
     if layout.file_type and layout.file_type not in TYPE_LABELS:
         raise InputError(f'{file.name}: the type "{layout.file_type}" is not one of {", ".join(TYPE_LABELS)}.')
     for found, what in (
@@ -40,6 +44,11 @@ def check_layout(file: TableFile, layout: Layout) -> None:
     ):
         if not found:
             raise InputError(
-                f"{file.name}: no column of {what} was found among {', '.join(file.head.column_names)[:400]}. "
+                f"{file.name}: no column of {what} was found among {headings_in_words(file.head.column_names)}. "
                 "Check that the file has a header row, or choose the column on the Data page."
             )
+
+
+def _is_a_day(heading: str) -> bool:
+    day = heading.replace("T", " ").partition(" ")[0]
+    return not day.isdecimal() and bool(parse_days(day, "mdy") or parse_days(day, "dmy"))

@@ -65,3 +65,25 @@ def test_a_build_on_damaged_parts_names_the_cure(tmp_path):
         file.write_text("junk")
     with pytest.raises(InputError, match="Delete its folder `parts`"):
         build_study(study.path)
+
+
+@pytest.mark.parametrize("day", ["2020-06-10", "6/10/2020 14:30", "2020-06-10T14:30:00"])
+def test_a_police_file_with_no_header_does_not_lose_its_first_record(tmp_path, day):
+    police = write_csv(tmp_path / "police.csv", (day, *ROBBERY[1:]), [("2020-06-20", "theft", "300 Ivy St")])
+    with pytest.raises(InputError, match="not a header"):
+        build_study(tmp_path / "study", Changes(police=[police]))
+
+
+def test_messages_give_no_house_number(tmp_path):
+    (tmp_path / "more").mkdir()
+    (tmp_path / "more" / "1012 Elder St.txt").write_text("Shed burns\n\nIt burnt on Friday, police said.")
+    summary = build_study(tmp_path / "study", Changes(news=[tmp_path / "more"]))
+    assert next(summary.warnings()).startswith("more/10XX Elder St.txt")
+    with pytest.raises(InputError, match="10XX Elder St"):
+        build_study(tmp_path / "study", Changes(boundary=write_csv(tmp_path / "rows.csv", ROBBERY, [("a", "b", "c")])))
+
+
+def test_a_mapped_street_is_no_misspelling_of_a_recorded_one(tmp_path):
+    rest = [(day, offence, "300 block Eldar St") for day, offence, _ in background(count=20)]
+    table = export_table(build(tmp_path, news=[ROBBERY], rest=rest), "addresses", Filters())
+    assert table["match"].tolist() == ["absent"]
