@@ -12,6 +12,7 @@ from geo.errors import InputError
 from tests.grid_town import background, build, outcomes, write_csv, write_news
 
 ROBBERY = ("2020-06-10", "robbery", "1012 Elder St")
+BURGLARY = ("2020-06-12", "burglary", "300 Ivy St")
 LATIN_1 = os.fsdecode(b"caf\xe9")
 
 
@@ -80,7 +81,7 @@ def test_messages_give_no_house_number(tmp_path):
     summary = build_study(tmp_path / "study", Changes(news=[tmp_path / "more"]))
     assert next(summary.warnings()).startswith("more/10XX Elder St.txt")
     with pytest.raises(InputError, match="10XX Elder St"):
-        build_study(tmp_path / "study", Changes(boundary=write_csv(tmp_path / "rows.csv", ROBBERY, [("a", "b", "c")])))
+        build_study(tmp_path / "study", Changes(boundary=write_csv(tmp_path / "rows.csv", ROBBERY, [BURGLARY])))
 
 
 def test_a_mapped_street_is_no_misspelling_of_a_recorded_one(tmp_path):
