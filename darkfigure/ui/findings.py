@@ -48,8 +48,8 @@ def show_table(table: pd.DataFrame) -> None:
     columns = {str(name): st.column_config.NumberColumn(format="%,d") for name in table.select_dtypes("integer")}
     has_reasons = "Reason" in table
     if has_reasons:  # which wrap, in rows that are tall enough
-        columns["Reason"] = st.column_config.TextColumn(width=430)
-    st.dataframe(table, hide_index=True, placeholder="", column_config=columns, row_height=56 if has_reasons else None)
+        columns["Reason"] = st.column_config.TextColumn(width=340)
+    st.dataframe(table, hide_index=True, placeholder="", column_config=columns, row_height=66 if has_reasons else None)
 
 
 def show_map(view: MapView, *, key: str, caption: str = "", height: int | None = None, downloads: bool = True) -> None:

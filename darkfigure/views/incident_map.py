@@ -31,5 +31,8 @@ def status_layers(incidents: pd.DataFrame, *, exact: bool = False, grouped: bool
 
 def when(incidents: pd.DataFrame) -> pd.Series:
     """The day, or else the days that the story allows."""
-    day, first, last = (incidents[name].astype("str") for name in ("date", "date_from", "date_to"))
-    return day.fillna(first + " to " + last).fillna("by " + last).fillna("undated")
+    day, first, last, published = (
+        incidents[name].astype("str") for name in ("date", "date_from", "date_to", "published")
+    )
+    undated = ("undated, published " + published.where(published != "")).fillna("undated")
+    return day.fillna(first + " to " + last).fillna("by " + last).fillna(undated)

@@ -27,7 +27,7 @@ _FEW_COVERED = 0.25
 _NO_PROOF = "“No record found” means none in these files. It does not prove that nobody told the police."
 _OUTCOMES = {
     MATCHED: "with a police record",
-    POSSIBLE: "with a possible one",
+    POSSIBLE: "with a possible record",
     UNREPORTED: "with no record found",
     NOT_COVERED: "outside what the police files cover",
     UNCLEAR: "too vague to check",

@@ -37,7 +37,7 @@ def show_detached(study: Study) -> None:
     st.caption(
         "These verdicts are kept, and apply again if their story or record comes back."
         if detached
-        else "Every verdict attaches to an incident of this build."
+        else "All your verdicts still apply. If a rebuild leaves one without its story, it is kept here."
     )
     entries: list[Entry] = [
         (one.id, f"**{literal(one.about)}**: {literal(why)}  \n{_in_words(one)}", partial(undo, study, one.id))

@@ -30,6 +30,7 @@ class _Question:
     title: str
     whole: str  # the rows compared
     did: str  # what the marked ones among them did
+    are: str  # the same, to follow "None of them"
     legend: str
     expectation: str
 
@@ -38,6 +39,7 @@ _COVERAGE = _Question(
     "Where records make the news",
     "police records from the years and types with any news",
     "made the news",
+    "are linked to a story",
     "News coverage, against what the records suggest",
     "Records that made the news are compared with those that did not. The expected number allows for each record's "
     "type and year, so a place does not stand out merely for having more of what papers always report.",
@@ -46,6 +48,7 @@ _UNREPORTED = _Question(
     "Where stories lack a record",
     "news incidents that could be checked",
     "had no record found",
+    "are on the Unreported list",
     "Stories with no record found, against the expected number",
     "Incidents with no record found are compared with those that have one; doubtful and uncovered ones are left out.",
 )
@@ -77,7 +80,7 @@ def _ratio(
     marked, source = everything.narrow(marks), everything.source
     if len(marked) < FEWEST_POINTS:
         unplaced = " and can be mapped" * bool(marked.kept.sum() > len(marked))
-        return Finding(question.title, marked.too_few(which=question.did + unplaced), too_few=True)
+        return Finding(question.title, marked.too_few(which=question.are + unplaced), too_few=True)
     if len(everything) - len(marked) < FEWEST_POINTS:
         sentence = f"Nearly all the {source.noun} under these filters {question.did}, so no place can stand out."
         return Finding(question.title, sentence, too_few=True)

@@ -16,6 +16,7 @@ FEWEST_POINTS = 10
 FEWEST_PLACED = 0.85
 
 _AMPLE_POINTS = 30
+_PLACEABLE = "can be placed on the map"
 
 
 @dataclass(frozen=True)
@@ -80,16 +81,16 @@ class Selection:
         address = addresses[np.where(addresses == "", -np.inf, weight).argmax()]
         return f"near {'the ' if ' block of ' in address else ''}{address}" if address else "where the map shows"
 
-    def too_few(
-        self, *, needed: int = FEWEST_POINTS, which: str = "can be placed on the map", count: int | None = None
-    ) -> str:
+    def too_few(self, *, needed: int = FEWEST_POINTS, which: str = _PLACEABLE, count: int | None = None) -> str:
         if self.source.rows.empty:
             return f"This study has no {self.source.noun} yet."
         if count is None and (self.source.block == UNPLACED).all():
             return f"None of the {self.source.noun} could be placed on the map. Add a street file on the Data page."
-        count = len(self) if count is None else count
-        opening = f"Only {count:,} of the" if count else "None of the"
         rows = f"{self.source.noun} under these filters" if self.filtered else self.source.noun
+        count = len(self) if count is None else count
+        if which == _PLACEABLE and count == self.kept.sum():  # placing them is not the trouble
+            return f"There are too few {rows} ({count:,}); this needs at least {needed}."
+        opening = f"Only {count:,} of the" if count else "None of the"
         return f"{opening} {rows} {which}; this needs at least {needed}."
 
     def report_time_cautions(self) -> tuple[str, ...]:

@@ -44,7 +44,7 @@ def test_stand_ins_are_kept_out_and_a_low_share_placed_is_flagged(town, rows):
 
 def test_news_too_thin_for_a_density_is_drawn_point_by_point(town, rows):
     finding = density_pair(town([rows(500)], [rows(4)]), ALL)
-    assert finding.too_few and finding.sentence.startswith("Only 4 of the news incidents")
+    assert finding.too_few and finding.sentence.startswith("There are too few news incidents (4)")
     assert [type(layer).__name__ for layer in finding.map.layers()] == ["Points", "Surface"]
 
 
