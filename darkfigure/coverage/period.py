@@ -10,6 +10,7 @@ _MISSED_IN_A_GAP = 20  # records that a silence would usually hold, before it co
 _MISSED_AT_AN_END = 6
 _THIN_WINDOW_RECORDS = 50
 _THIN_SHARE = 0.2
+_EXTRACT_SHARE = 0.3
 
 
 def covered_days(days: Days, *, first: int, last: int) -> Flags:
@@ -31,7 +32,15 @@ def covered_days(days: Days, *, first: int, last: int) -> Flags:
     busy = np.diff(totals) >= max(3, rate / 2)
     if len(days) < 30 or rate >= 6:
         uncovered &= ~busy
-    return ~uncovered
+    return ~uncovered & (np.diff(totals) > 0 if _is_an_extract(np.diff(totals)[~uncovered]) else True)
+
+
+def _is_an_extract(records_a_day: Days) -> bool:
+    """Whether the records bunch on far fewer days than chance would give, as when only some days were exported."""
+    if records_a_day.sum() < 30:
+        return False
+    by_chance = 1 - np.exp(-records_a_day.mean())
+    return bool(np.mean(records_a_day > 0) < _EXTRACT_SHARE * by_chance)
 
 
 def _usual_rate(days: Days, length: int) -> float:

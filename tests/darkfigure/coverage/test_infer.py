@@ -73,3 +73,9 @@ def test_the_area_leaves_out_strays_and_the_unpoliced_part_of_a_boundary():
         ]
     snug = shapely.box(-87, 47, -86.975, 47.025)
     assert infer_area(longitude, latitude, snug, choice=None)[0] is snug
+
+
+def test_a_file_of_a_few_days_a_month_covers_only_those():
+    days = steady(5000)
+    spans = coverage(theft=days[days % 30 < 3]).types["theft"].spans
+    assert spans[:2] == [(day(0), day(2)), (day(30), day(32))]
