@@ -6,27 +6,33 @@ from extraction.lexicon import SUFFIXES
 from extraction.patterns import any_of, capitalised
 
 # The patterns read strings of word kinds; each group is an address.
+_LISTED = "[dD]?[CUGo][CUGoSW]*[STW][dD]?"
 _SPLITS = (
     # "400 block of A Street near B Road": the number places the first without the second.
     re.compile(r"((?:[nh]-?bf?|[nh](?=[CUdDo]))[^p,]+),?p(?:tl[fk])?t?(.*[^G])", re.DOTALL),
     # "on A Street towards B Road": a heading, not a crossing.
     re.compile(r"([^l]+[STW][dD]?)l([dDe]?[CUo][^l]*[STWs][dD]?)"),
+    # "A Street, B Road" and "A Street, B Road and C Lane": a list.
+    re.compile(rf"({_LISTED}),({_LISTED})"),
+    re.compile(rf"({_LISTED}),({_LISTED}),?a({_LISTED})"),
     # "A Street near Mill Park", "A Street in Marlow": a landmark or a district is no part of it.
     re.compile(r"([^pi]*[STW][dD]?),?(?:p[^STWPH]*G|i[CUGdSW]+)"),
 )
 # "between A Street and B Road", or the end of a list: two streets that need not cross.
-_SEPARATES = re.compile(rf"(?:between|\b{any_of(capitalised(SUFFIXES))}\.?,) $")
+_SEPARATES = re.compile(rf"(?:between|\b{any_of(capitalised(SUFFIXES))}\.? ?,) *$")
 _TWO_STREETS = re.compile(r"([^a]+[STW][dD]?),?a([^a]+[STW][dD]?)")
 # "Alder v. Birch, 410 U.S. 113 (1973)"
 _CASE_NAME = re.compile(r" v\.? [^\n]*$")
 _YEAR = re.compile(r"[\d, -]*\(\d{4}\)")
+_ENDS_HEADING = re.compile(r" (?:AREA|Area|DISTRICT|District) *\n")
 _STATION = re.compile(r"(?:[ -][A-Z\d/]{1,7}\b| subway| train| transit| Metro){0,3} (?:[Ss]tation|stop|platform)\b")
 
 
 def addresses_in(kinds: str, before: str, after: str) -> list[tuple[int, int]]:
     """The token ranges of the addresses in a run of tagged tokens, given the text on each side of it."""
     is_law_citation = kinds in ("nRn", "nRh", "hRn", "hRh") and bool(_CASE_NAME.search(before) or _YEAR.match(after))
-    if is_law_citation or names_station(kinds, after):
+    is_district_heading = before.endswith("\n") and bool(_ENDS_HEADING.match(after))
+    if is_law_citation or is_district_heading or names_station(kinds, after):
         return []
     for pattern in (*_SPLITS, _TWO_STREETS) if _SEPARATES.search(before) else _SPLITS:
         if found := pattern.fullmatch(kinds):

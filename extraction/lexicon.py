@@ -2,14 +2,14 @@
 
 from extraction.patterns import word_set
 
-SHORT_SUFFIXES = word_set("st ave av rd dr blvd ln ct pl pkwy pky hwy cir ter terr trl tpke expy fwy sq pk")
+SHORT_SUFFIXES = word_set("st ave av rd dr blvd ln ct pl pkwy pky hwy cir ter terr trl tpk tpke expy fwy sq pk")
 SUFFIXES = SHORT_SUFFIXES | word_set(
     "street avenue road drive boulevard lane parkway highway terrace pike turnpike expressway freeway"
 )
 # These end other names as often as they end a street's.
 WEAK_SUFFIXES = word_set(
     "court place way circle trail square loop alley bypass causeway concourse crescent cove row run walk "
-    "path pass trace crossing plaza tollway thruway throughway skyway connector mews"
+    "path pass trace crossing plaza tollway thruway throughway skyway connector mews turn"
 )
 PLURAL_SUFFIXES = word_set(
     "streets avenues roads drives boulevards lanes places courts parkways highways terraces ways sts aves rds"

@@ -9,13 +9,15 @@ from extraction.text import Span
 _BEFORE, _AFTER = 48, 32
 
 _STREET_WORDS = SUFFIXES | WEAK_SUFFIXES | PLURAL_SUFFIXES | WHOLE_NAMES | {"block", "blk"}
+_PLURALS = ("streets", "avenues", "roads", "drives", "lanes", "terraces", "boulevards")
 _NOT_A_DAY = rf"(?!{any_of(capitalised([*WEEKDAYS, *MONTHS]))}\b)"
 _NAME = r"(?:[A-Z][\w.']*|\d+(?:st|nd|rd|th))"
 _CUES = (
-    any_of([*capitalised(_STREET_WORDS), "block", "blocks", "blk", "streets", "avenues", "roads"]) + r"\b",
+    any_of([*capitalised(_STREET_WORDS), "block", "blocks", "blk", *_PLURALS]) + r"\b",
     any_of(["street", "avenue", "road", "drive", "lane", "boulevard", "st", "ave"]) + r"\b(?<!the street)",
     rf"o(?:n|ff|nto) {_NOT_A_DAY}{_NAME}",
     rf"a(?:long {_NAME}|t \d+ [A-Z])|of \d+ [A-Z]|(?:North|South|East|West) \d",
+    r"and [A-Z]\w+ (?:courts|places|ways)\b",
     rf"(?:at|near|of|around) (?:{_NAME} ){{1,3}}(?:and|&|at|near) {_NAME}",
     r"\d+(?:(?:st|nd|rd|th) (?:and|&)|-[Bb]lock| [NSEW]\b| (?:North|South|East|West))",
 )

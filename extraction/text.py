@@ -30,8 +30,10 @@ def tidy(text: str) -> str:
         if form in text:
             text = text.replace(form, plain)
     # One full line with no stop at its end may be a headline.
-    if _WRAPPED.search(text) or len(_FULL_LINE.findall(text)) > 1:
-        text = _LOWER_CASE_LINE.sub(" ", _WRAP.sub(" ", text))
+    if breaks := len(_WRAPPED.findall(text)) + max(0, len(_FULL_LINE.findall(text)) - 1):
+        # A stray break in a blotter must not run all its entries together.
+        is_wrapped = 4 * breaks >= text.count(".\n")
+        text = _LOWER_CASE_LINE.sub(" ", _WRAP.sub(" ", text) if is_wrapped else text)
     if "]" in text or "://" in text:
         text = _LINK.sub(lambda link: " " * len(link[0]), text)
     return text

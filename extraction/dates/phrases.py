@@ -1,7 +1,7 @@
 """Find the phrases that name a day or a period, and read each against the day of publication."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from extraction.dates.days import Days, calendar_days, latest, latest_weekday, periods_ago
@@ -23,6 +23,7 @@ Meanings = Iterator[tuple[str, Days | None, bool]]
 
 _COUNTS = dict(zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True))  # noqa: SIM905
 _COUNTS |= {"a": 1, "few": 3, "several": 4, "couple": 2}
+_ROUGH = frozenset(["few", "several", "couple"])
 _HOLIDAYS = {"christmas eve": (12, 24), "christmas": (12, 25), "new year's eve": (12, 31), "new year's": (1, 1)}
 _HOLIDAYS |= {"halloween": (10, 31), "fourth of july": (7, 4), "valentine's day": (2, 14)}
 _SEASONS = {"spring": 3, "summer": 6, "fall": 9, "autumn": 9, "winter": 12}
@@ -42,6 +43,8 @@ _PATTERNS = {
     "period": r"(?P<which>last|this|this past|over the|during the) (?P<unit>weekend|week|month|year)\b",
     "season": rf"(?P<which>last|this) (?P<season>{any_of(_SEASONS)})\b",
     "ago": rf"(?P<count>\d\d?|{any_of(_COUNTS)}) (?:of )?(?P<unit>day|week|month|year)s? ago\b",
+    "relative": rf"(?P<count>\d\d?|{any_of(_COUNTS.keys() - _ROUGH)}) (?:days?|nights?) (?P<way>later|earlier)\b"
+    r"|(?:next|following) (?:day|morning|night|evening)\b",
     "holiday": rf"(?P<holiday>{any_of(_HOLIDAYS)})\b(?:(?: day)?,? (?:in |of )?(?P<year>{_YEAR}))?",
     "month": rf"(?P<month>{any_of(MONTH_NAMES)})\b(?:,? (?:of )?(?P<year>{_YEAR})| (?:of )?(?P<last_year>last year))?",
     "year": rf"(?:in|an?|the|since|of) (?P<year>{_YEAR})",
@@ -51,12 +54,17 @@ _KINDS_BY_WORD = (
     dict.fromkeys(MONTHS, ("calendar", "month"))
     | dict.fromkeys(WEEKDAYS, ("calendar", "weekday"))
     | dict.fromkeys(["yesterday", "today", "tonight", "overnight"], ("near",))
-    | dict.fromkeys(["last", "this", "past", "next"], ("calendar", "weekday", "near", "period", "season"))
+    | dict.fromkeys(["last", "this", "past", "next"], ("calendar", "weekday", "near", "period", "season", "relative"))
+    | {"following": ("relative",)}
     | dict.fromkeys(["christmas", "new year", "halloween", "fourth of", "valentine"], ("holiday",))
 )
+_KINDS_BY_LAST_WORD = {"ago": "ago", "the weekend": "period"}
+_KINDS_BY_LAST_WORD |= {
+    f"{unit} {way}": "relative" for unit in ("day", "days", "nights") for way in ("later", "earlier")
+}
 _BY_DIGITS = ("iso", "numeric", "day_first")
 _TRIGGER = re.compile(
-    rf" ({any_of([*_KINDS_BY_WORD, 'ago', 'the weekend'])}\b|\d(?:\d?(?:[/-]\d|(?:st|nd|rd|th)?(?: of)? {_MONTH}\b)"
+    rf" ({any_of([*_KINDS_BY_WORD, *_KINDS_BY_LAST_WORD])}\b|\d(?:\d?(?:[/-]\d|(?:st|nd|rd|th)?(?: of)? {_MONTH}\b)"
     r"|[09]\d\d\b))",
     re.ASCII,
 )
@@ -68,7 +76,7 @@ def find_readings(text: str, published: Days | None) -> list[Reading]:
     lower = text.encode("ascii", "replace").lower().decode().replace("\n", " ").replace("(", " ")
     readings: list[Reading] = []
     done = 0
-    for trigger in _TRIGGER.finditer(" " + lower):
+    for trigger in _TRIGGER.finditer(" " + lower.replace(",", " ")):
         start = trigger.start()
         if start < done or not (matched := _match(lower, start, trigger[1], done)):
             continue
@@ -76,7 +84,8 @@ def find_readings(text: str, published: Days | None) -> list[Reading]:
         if _is_plain_word(text, lower, kind, found):
             continue
         done = found.end()
-        readings += [Reading(found.start(), done, *meaning) for meaning in _MEANINGS[kind](found, published)]
+        meanings = _relative(found, readings) if kind == "relative" else _MEANINGS[kind](found, published)
+        readings += [Reading(found.start(), done, *meaning) for meaning in meanings]
     return readings
 
 
@@ -84,8 +93,7 @@ def _match(lower: str, start: int, word: str, done: int) -> tuple[str, re.Match[
     for kind in _KINDS_BY_WORD.get(word, _BY_DIGITS):
         if found := _RULES[kind].match(lower, start):
             return kind, found
-    # These are known by their last word.
-    kind = "ago" if word == "ago" else "period" if word == "the weekend" else "year"
+    kind = _KINDS_BY_LAST_WORD.get(word, "year")
     found = _RULES[kind].search(lower, max(done, start - (20 if kind == "ago" else 7)), start + len(word) + 7)
     return (kind, found) if found and found.start() < start < found.end() else None
 
@@ -168,10 +176,18 @@ def _season(found: re.Match[str], published: Days | None) -> Meanings:
 def _ago(found: re.Match[str], published: Days | None) -> Meanings:
     count, unit = _COUNTS.get(found["count"]) or int(found["count"]), found["unit"]
     length = {"day": 1, "week": 7, "month": 30.4, "year": 365.25}[unit]
-    is_rough = found["count"] in ("few", "several", "couple")
+    is_rough = found["count"] in _ROUGH
     slack = round(length * (count - 1 if is_rough else 0.5))
     middle = published and published.shifted(-round(length * count))
     yield f"{unit}s ago", middle and Days(middle.shifted(-slack).first, middle.shifted(slack).last), not slack
+
+
+def _relative(found: re.Match[str], earlier: Sequence[Reading]) -> Meanings:
+    """ "Two days later" counts from the likeliest reading of the phrase before, if that names a day."""
+    anchor = next((reading for reading in earlier[-3:] if reading.start == earlier[-1].start), None)
+    if anchor and anchor.is_day:
+        count = _COUNTS.get(found["count"]) or int(found["count"] or 1)
+        yield "relative", anchor.days and anchor.days.shifted(-count if found["way"] == "earlier" else count), True
 
 
 _MEANINGS: dict[str, Callable[[re.Match[str], Days | None], Meanings]] = dict.fromkeys(_RULES, _calendar)

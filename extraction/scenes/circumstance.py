@@ -29,6 +29,7 @@ _CIRCUMSTANCES = {
     ),
 }
 _DELIBERATE = frozenset(["shot", "fired", "stab", "beat", "murder", "rob", "weapon"])
+_KILLING = frozenset(["kill", "murder"])
 _CRASH = re.compile(
     r" (?:crash|colli[sd]|accident|hit and run|run over"
     r"|(?:struck|hit) by an? (?:\w+ )?(?:car|truck|bus|train|vehicle|driver))"
@@ -51,5 +52,7 @@ def circumstance_of(document: Document, place: Place, setting: Setting, incident
             continue
         if circumstance != "suicide" or not _MURDER.search(told):
             return circumstance
+    if incident_type == "homicide" and " self inflicted " in told and _KILLING.isdisjoint(document.concept_counts):
+        return "suicide"
     nearby = {*document.concepts(place.sentence), *document.concepts(place.sentence + 1), *document.lead_concepts}
     return "accident" if nearby.isdisjoint(_DELIBERATE) and _CRASH.search(told) else None

@@ -1,5 +1,10 @@
 """Words grouped by meaning, so that what a model learns of one holds for the rest."""
 
+import re
+from itertools import product
+
+from extraction.patterns import any_of
+
 _WORDS = {
     "kill": "killed killing killings kills kill fatally fatal deadly slain slaying slayings slay gunned strangled",
     "murder": "murder murdered murders homicide homicides manslaughter murdering",
@@ -11,19 +16,22 @@ _WORDS = {
     "survive": "stable stabilized critical critically condition treated survive survived recovering recover surgery",
     "beat": "assault assaults assaulted assaulting attack attacks attacked attacking beat beaten beating "
     "punched punching kicked battery battered fight altercation choked slapped shoved pushed brawl "
-    "threatened",
+    "battering punch punches assailant assailants attacker attackers whipped bludgeoned",
+    "threat": "threatened threatening threats threat pointed pointing brandished brandishing menacing wielding",
     "stab": "stabbed stabbing stabbings stab slashed slashing knifed",
     "sex": "rapists misconduct fondle rape raped rapes raping rapist sexual sexually sex groped groping groper"
     " gropes grope fondled fondling molested molesting molestation sodomy sodomized indecent lewd "
     "exposed exposing exposure exposures masturbating masturbated peeping peeper peeped voyeur "
     "voyeurism flasher flashed genitals buttocks breast breasts inappropriately pervert perv upskirt",
     "rob": "robbery robberies robbed robbing robber robbers rob robs mugged mugging muggings mugger muggers "
-    "holdup carjacking carjackings carjacked carjacker carjack heist stickup",
-    "demand": "demanded demanding gunpoint knifepoint snatched",
+    "holdup carjacking carjackings carjacked carjacker carjack heist stickup carjackers holdups",
+    "demand": "demanded demanding demands gunpoint knifepoint snatched",
     "burgle": "burglary burglaries burglar burglars burglarized invasion ransacked intruder intruders",
     "enter": "entered enter entry entering break broke breaking pried forced force",
     "steal": "stolen stole steal stealing steals theft thefts thief thieves larceny larcenies shoplifting "
-    "shoplifted shoplifter pickpocket swiped",
+    "shoplifted shoplifter pickpocket swiped shoplifters",
+    "goods": "purse purses wallet wallets cash money merchandise jewelry laptop laptops phone cellphone iphone "
+    "bicycle bicycles bike bikes items packages cigarettes tools electronics belongings converter converters",
     "damage": "vandalism vandalized vandals vandal graffiti damaged damage destruction defaced smashed shattered "
     "scratched painted keyed punctured mischief broken",
     "burn": "arson arsons arsonist blaze burned burning flames ablaze ignited firefighters torched molotov",
@@ -35,7 +43,7 @@ _WORDS = {
     "pedestrian motorist cyclist bicyclist crosswalk rollover accidents",
     "drive": "driver drivers driving drove traveling lanes",
     "vice": "drug drugs cocaine heroin marijuana narcotics fraud scam counterfeit prostitution trespassing "
-    "disorderly forgery overdose disturbance",
+    "disorderly forgery overdose disturbance abduction abductions kidnapping impersonation",
     "attempt": "attempt attempted attempting attempts tried trying",
     "not": "no not nobody none never non nothing without",
     "live": "lived lives live living resides resided resident residents address neighbor neighbors",
@@ -54,11 +62,57 @@ _WORDS = {
     "say": "said says announced identified released told confirmed according statement release say",
     "gather": "meets forum council held funeral visitation anniversary remember vigil memorial march marched "
     "rally gathered meeting protest protesters services event ceremony",
+    "venue": "headquarters library",
     "close": "closed blocked shut reopened traffic closure avoid detour",
     "another": "another earlier separate unrelated previous previously meanwhile elsewhere second also other",
     "publish": "updated update posted published copyright photo",
 }
-CONCEPTS = {word: concept for concept, words in _WORDS.items() for word in words.split()}
+_CAR = "vehicle/vehicles/car/cars/truck/suv/auto/van/motorcycle"
+# Phrases that mean something other than their words do. A slash parts the words that may stand in one place.
+_PHRASES = {
+    "dead": ["passed away", "not survive", "life support"],
+    "maim": ["attempted murder/homicide", "attempted first/second degree murder", "intent/tried/trying to kill"],
+    "threat": ["threatened/threatening to kill/shoot", "pulled/displayed a gun/handgun/knife/firearm"],
+    "unhurt": [
+        "no injuries/victims",
+        "no reported injuries",
+        "no reports of injuries",
+        "nobody/noone was hurt/injured/hit/struck",
+        "no one was hurt/injured/hit/struck/shot",
+        "not hurt/injured/hit/struck",
+    ],
+    "survive": ["non/not life threatening"],
+    "rob": ["held/hold up", "car jacking/jackings/jacked", "strong arm/armed"],
+    "burgle": ["break in/ins", "entered by force/forcing/breaking", "forced entry"],
+    "burn": ["on fire", "set/sets/setting fire", "deliberately/intentionally set/started/lit", "fire marshal"],
+    "carry": [
+        "weapon/weapons violation/violations/offense/offenses/charges",
+        "felon in possession",
+        "concealed weapon",
+    ],
+    "weapon": ["assault weapon/weapons/rifle/rifles/style", "deadly weapon"],
+    "car theft": [
+        f"{_CAR} theft/thefts",
+        f"{_CAR} was/were stolen",
+        f"stole/steal/stealing a/the/his/her {_CAR}",
+    ],
+    "from car": [f"from {_CAR}", f"from a/an/the/his/her/unlocked/several/two/three {_CAR}", f"unlocked {_CAR}"],
+    "stolen goods": [f"stolen gun/guns/handgun/firearm/property/{_CAR}"],
+}
+_JOINED = {
+    "_".join(words): concept
+    for concept, phrases in _PHRASES.items()
+    for phrase in phrases
+    for words in product(*(choices.split("/") for choices in phrase.split()))
+}
+_PHRASE = re.compile(rf" ({any_of(phrase.replace('_', ' ') for phrase in _JOINED)})\b")
+CONCEPTS = {word: concept for concept, words in _WORDS.items() for word in words.split()} | _JOINED
 
 FATAL = frozenset(["kill", "murder", "dead", "body"])
 CRIMES = FATAL | {"shot", "fired", "beat", "stab", "sex", "rob", "burgle", "steal", "damage", "burn"}
+CRIMES |= {"maim", "threat", "carry", "car theft"}
+
+
+def join_phrases(plain: str) -> str:
+    """Plain text with each phrase made one word. No character moves."""
+    return _PHRASE.sub(lambda found: " " + found[1].replace(" ", "_"), plain)

@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from extraction.dates.days import Days, publication_days
-from extraction.dates.phrases import find_readings
+from extraction.dates.phrases import Reading, find_readings
 from extraction.dates.reconcile import end_of_range, with_years_stated
 from extraction.linear import Features
 from extraction.scenes.concepts import CRIMES
@@ -19,6 +19,8 @@ FILE = "days.npz"
 
 _LAGS = (-3, -2, -1, 0, 1, 2, 4, 6, 7, 30, 200, 330, 366)
 _AFTERMATH = ("court", "gather", "charge", "arrest")
+_SEQUELS = frozenset([*_AFTERMATH, "say", "dead"])
+_LINKS = ("for", "of", "with", "after", "when", "that")
 _HEADING = 30
 _RECENT = 7
 _PARTS_OF_DAY = frozenset(["night", "morning", "afternoon", "evening"])
@@ -51,8 +53,9 @@ class Dates:
         """The readings nearest the address, and the story's first."""
         at = bisect_left(self._starts, place.start)
         nearest = range(max(0, at - 5), min(at + 4, len(self._starts)))
-        if place.is_entry:
-            return [index for index in nearest if self._may_date_entry(self._starts[index], place)]
+        if place.entry is not None:
+            entry = self._document.places[place.entry]
+            return [index for index in nearest if self._may_date_entry(self._starts[index], entry)]
         return [*range(min(3, nearest.start)), *nearest]
 
     def choice(self, place: Place, setting: Setting) -> list[Features]:
@@ -67,6 +70,8 @@ class Dates:
             f"timed {bool(time)} {bool(in_sentence)}",
             f"story {self._story} {self._looks_back}",
         ]
+        if place.entry is not None:
+            facts.append("in an entry")
         choice: list[Features] = [{"none": facts, "none concepts": set(self._document.concepts(place.sentence))}]
         for index in candidates:
             own, timing, verb = self._own.get(index) or self._own.setdefault(index, self._describe(index))
@@ -94,10 +99,12 @@ class Dates:
         return When(None, Days(days.first, max(days.first, min(days.last, (self.published or days).last))), time)
 
     def _unless_contradicted(self, chosen: int, candidates: Sequence[int], place: Place) -> int:
-        """A recent day from another sentence yields to "the May 2009 killing" in the scene's own."""
-        if self._sentences[chosen] == place.sentence or self._lag(chosen) > _RECENT:
+        """A recent day yields to "the May 2009 killing" in the scene's sentence, unless it stands later in it."""
+        if self._lag(chosen) > _RECENT:
             return chosen
         own = [index for index in candidates if self._sentences[index] == place.sentence]
+        if chosen in own:
+            own = [index for index in own if self._starts[chosen] < self._starts[index] < place.start]
         is_old = len(own) == 1 and self.readings[own[0]].kind.startswith("full") and self._lag(own[0]) > 365
         return own[0] if is_old else chosen
 
@@ -143,6 +150,18 @@ class Dates:
         ]
         return {"phrase": facts, "concepts": set(concepts), "left": set(left[-4:])}, f"{kind} {part}", verb or coming
 
+    def _sequel(self, reading: Reading, place: Place) -> list[str]:
+        """In "sentenced Tuesday for a robbery on Elm Street" the crime is named after the day, which is not its own."""
+        document = self._document
+        before = concepts_of(document.plain[document.bounds_around(place)[0] : reading.start].split())
+        between = document.plain[reading.end : place.start][:200].split()
+        after = concepts_of(between)
+        if CRIMES.isdisjoint(after) or not CRIMES.isdisjoint(before):
+            return []
+        is_sequel = not _SEQUELS.isdisjoint(before + after[:1])
+        link = next(filter(_LINKS.__contains__, between), "")
+        return [f"sequel {is_sequel} {link}", f"sequel {is_sequel} {link in _LINKS[:3]}"]
+
     def _relation(self, index: int, place: Place, setting: Setting, in_sentence: list[int]) -> list[str]:
         reading, sentence, standing = self.readings[index], self._sentences[index], setting.standing
         gap = max(-4, min(4, sentence - place.sentence))
@@ -165,6 +184,8 @@ class Dates:
             f"distance {(high - low).bit_length()} {gap == 0}",
             f"crime {not CRIMES.isdisjoint(self._document.concepts(sentence))} {gap == 0} {standing}",
         ]
+        if gap == 0 and is_before:
+            facts += self._sequel(reading, place)
         if any(twin.sentence == sentence for twin in setting.twins):
             facts.append(f"twin {gap == 0}")
         other = next((self.readings[other] for other in in_sentence if self._starts[other] != reading.start), None)

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from extraction import lexicon
 from extraction.article import Article
-from extraction.scenes.concepts import CONCEPTS
+from extraction.scenes.concepts import CONCEPTS, CRIMES, join_phrases
 from extraction.text import Span, sentence_starts
 
 _KEPT = dict(zip(string.ascii_letters + string.digits, string.ascii_lowercase * 2 + "0" * 10, strict=True))
@@ -25,7 +25,12 @@ _LINK_WORDS = frozenset(
 _HEADING = re.compile(r"\n *[A-Z][^\n.,]{2,60}(?=\n)|[A-Z]{4}[A-Z /-]{0,40}(?=\n)")
 _THEMES = frozenset(
     ["sex", "murder", "shot", "fired", "stab", "rob", "burgle", "steal", "damage", "burn", "crash", "vice"]
-)
+) | {"beat", "carry", "car theft", "demand"}
+_OFFICIALS = (" police", " officer", " deput", " sheriff", " victim", " suspect", " prosecut", " cop", " authorit")
+_QUOTATION = re.compile(r'"[^"\n]*"')
+_AFTER_ENTRY = re.compile(r"\.? ?(?:area|Area|AREA)? ?[,:]")
+_AFTER_LINE_OPENER = re.compile(r"\. | [—-]|(?<=\.) +[A-Z]| +\d| +(?:and|AND) ")
+_LIST_LINK = re.compile(r"\.? ?(?:area)? ?,? *(?:and|AND)? *")
 _OPENING = 3000
 _LONGEST_SENTENCE = 600
 
@@ -41,6 +46,7 @@ class Place:
     number: str
     names: frozenset[str]
     head: int  # the first of the addresses that describe one spot: "on A Street near B Road"
+    entry: int | None = None  # in a blotter, the address whose entry this one is in
     role: str = "other"
     scene_probability: float = 0.0
 
@@ -57,7 +63,7 @@ class Document:
         """`text` is the article's text, tidied."""
         self.article = article
         self.text = text
-        self.plain = plain(text)
+        self.plain = join_phrases(plain(text))
         self.starts = sentence_starts(text)
         self._words: dict[int, list[str]] = {}
         self._concepts: dict[int, list[str]] = {}
@@ -121,9 +127,17 @@ class Document:
 
     @cached_property
     def theme(self) -> str:
-        """The kind of crime that the story names most. Words of death and attack go with too many kinds."""
+        """The kind of crime that the story names most. Words of death go with too many kinds."""
         counts = self.concept_counts
         return max((concept for concept in counts if concept in _THEMES), key=counts.__getitem__, default="")
+
+    @cached_property
+    def reports_crime(self) -> bool:
+        """Whether it names the police or a victim, or a crime in its own voice: people say "killed" of anything."""
+        if any(map(self.plain.__contains__, _OFFICIALS)):
+            return True
+        told = plain(f"{self.article.title} {_QUOTATION.sub('', self.text)}")
+        return not CRIMES.isdisjoint(concepts_of(join_phrases(" " + told).split()))
 
     @cached_property
     def _headings(self) -> tuple[list[int], list[list[str]]]:
@@ -141,14 +155,19 @@ class Document:
             form, number = "street" if {"and", "at", "near"}.isdisjoint(words) else "crossing", ""
         names = frozenset(words) - _NOT_A_NAME - {number}
         before = self.text[max(0, start - 24) : start].rstrip(" •-")
-        is_entry = (not before or before[-1] == "\n") and self.text[end : end + 2].lstrip(".")[:1] in (",", ":")
-        is_entry = is_entry or (before[-1:] == "\n" and self.text.startswith((". ", " —", " - "), end))
+        is_entry = (not before or before[-1] == "\n") and bool(_AFTER_ENTRY.match(self.text, end))
+        is_entry = is_entry or (before[-1:] == "\n" and bool(_AFTER_LINE_OPENER.match(self.text, end)))
         index = head = len(self.places)
         sentence = self.sentence_at(start)
         last = self.places[-1] if self.places else None
         if last and last.sentence == sentence and _LINK_WORDS.issuperset(self.plain[last.end : start].split()):
             head = last.head
-        return Place(start, end, index, sentence, form, is_entry, number[:-2] or (number and "0"), names, head)
+        if last and last.is_entry and _LIST_LINK.fullmatch(self.text, last.end, start):
+            is_entry = True  # one entry may list several streets
+        entry = index if is_entry else None
+        if entry is None and last and self.text.find("\n", last.end, start) < 0:
+            entry = last.entry
+        return Place(start, end, index, sentence, form, is_entry, number[:-2] or (number and "0"), names, head, entry)
 
 
 def plain(text: str) -> str:

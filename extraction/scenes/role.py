@@ -44,6 +44,7 @@ def role_features(document: Document, place: Place) -> Features:
         f"order {order} {crime}",
         f"crime {crime} {place.form}",
         f"entry {place.is_entry}",
+        f"reports crime {document.reports_crime or place.is_entry}",
         f"count {min(len(document.places), 6)} {order}",
         f"sentence {min(place.sentence // 2, 8)}",
         f"left1 {last[-1]}",

@@ -13,19 +13,17 @@ FILE = "types.npz"
 
 # A passage that tells of several things is about the gravest.
 _GRAVEST_FIRST = (
-    *("sex", "kill", "murder", "dead", "rob", "stab", "shot", "burgle", "burn", "beat"),
-    *("steal", "fired", "crash", "damage", "vice"),
+    *("sex", "kill", "murder", "dead", "rob", "demand", "stab", "shot", "maim", "burgle", "burn", "beat"),
+    *("car theft", "steal", "fired", "threat", "carry", "crash", "damage", "vice"),
 )
+_TAKING = frozenset(["rob", "demand", "burgle", "car theft", "steal"])
+_FORCE = frozenset(["stab", "shot", "beat", "threat"])
 _RANKS = {concept: rank for rank, concept in enumerate(_GRAVEST_FIRST)}
 
 
 def type_features(document: Document, place: Place, setting: Setting) -> Features:
-    if place.is_entry:
-        return entry_features(document, place, setting, document.heading(place))
-    # An address within a blotter's entry belongs to that entry's incident.
-    entry = next((other for other in reversed(setting.rivals) if other.is_entry and other.start < place.start), None)
-    if entry and document.text.find("\n", entry.end, place.start) < 0:
-        return entry_features(document, place, setting, document.heading(entry))
+    if place.entry is not None:
+        return entry_features(document, place, setting, document.heading(document.places[place.entry]))
     here = document.concepts(place.sentence)
     after = [document.concepts(sentence) for sentence in setting.after]
     following = list(chain.from_iterable(after))
@@ -58,6 +56,12 @@ def type_features(document: Document, place: Place, setting: Setting) -> Feature
     facts.append(f"deaths {deaths} {kind} {bool(fate or first_after)}")
     theme = document.theme
     facts += (f"theme {theme} {kind}", f"theme {theme} here {top}", f"theme {theme} {bool(_gravest(own))}")
+    if standing == "only":
+        counts = document.concept_counts
+        facts += (f"story {_gravest(counts)} {_outcome(counts)}", f"story of {theme} {_outcome(counts)}")
+        facts.append(
+            f"taking {_gravest(counts.keys() & _TAKING)} {_gravest(counts.keys() & _FORCE)} {'goods' in counts}"
+        )
     if own.isdisjoint(("weapon", "fired", "shot")):
         facts.append("unarmed")
     if heading := document.heading(place) if standing != "only" else None:
@@ -116,5 +120,5 @@ def _gravest(concepts: Collection[str]) -> str:
 
 def _outcome(concepts: Collection[str]) -> str:
     """Whether the words tell of a death, of a survivor, of both or of neither."""
-    survivor = "survivor" if "survive" in concepts else "hurt" if "hurt" in concepts else ""
+    survivor = next(filter(concepts.__contains__, ("survive", "hurt", "unhurt")), "")
     return survivor if FATAL.isdisjoint(concepts) else f"fatal {survivor}"

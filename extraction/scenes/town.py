@@ -1,5 +1,6 @@
 """Which town a story puts a scene in. A neighbourhood or a county is not a town."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence, Set
 from itertools import pairwise
@@ -13,6 +14,9 @@ from extraction.scenes.town_names import Name, town_names
 
 FILE = "towns.npz"
 PLAIN_WORDS_FILE = "plain_words.npz"
+
+_STATES_TOWN = re.compile(r"\.?(?:,? in\s(?:\w*\s?suburban\s|nearby |downtown )?|, )")
+_DISTRICT_SIGNS = frozenset(["after section", "after area", "after district", "after subdivision"])
 
 
 def load_plain_words(models: Path | None) -> frozenset[str]:
@@ -40,6 +44,8 @@ class Towns:
         """Each town, at the use of it nearest the address."""
         at = bisect_left(self._starts, place.start)
         names = self.names[:3] + self.names[max(3, at - 4) : at + 4]
+        if place.is_entry:
+            names = [name for name in names if self._may_place_entry(name, place)]
         return {name.town: name for name in sorted(names, key=lambda name: -abs(name.start - place.end))}
 
     def choice(self, place: Place, setting: Setting) -> list[Features]:
@@ -67,10 +73,27 @@ class Towns:
 
     def decide(self, place: Place, probabilities: Sequence[float]) -> str | None:
         """A wrong town would put a scene outside the police file, so one other than the story's own must be likely."""
-        shares = dict(zip(self.candidates(place), probabilities[1:], strict=True))
+        candidates = self.candidates(place)
+        if stated := next((town for town, name in candidates.items() if self._is_stated(name, place)), None):
+            return stated
+        shares = dict(zip(candidates, probabilities[1:], strict=True))
         best = max(shares, key=shares.__getitem__, default=None)
         home = self._dateline or self._force
         return best if best and shares[best] >= (0.3 if best == home else 0.65 if home else 0.55) else None
+
+    def _is_stated(self, name: Name, place: Place) -> bool:
+        """ "Elm Street in Marlow" is taken at its word, unless the story speaks of neighbourhoods.
+
+        To miss a suburb would list its crime as unrecorded, while a study can still tell a part of its own town.
+        """
+        between = self._document.text[place.end : name.start] if name.start - place.end < 30 else ""
+        is_district = self._has_neighbourhoods or not _DISTRICT_SIGNS.isdisjoint(self._uses[name.town])
+        return ("suburban" in between or not is_district) and bool(_STATES_TOWN.fullmatch(between))
+
+    def _may_place_entry(self, name: Name, place: Place) -> bool:
+        """A blotter's entry takes a town from its own line or from a force named above, never from another entry."""
+        is_above = name.cue in ("police", "dateline") and name.start < place.start
+        return is_above or self._document.text.find("\n", *sorted((name.start, place.start))) < 0
 
 
 def _signs(plain: str, town: str) -> set[str]:

@@ -10,14 +10,16 @@ from extraction.scenes.document import Document
 
 _NOT_A_TOWN = lexicon.FUNCTION_WORDS | lexicon.TITLES | {*lexicon.WEEKDAYS, *lexicon.MONTHS}
 _NOT_A_TOWN |= {"in", "on", "at", "and", "update", "updated", "fire", "department", "pd", "sheriff", "ap", "cbs"}
+_NOT_A_TOWN |= {"am", "pm"}
 _WORD = rf"(?!{any_of(capitalised(_NOT_A_TOWN))}\b)(?:(?:St|Mt|Ft|ST|MT|FT)\. )?[A-Z][A-Za-z]+(?:-[A-Z][A-Za-z]+)?"
 _NAME = rf"{_WORD}(?: {_WORD}){{0,2}}"
 _QUARTER = r"(?:(?:north|south)?(?:east|west)?(?:ern)? )?"
 _INTRODUCED = re.compile(
-    rf" (?P<cue>in (?:the )?{_QUARTER}(?:suburban |downtown |unincorporated )?|(?:suburb|city|town|village) of )"
-    rf"(?P<name>{_NAME})"
+    rf" (?P<cue>in (?:the )?{_QUARTER}(?:suburban |downtown |unincorporated |nearby )?"
+    rf"|(?:suburb|city|town|village) of )(?P<name>{_NAME})"
 )
 _FORCE = re.compile(r" (?:[Pp]olice|man|woman|teen)\b")
+_LISTED = re.compile(r"[A-Z][a-z]+, [A-Z][a-z]+(?: [A-Z][a-z]+)?,? and $")
 _NAME_AT_END = re.compile(rf"\b{_NAME}$")
 _AFTER_ADDRESS = re.compile(rf"\.?, (?P<name>{_NAME})(?=[,.;\n]|$)")
 _DATELINE = re.compile(
@@ -28,6 +30,7 @@ _MIXED_DATELINE = re.compile(r"[,(].*[—-] ?$")
 _WEAK_CUES = (",", "man", "woman", "teen")
 _STATE_FOLLOWS = re.compile(r", [A-Z](?:[A-Z]\b|[a-z.A-Z]{1,4}\.)|\.|, (?:police|according)")
 _QUALIFIER = re.compile(r"^(?:(?:North|South)(?:east|west)|Downtown) | Metro(?:politan)?$")
+_RUN_ON_DATELINE = re.compile(r"(?: [A-Z]{4,})+$")
 _ENDS_TOWNS_TOO = word_set("park lake creek river center station hall bridge church college")
 _NEVER_LAST = (lexicon.SUFFIXES | lexicon.INSTITUTIONS) - _ENDS_TOWNS_TOO
 _NEVER_LAST |= word_set("county parish side court apt unit suite room floor ste campus grounds america states way")
@@ -64,6 +67,8 @@ def town_names(document: Document, plain_words: Set[str]) -> list[Name]:
         end = force.start()
         last_word = text[text.rfind(" ", max(0, end - 30), end) + 1 : end]
         if not last_word.islower() and (match := _NAME_AT_END.search(text, max(0, end - 36), end)):
+            if _is_one_of_several(text, match.start()) or (match[0].isupper() and len(match[0]) < 5):
+                continue
             names.append(Name(*match.span(), match[0], force[0].strip().lower()))
     spelt = (name._replace(town=_usual_spelling(name.town)) for name in names)
     kept = sorted(name for name in spelt if _may_be_town(name, plain_words))
@@ -72,6 +77,11 @@ def town_names(document: Document, plain_words: Set[str]) -> list[Name]:
     return [
         name for name in kept if name.town in vouched and (name.cue != "police" or f"{name.town} County" not in text)
     ]
+
+
+def _is_one_of_several(text: str, start: int) -> bool:
+    """ "Marlow, Tarn and Alder police" says of no scene whose it is."""
+    return bool(_LISTED.search(text, max(0, start - 50), start))
 
 
 def _is_firm(name: Name, text: str) -> bool:
@@ -95,4 +105,4 @@ def _may_be_town(name: Name, plain_words: Set[str]) -> bool:
 
 
 def _usual_spelling(name: str) -> str:
-    return _QUALIFIER.sub("", name.title() if name.isupper() else name)
+    return _QUALIFIER.sub("", name.title() if name.isupper() else _RUN_ON_DATELINE.sub("", name))

@@ -12,9 +12,9 @@ _SAME_MEANING = (
     ("Street", "St.", "St", "Avenue", "Ave.", "Ave", "Road", "Rd.", "Drive", "Dr.", "Boulevard", "Blvd.", "Lane"),
     ("North", "South", "East", "West", "N.", "S.", "E.", "W."),
     ("NW", "NE", "SE", "SW", "N.W.", "S.E."),
-    ("streets", "avenues", "roads", "Streets"),
+    ("streets", "avenues", "roads", "Streets", "drives", "lanes", "terraces"),
 )
-_RARE_SUFFIXES = ("Court", "Place", "Way", "Circle", "Terrace", "Trail", "Parkway", "Pike", "Ct.", "Pl.", "Ln.")
+_RARE_SUFFIXES = ("Court", "Place", "Way", "Circle", "Terrace", "Trail", "Parkway", "Pike", "Ct.", "Pl.", "Ln.", "Tpk.")
 _ALTERNATIVES = {word: group for group in _SAME_MEANING for word in group}
 _SUFFIX = re.compile(r"(?<=\w) (?:Street|Avenue|Road|Drive|Boulevard|streets|avenues)(?=$| and )")
 _PLAIN_STREET = re.compile(r"(?:[A-Z][a-z]+ ){1,2}(?:Street|Avenue|Road|Drive)")

@@ -8,7 +8,7 @@ from msgspec import UNSET, UnsetType
 
 from extraction.labels import Label, Passage
 from extraction.scenes.day import Dates
-from extraction.scenes.document import Document, Place
+from extraction.scenes.document import Document, Place, plain
 from extraction.taggers import Tagger
 from extraction.text import tidy
 from extraction.training.corpus import BLOTTERS, Incident, Story
@@ -35,6 +35,7 @@ _HEADING_TYPES = {
     "arson": ("arson",),
     "weapon": ("weapons",),
     "vandal|destruction": ("vandalism",),
+    "fraud|prostitut|drug|traffic|animal|abduct|kidnap|imperson": ("other",),
     "from (?:vehicle|auto)": ("theft",),
     "(?:vehicle|auto|car)s? theft|stolen (?:vehicle|auto|car)": ("vehicle_theft",),
     "theft.* break|break.* theft": ("theft", "burglary", "vehicle_theft"),
@@ -46,16 +47,22 @@ _HOME = re.compile(r"(?:\d\d, +(?:both |all )?of|\b(?:lived|lives|resides|reside
 _VEHICLE = "(?:vehicle|car|truck|van|motorcycle|scooter|moped|suv)s?"
 _BUILDING = "(?:residence|house|home|apartment|business|office|store|shed|garage|building|school|church|restaurant)s?"
 _THEFT_TYPES = {
-    rf"(?:from|into|enter|entered) (?:\w+ +){{0,4}}{_VEHICLE} |{_VEHICLE} w\w+ (?:entered|broken)": ("theft",),
+    rf"(?:from|into|enter|entered) (?:\w+ +){{0,4}}{_VEHICLE} (?!dealer)|{_VEHICLE} w\w+ (?:entered|broken)": (
+        "theft",
+    ),
     rf"{_BUILDING} (?:w\w+ )?(?:entered|broken)|(?:enter|entered|into) (?:\w+ +){{0,3}}{_BUILDING} |burglar": (
         "burglary",
     ),
+    "entered by (?:forc|break)|break in": ("burglary",),
     rf"{_VEHICLE} w\w+ (?:reported )?stolen": ("vehicle_theft",),
     r"(?:stolen|taken|took \w+) from (?:outside|the (?:front|yard|porch))": ("theft",),
     r"(?:stolen|taken) from an? (?:residence|house|home|apartment)": ("theft", "burglary"),
+    r"(?:stolen|taken) from (?:\w+ +){0,3}(?:trailer|site|lot|locker|store|business)": ("theft",),
     "stole|theft|shoplift": ("theft",),
 }
-_ENTRIES_A_BLOTTER = 40
+_SEX_OFFENCE = re.compile(" (?:raped|sexually|inappropriately) ")  # some are listed under assaults
+_OTHER_GUN_CRIMES = frozenset(["rob", "demand", "burgle", "sex", "steal", "car theft"])
+_ENTRIES_A_BLOTTER = 60
 
 
 def distant_passages(stories: Sequence[Story], tagger: Tagger) -> Iterator[Passage]:
@@ -81,6 +88,10 @@ def _story_labels(story: Story, document: Document) -> Iterator[Label]:
     types = implied_types(incident)
     if types and types[0] == "weapons" and "fired" not in document.concept_counts:
         types = None  # police file threats and robberies under weapons too
+    if incident.killed == 0 and not _OTHER_GUN_CRIMES.isdisjoint(document.concept_counts):
+        types = None  # the archive also holds armed robberies and burglaries
+    if incident.type == "Theft" and document.concept_counts.keys().isdisjoint(("car theft", "stolen goods")):
+        types = ("theft",) if "goods" in document.concept_counts else types
     day = UNSET if incident.type else _iso_day(incident.date)  # a release is dated by the call, not the crime
     town = re.sub(r" \(.*", "", incident.city) if incident.city else UNSET
     for place in document.places:
@@ -95,7 +106,7 @@ def _entry_labels(document: Document) -> Iterator[Label]:
     entries = [place for place in document.places if place.is_entry]
     for number, place in enumerate(entries):
         line_end = document.text.find("\n", place.end) % (len(document.text) + 1)
-        types = _entry_types(document, place, document.plain[place.end : line_end])
+        types = _entry_types(document, place, plain(document.text[place.end : line_end]))
         # Thefts are nine entries in ten.
         if number % (1 + len(entries) // _ENTRIES_A_BLOTTER) and (not types or "theft" in types[0]):
             continue
@@ -106,6 +117,8 @@ def _entry_labels(document: Document) -> Iterator[Label]:
 
 
 def _entry_types(document: Document, place: Place, entry: str) -> tuple[str, ...] | None:
+    if _SEX_OFFENCE.search(entry):
+        return ("sexual",)
     heading = " ".join(document.heading(place))
     types = next((types for pattern, types in _HEADING_TYPES.items() if re.search(pattern, heading)), None)
     if types and len(types) > 1:

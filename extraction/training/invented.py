@@ -15,6 +15,8 @@ _COPIES = 3  # a feature must turn up in this many articles to be kept
 _ADDRESS = re.compile(r"\[(\w+) (\w+) ?(\w*)\]")
 _NAMES = ("Alder", "Quarry", "Garnet", "Tanner", "Old Mill", "14th", "West Heron", "Copper Hill", "Larch", "S. Wren")
 _SUFFIXES = ("Street", "Avenue", "Road", "Drive", "Lane", "Place", "Way", "Circle", "Court", "St.", "Ave.")
+_ODD_ENDINGS = ("Turn", "Oak", "Landing", "Commons", "Green", "Park", "Ridge", "Center Dr.", "Forest Rd.", "River Tpk.")
+_PLURALS = ("streets", "drives", "lanes", "terraces", "courts", "roads", "places")
 
 
 def invented_passages() -> Iterator[Passage]:
@@ -60,6 +62,9 @@ def _address(form: str, chance: random.Random) -> str:
         "block": f"{number}00 block of {street}",
         "house": f"{number}7 {street}",
         "crossing": f"{street} and {other}",
+        "entry": f"{street}, {number}00 block",
+        "odd": f"{chance.choice(_NAMES)} {chance.choice(_ODD_ENDINGS)}, {number}00 block",
+        "pair": f"{' and '.join(chance.sample(_NAMES, 2))} {chance.choice(_PLURALS)}",
     }
     return forms.get(form, street)
 

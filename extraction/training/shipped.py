@@ -45,7 +45,16 @@ def fit_addresses(stories: Sequence[Story], passages: Sequence[Passage], folder:
 def fit_scenes(stories: Sequence[Story], passages: Sequence[Passage], folder: Path) -> dict[str, int]:
     save_arrays(folder / PLAIN_WORDS_FILE, {"words": pack_words(plain_words(story.article for story in stories))})
     tagger = load_tagger("crf", folder)
-    distant = distant_passages(_unread(stories, passages), tagger)
+    # A blotter is labelled only in part, and its other entries are other incidents.
+    stretches: dict[str, list[range]] = {}
+    for passage in passages:
+        stretches.setdefault(passage.article.id, []).append(range(passage.start, passage.end))
+    unread = [story for story in stories if story.source == BLOTTERS or story.article.id not in stretches]
+    distant = [
+        passage
+        for passage in distant_passages(unread, tagger)
+        if not any(passage.start in stretch for stretch in stretches.get(passage.article.id, ()))
+    ]
     return fit_scene_models([*passages, *invented_passages(), *distant], folder, tagger=tagger)
 
 

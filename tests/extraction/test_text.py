@@ -61,6 +61,11 @@ def test_wrapped_lines_are_joined_and_blotter_lines_are_not():
     assert tidy(blotter) == blotter
 
 
+def test_a_stray_break_does_not_run_a_blotter_together():
+    entries = "Alder St., 400 block, May 4. A bicycle was stolen from a porch.\n" * 6
+    assert tidy(f"For news of these cases, call or\nwrite to us.\n{entries}").endswith(f"or write to us.\n{entries}")
+
+
 def test_text_with_no_cue_is_screened_out():
     assert candidate_windows("The council met on Tuesday and agreed the budget after a long debate.") == []
 

@@ -11,7 +11,7 @@ from extraction.dates.reconcile import end_of_range, with_years_stated
 
 days = st.dates(date(1950, 1, 1), date(2090, 1, 1))
 PIECES = "Feb. May 29 30 31st 0 00 2016 , last this Monday night week weekend year ago 99 a in of / - 1/2 13/13 2/30/16"
-PIECES += " 2016-13-01 0000-00-00 Christmas winter overnight years ٣ İ p.m. 12:60"
+PIECES += " 2016-13-01 0000-00-00 Christmas winter overnight years ٣ İ p.m. 12:60 days later next day"
 phrases = st.lists(st.sampled_from([*PIECES.split(), " ", " ", " ", " ", "\n"]), max_size=25).map("".join)
 
 
@@ -36,6 +36,7 @@ def read(text, published="2016-01-06"):  # a Wednesday
         ("two days ago", "2016-01-04"),
         ("on Christmas Eve", "2015-12-24"),
         ("Dec. 30, 2000 block of Alder", "2015-12-30"),
+        ("Alder Ct.,Dec. 30", "2015-12-30"),
     ],
 )
 def test_days(text, day):
@@ -123,3 +124,20 @@ def test_clock_times(text, time):
 
 def test_afternoon_is_not_noon():
     assert not list(clock_times("in the afternoon", 0, 16))
+
+
+@pytest.mark.parametrize(
+    ("text", "day"),
+    [
+        ("on Dec. 30, and two days later", "2016-01-01"),
+        ("on Dec. 30. The next morning", "2015-12-31"),
+        ("on Dec. 30, but 3 days earlier", "2015-12-27"),
+    ],
+)
+def test_a_day_counted_from_the_one_before(text, day):
+    assert read(text)[-1] == (day, day)
+
+
+@pytest.mark.parametrize("text", ["Two days later", "in October, and two days later"])
+def test_no_day_is_counted_from_nothing(text):
+    assert not any(reading.is_day for reading in find_readings(text, publication_days("2016-01-06")))
