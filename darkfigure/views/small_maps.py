@@ -18,8 +18,9 @@ def case_map(incident: pd.Series, records: pd.DataFrame) -> MapView | None:
     """The story's place among its nearest records, which are numbered as in `nearest_records`."""
     numbers = pd.Series(np.arange(1, len(records) + 1), index=records.index).astype("str")
     placed = disclose(records, ["latitude", "longitude", "address", "metres"], exact=True)
-    placed = placed.assign(what="Record " + numbers + ": " + records["offence"].astype("str"))
-    placed = placed[~records["masked"]].dropna(subset="latitude")
+    what = "Record " + numbers + ": " + records["offence"].astype("str") + " · " + placed["address"].astype("str")
+    placed = placed.assign(what=what, number=numbers)[~records["masked"]].dropna(subset="latitude")
+    placed["number"] = placed.groupby(["latitude", "longitude"])["number"].transform(", ".join)
     is_first = placed.index.isin(records.index[:1])
     story = [] if pd.isna(incident["exact_latitude"]) else [(incident["exact_longitude"], incident["exact_latitude"])]
     framed = placed[is_first | ~(placed["metres"] > _FRAMED_M)]
@@ -32,7 +33,11 @@ def case_map(incident: pd.Series, records: pd.DataFrame) -> MapView | None:
     rings = [Shape(_ring(*point, radius=0.07 * (north - south)), incident["exact_address"]) for point in story]
     layers: list[Layer] = [Shapes("The story's place", rings, colour=palette.NEWS, fill=0.45)] if rings else []
     dots = ("Other records", placed[~is_first], palette.NEUTRAL), ("Record 1", placed[is_first], palette.POLICE)
-    layers += [Points(name, rows, colour=hue, detail="what", grouped=False) for name, rows, hue in dots if len(rows)]
+    layers += [
+        Points(name, rows, colour=hue, title="number", detail="what", grouped=False, labelled=True)
+        for name, rows, hue in dots
+        if len(rows)
+    ]
     return MapView([Panel("", layers)], bounds=(west, south, east, north))
 
 

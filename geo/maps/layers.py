@@ -95,6 +95,7 @@ class Points:
     title: str = "address"
     detail: str | None = None
     grouped: bool = True  # neighbours merge into a numbered marker that opens on zoom
+    labelled: bool = False  # a few ungrouped dots show their titles beside them, on screen
     frame: str | None = None
 
 

@@ -104,6 +104,7 @@ def _points(layer: Points) -> dict[str, Any]:
     spots = gather(layer)
     return {
         "grouped": layer.grouped,
+        "labelled": layer.labelled,
         "x": _steps(spots.x),
         "y": _steps(spots.y),
         "counts": spots.counts.tolist(),

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 from playwright.sync_api import expect
@@ -68,6 +69,7 @@ def test_markup_stays_text(hostile_study, serve, new_visitor):
     visitor.open("review")
     shows_as_text(page, page.get_by_test_id("stMain"))
     shows_as_text(visitor.map(), open_popup(visitor.map(), -1))
+    expect(visitor.map().locator(".dot-label").first).to_contain_text(re.compile(r"^\d"))
     visitor.open("records")
     expect(page.locator("[role=gridcell]").filter(has_text=HOSTILE).first).to_be_attached()
     visitor.open("density")

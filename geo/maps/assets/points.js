@@ -62,7 +62,10 @@ function looseDots(layer, ground, place) {
   const radius = layer.counts.length < 25 ? 6.5 : layer.counts.length < 400 ? 4.5 : 3;
   const style = { color: ground.colours.land, weight: radius / 5, fillColor: layer.colour, fillOpacity: 0.9 };
   const dot = (count, spot) => L.circleMarker(place(spot), { ...style, radius: radius * Math.min(2, count ** 0.25) });
-  return L.layerGroup(layer.counts.map((count, spot) => dot(count, spot).bindPopup(() => spotPopup(layer, spot))));
+  const dots = layer.counts.map((count, spot) => dot(count, spot).bindPopup(() => spotPopup(layer, spot)));
+  const beside = { permanent: true, direction: "right", className: "dot-label" };
+  if (layer.labelled) dots.forEach((one, spot) => one.bindTooltip(element("span", "", layer.titles[spot]), beside));
+  return L.layerGroup(dots);
 }
 
 function pointsLayer(layer, ground, map, depth) {
