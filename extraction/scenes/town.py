@@ -74,12 +74,16 @@ class Towns:
     def decide(self, place: Place, probabilities: Sequence[float]) -> str | None:
         """A wrong town would put a scene outside the police file, so one other than the story's own must be likely."""
         candidates = self.candidates(place)
-        if stated := next((town for town, name in candidates.items() if self._is_stated(name, place)), None):
-            return stated
         shares = dict(zip(candidates, probabilities[1:], strict=True))
+        shares = {town: share for town, share in shares.items() if not self._is_acronym(candidates[town])}
+        if stated := next((town for town in shares if self._is_stated(candidates[town], place)), None):
+            return stated
         best = max(shares, key=shares.__getitem__, default=None)
         home = self._dateline or self._force
         return best if best and shares[best] >= (0.3 if best == home else 0.65 if home else 0.55) else None
+
+    def _is_acronym(self, name: Name) -> bool:
+        return len(name.town) < 5 and name.cue != "dateline" and self._document.text[name.start : name.end].isupper()
 
     def _is_stated(self, name: Name, place: Place) -> bool:
         """ "Elm Street in Marlow" is taken at its word, unless the story speaks of neighbourhoods.

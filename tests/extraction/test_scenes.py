@@ -69,3 +69,8 @@ def test_an_entry_may_list_streets_and_takes_nothing_from_another(mentions):
 def test_a_self_inflicted_death_is_marked(mentions):
     (scene,) = mentions("A man died of a self-inflicted gunshot wound Monday in the 300 block of Pell Street.")
     assert scene.circumstance == "suicide"
+
+
+def test_an_acronym_is_no_town(mentions):
+    (scene,) = mentions("A student was robbed Monday in the 300 block of Pell Street in UTC, police said.")
+    assert scene.town is None
