@@ -1,5 +1,6 @@
 """The Data page's forms that reach a server, against stand-ins on loopback."""
 
+import sys
 import zipfile
 from functools import partial
 
@@ -19,6 +20,8 @@ def new_study():
 @pytest.fixture
 def page(tmp_path, monkeypatch):
     monkeypatch.setenv("DARKFIGURE_CONFIG", str(tmp_path))
+    # AppTest leaves its script as `__main__`, which later tests' worker processes would run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     return AppTest.from_function(new_study, default_timeout=60).run()
 
 

@@ -48,7 +48,7 @@ def test_it_gives_no_house_number(study, report):
 
 def test_it_names_every_input_by_its_hash_and_every_setting(study, report):
     assert hashlib.sha256((app_root() / "data/sample/police.csv").read_bytes()).hexdigest() in report
-    assert all(f"<td>{name}" in report for name in study.settings.__struct_fields__)
+    assert all(re.search(f"<td[^>]*>{name}", report) for name in study.settings.__struct_fields__)
 
 
 def test_it_loads_nothing(report):
