@@ -11,7 +11,13 @@ import pyarrow as pa
 
 from darkfigure.build.house_numbers import house_numbers
 from darkfigure.days import day_number, days_of
-from darkfigure.linking.clues import neighbourhoods_in, passage_mark, people_near, tells_of_grave_wounds
+from darkfigure.linking.clues import (
+    may_be_no_crime,
+    neighbourhoods_in,
+    passage_mark,
+    people_near,
+    tells_of_grave_wounds,
+)
 from darkfigure.linking.scene import minute_of
 from darkfigure.privacy import hide_house_numbers, hide_in_name, hide_units, safe_link
 from darkfigure.readers.news.items import Item, Problem, TableIncident
@@ -41,7 +47,7 @@ MENTIONS = pa.schema(
     + [(name, _TEXT) for name in ("parsed", "address", "exact_address")]
     + [("circumstance", _TEXT), ("scene_probability", _NUMBER), ("type_probability", _NUMBER)]
     + [("first_day", _WHOLE), ("last_day", _WHOLE), ("minute", _WHOLE), ("people", pa.list_(_WHOLE))]
-    + [("passage", _WHOLE), ("own_latitude", _NUMBER), ("own_longitude", _NUMBER)]
+    + [("passage", _WHOLE), ("may_be_no_crime", pa.bool_()), ("own_latitude", _NUMBER), ("own_longitude", _NUMBER)]
 )
 _MOST_PROBLEMS_KEPT = 200
 
@@ -109,6 +115,7 @@ class _Tables:
                     "minute": minute_of(mention.time),
                     "people": people.get(id(mention), []),
                     "passage": passage_mark(article.text, mention) if is_scene and not row else 0,
+                    "may_be_no_crime": is_scene and may_be_no_crime(article.text, mention, scenes=len(scenes)),
                     "own_latitude": row.latitude if row else None,
                     "own_longitude": row.longitude if row else None,
                 }

@@ -13,7 +13,7 @@ from darkfigure.linking.rows import INCIDENT_ROW, incident_row
 from extraction.incident_types import TYPE_LABELS
 
 _ONLY_FOR_LINKING = ["people", "passage", "own_latitude", "own_longitude", "first_day", "last_day", "minute"]
-_ONLY_FOR_LINKING += ["text", "parsed"]
+_ONLY_FOR_LINKING += ["text", "parsed", "may_be_no_crime"]
 
 
 def write_results(folder: Path, news: News, judgement: Judgement) -> pa.Table:

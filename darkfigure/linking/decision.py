@@ -16,7 +16,7 @@ from extraction.incident_types import TYPE_LABELS
 
 SURE_SCENE = 0.7
 SURE_TYPE = 0.5
-SURE_DEATH = 0.7
+SURE_DEATH = 0.65
 _ODDS_DESPITE_COVERAGE = 12.0
 _CIRCUMSTANCES = {
     "accident": "an accident",
@@ -91,6 +91,8 @@ def _why_unsure(incident: Incident, days: tuple[int, int]) -> str | None:
         return "The story does not date it to within a month."
     if incident.confidence < SURE_SCENE:
         return "No record agrees, but the address may not be the scene."
+    if 2 * sum(scene.may_be_no_crime for scene in incident.scenes) >= len(incident.scenes):
+        return "No record agrees, but the story may be of a hoax, a drill, a search or an act that was ruled lawful."
     if incident.type_confidence < SURE_TYPE:
         return "No record agrees, but the kind of incident is unclear."
     return None

@@ -3,16 +3,18 @@
 A story names two places for one killing, or gives a repeated address a wrong date, and merging keeps them apart.
 """
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 
 from darkfigure.linking.decision import Decision
-from darkfigure.linking.likeness import closeness, days_apart, hours_differ, same_family, same_street
+from darkfigure.linking.likeness import closeness, days_apart, hours_differ, metres_apart, same_family, same_street
 from darkfigure.linking.scene import Incident
 from darkfigure.statuses import MATCHED, POSSIBLE, UNCLEAR, UNREPORTED
 
 _ROUND_UP_INCIDENTS = 4
 _MOST_COMPARED = 60
+_FURTHEST_SECOND_PLACE_M = 4000
 _SURE_SCENE = 0.95
 _SERIOUS = ("homicide", "sexual", "assault")
 
@@ -60,6 +62,8 @@ def _echoes(incident: Incident, other: Incident, *, round_up: bool, same_people:
         return same_time or misdated
     if same_time and b.day is not None and a.minute is None and same_street(incident.lead, other.lead):
         return True  # a slip in the number
+    if _FURTHEST_SECOND_PLACE_M < metres_apart(incident.lead, other.lead) < math.inf:
+        return False
     told_alone = len(incident.articles - other.articles) > len(incident.articles & other.articles)
     if not same_time or b.day is None or (told_alone and not same_people):
         return False

@@ -89,8 +89,8 @@ class Ground:
         return self._silent[place]
 
     def _is_only_alike(self, street: Street) -> bool:
-        namesakes = self._streets.resolve_street(street) or self._streets.names.namesakes(street)
-        return bool(namesakes) and all(street_similarity(street, known) < SAME_NAME for known in namesakes)
+        meant = self._streets.resolve_street(street)
+        return bool(meant) and all(street_similarity(street, known) < SAME_NAME for known in meant)
 
     def _is_foreign(self, street: Street) -> bool:
         if self._streets.from_files:

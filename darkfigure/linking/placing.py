@@ -51,7 +51,7 @@ def make_scenes(
     from_table, grave_wounds = articles["from_table"].tolist(), articles["grave_wounds"].tolist()
     starts, ends = mentions["start"].to_numpy(), mentions["end"].to_numpy()
     spaces = (starts - np.roll(ends, 1)).tolist()
-    forms = mentions["parsed"].to_pylist()
+    forms, may_be_no_crime = mentions["parsed"].to_pylist(), mentions["may_be_no_crime"].to_pylist()
     addresses = _addresses(forms)
     rows = zip(addresses, *(mentions[name].to_pylist() for name in _SCENE_COLUMNS), strict=True)
     for number, row in enumerate(rows):
@@ -78,6 +78,7 @@ def make_scenes(
             people=frozenset(people),
             passage=passage,
             from_table=from_table[article],
+            may_be_no_crime=may_be_no_crime[number],
             gravely_hurt=grave_wounds[article],
             glosses=0 < spaces[number] <= _GLOSS_CHARACTERS
             and _is_numbered(addresses[number - 1]) > _is_numbered(address),

@@ -34,6 +34,7 @@ class Scene(Struct, kw_only=True, gc=False):
     passage: int = 0
     from_table: bool = False
     gravely_hurt: bool = False
+    may_be_no_crime: bool = False
     glosses: bool = False  # it only says where the mention before it is: "at 12 Alder St, near 4th and Birch"
 
     # Worked out from the fields above, once, because merging asks for them millions of times.

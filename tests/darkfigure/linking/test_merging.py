@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from darkfigure.linking.clues import neighbourhoods_in, people_near
+from darkfigure.linking.clues import may_be_no_crime, neighbourhoods_in, people_near
 from darkfigure.linking.decision import Decision
 from darkfigure.linking.echoes import silence_echoes
 from darkfigure.linking.merging import merge_scenes
@@ -85,3 +85,18 @@ def test_clues_are_people_with_an_age_and_names_called_neighbourhoods():
     assert people("Sample Q. Victim, 31, was hurt") == people("They named 31-year-old Sample Victim today") != []
     assert people("Chief Sample Officer said so") == []
     assert neighbourhoods_in("in the Old\nQuarter neighborhood, a quiet neighborhood") == ["Old Quarter"]
+
+
+@pytest.mark.parametrize(
+    ("text", "scenes", "doubtful"),
+    [
+        ("Officers searched a house on Alder Street. Nobody was in.", 5, True),
+        ("A man was robbed on Alder Street. It proved a hoax.", 1, True),
+        ("A man was robbed on Alder Street. Another call was a hoax.", 5, False),
+        ("A man was robbed on Alder Street. Officers searched for hours.", 1, False),
+    ],
+)
+def test_a_story_can_say_that_there_was_no_crime_at_a_place(text, scenes, doubtful):
+    end = text.index(".")
+    mention = Mention(start=0, end=1, text="", sentence_start=0, sentence_end=end, role="incident", scene_probability=1)
+    assert may_be_no_crime(text, mention, scenes=scenes) is doubtful
