@@ -1,5 +1,6 @@
 """Ten times the police rows and the articles: the time and memory of the build, every page, exports and the report."""
 
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,7 +10,6 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.browser import Visitor, find_browser, serving_dashboard
 from benchmarks.harness import DARKFIGURE, Inputs, Row, run_command
-from benchmarks.seeded_study import write_seeded_files
 from benchmarks.stories import sample_options, stories, write_stories
 
 PAGES = ("", "density", "clusters", "context", "unreported", "review", "records", "data", "models")
@@ -25,8 +25,9 @@ ROWS, ARTICLES = 1_000_000, 50_000
 
 def run(inputs: Inputs) -> Iterator[Row]:
     def with_rows(folder: Path, rows: int) -> list[object]:
-        police, news = write_seeded_files(folder, rows=rows)
-        return ["--police", police, "--news", news]
+        # In its own process: on Linux a child's peak memory starts from its parent's.
+        run_command(sys.executable, "-m", "benchmarks.seeded_study", folder, rows)
+        return ["--police", folder / "police.csv", "--news", folder / "news.csv"]
 
     def with_articles(folder: Path, count: int) -> list[object]:
         return ["--news", write_stories(stories(inputs), count, folder / "news.jsonl"), *sample_options()]

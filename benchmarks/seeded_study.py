@@ -1,5 +1,6 @@
 """A built study of a seeded police file, some of whose rows made the news."""
 
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -28,3 +29,7 @@ def write_seeded_files(folder: Path, *, rows: int) -> tuple[Path, Path]:
     news["Date"] = (pd.to_datetime(news["Date"], format="%m/%d/%Y %I:%M:%S %p") - moved).dt.date
     news.rename(columns=_TOLD).to_csv(folder / "news.csv", index_label="id")
     return police, folder / "news.csv"
+
+
+if __name__ == "__main__":
+    write_seeded_files(Path(sys.argv[1]), rows=int(sys.argv[2]))

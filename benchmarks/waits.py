@@ -1,6 +1,5 @@
 """The short waits, on the sample: commands from start to end, a verdict, and each download."""
 
-import shutil
 import time
 from collections.abc import Iterator
 
@@ -24,8 +23,6 @@ def run(inputs: Inputs) -> Iterator[Row]:
     }
     for work, words in commands.items():
         yield Row(work, run_command(*DARKFIGURE, *words).seconds)
-    if inputs.study:
-        study = shutil.copytree(inputs.study, inputs.scratch / "copy")  # the verdict must not reach the real one
     with serving_dashboard(study, home=inputs.scratch / "home") as url, sync_playwright() as playwright:
         visitor = Visitor(playwright.chromium.launch(executable_path=find_browser()), url)
         for page, labels in DOWNLOADS.items():

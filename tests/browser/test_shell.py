@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 from darkfigure.build.changes import Changes
 from darkfigure.build.study import build_study
+from tests import grid_town
 
 expect.set_options(timeout=60_000)
 
@@ -48,10 +49,11 @@ def test_filters_come_from_the_link_follow_between_pages_and_narrow_the_download
     assert rows[-1]["reason"] in visitor.text()
 
 
-def test_house_numbers_wait_for_the_checkbox_which_only_its_own_visitor_feels(visitor, new_visitor):
+def test_house_numbers_wait_for_the_checkbox_which_only_its_own_visitor_feels(serve, new_visitor, tmp_path):
     def houses(someone):
         return [row for row in downloaded_rows(someone) if re.match(r"\d+ (?!block)", row["address"])]
 
+    visitor = new_visitor(serve(grid_town.build(tmp_path, news=[("2020-06-10", "robbery", "1012 Elder St")]).path))
     visitor.open("unreported")
     visitor.page.get_by_text("Show exact addresses").click()
     visitor.settle()
