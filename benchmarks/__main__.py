@@ -3,11 +3,10 @@
 import argparse
 import os
 import platform
-import tempfile
-from importlib import import_module
+from multiprocessing import get_context
 from pathlib import Path
 
-from benchmarks.harness import Inputs, Row
+from benchmarks.harness import print_rows
 
 NAMES = ("extract", "workers", "density", "dashboard", "build", "scaling", "incremental", "waits")
 
@@ -22,20 +21,17 @@ def main() -> None:
     if unknown := set(options.names) - set(NAMES):
         parser.error(f"no benchmark is named {min(unknown)}")
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}\n")
-    print("| work | ours | baseline | baseline / ours | target | note |\n| --- | --- | --- | --- | --- | --- |")
+    print(
+        "| work | ours | baseline | baseline / ours | target | note |\n| --- | --- | --- | --- | --- | --- |",
+        flush=True,
+    )
     for name in options.names:
-        with tempfile.TemporaryDirectory() as scratch:
-            inputs = Inputs(Path(scratch), options.articles, options.study, options.scale)
-            for row in import_module(f"benchmarks.{name}").run(inputs):
-                print(_line(row), flush=True)
-
-
-def _line(row: Row) -> str:
-    def amount(value: float | None) -> str:
-        return "" if value is None else f"{value:,.0f} {row.unit}" if value >= 100 else f"{value:.3g} {row.unit}"
-
-    ratio = f"{row.baseline / row.ours:.2f}" if row.baseline and row.ours else ""
-    return f"| {row.work} | {amount(row.ours)} | {amount(row.baseline)} | {ratio} | {row.target} | {row.note} |"
+        # A process each, because the peak memory of a command starts from that of its parent.
+        process = get_context("spawn").Process(target=print_rows, args=(name, options))
+        process.start()
+        process.join()
+        if process.exitcode:
+            raise SystemExit(f"The benchmark {name} failed.")
 
 
 if __name__ == "__main__":

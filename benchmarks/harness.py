@@ -3,9 +3,12 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
+from argparse import Namespace
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 DARKFIGURE = [sys.executable, "-m", "darkfigure"]
@@ -56,3 +59,18 @@ def run_command(*command: object) -> Usage:
         raise RuntimeError(f"{command} failed: {errors.decode()[-500:]}")
     megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return Usage(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, megabytes)
+
+
+def print_rows(name: str, options: Namespace) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        inputs = Inputs(Path(scratch), options.articles, options.study, options.scale)
+        for row in import_module(f"benchmarks.{name}").run(inputs):
+            print(_line(row), flush=True)
+
+
+def _line(row: Row) -> str:
+    def amount(value: float | None) -> str:
+        return "" if value is None else f"{value:,.0f} {row.unit}" if value >= 100 else f"{value:.3g} {row.unit}"
+
+    ratio = f"{row.baseline / row.ours:.2f}" if row.baseline and row.ours else ""
+    return f"| {row.work} | {amount(row.ours)} | {amount(row.baseline)} | {ratio} | {row.target} | {row.note} |"
