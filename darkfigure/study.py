@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from darkfigure.coverage.model import FileCoverage, Span, covered_spans
+from darkfigure.coverage.model import FileCoverage, Span, covered_spans, years_of
 from darkfigure.privacy import hide_house_numbers, hide_units
 from darkfigure.reviews.overlay import Reviewed, apply_verdicts
 from darkfigure.reviews.store import ReviewStore
@@ -111,8 +111,7 @@ class Study:
 
     def covered_years(self, types: Iterable[str] = ()) -> set[int]:
         """The years of which the police files cover some part, for any of these types (by default, for any type)."""
-        spans = (span for kind in types or INCIDENT_TYPES for span in self.covered_spans(kind))
-        return {year for first, last in spans for year in range(first.year, last.year + 1)}
+        return years_of(span for kind in types or INCIDENT_TYPES for span in self.covered_spans(kind))
 
     def boundary(self) -> Any:
         shapes = self._other("boundary")

@@ -8,6 +8,7 @@ import shapely
 from geo.address import BLOCK_NUMBERS
 from geo.blocks import Integers
 from geo.projection import Floats, metres_between
+from geo.repeats import repeats
 from geo.street_data import Range
 
 _STEP_M = 50.0
@@ -23,14 +24,14 @@ def sample_blocks(ranges: Sequence[Range]) -> tuple[Integers, Integers, Floats, 
     low, high = np.minimum(first, last), np.maximum(first, last)
     along, vertices, begins, lengths = _measure([one.geometry for one in ranges])
 
-    owner, step = _repeat(high // BLOCK_NUMBERS - low // BLOCK_NUMBERS + 1)
+    owner, step = repeats(high // BLOCK_NUMBERS - low // BLOCK_NUMBERS + 1)
     block = (low[owner] // BLOCK_NUMBERS + step) * BLOCK_NUMBERS
     numbers = (high - low + 1)[owner]
     start = (np.maximum(block, low[owner]) - low[owner]) / numbers
     share = (np.minimum(block + BLOCK_NUMBERS, high[owner] + 1) - low[owner]) / numbers - start
     # An odd number of points, so that one is the middle.
     counts = 2 * np.clip(np.ceil(share * lengths[owner] / (2 * _STEP_M)), 1, _MAX_STEPS).astype(np.int64) + 1
-    piece, step = _repeat(counts)
+    piece, step = repeats(counts)
     fraction = start[piece] + share[piece] * (step + 0.5) / counts[piece]
     owner = owner[piece]
     distance = begins[owner] + lengths[owner] * np.where(first[owner] > last[owner], 1 - fraction, fraction)
@@ -54,9 +55,3 @@ def _measure(lines: list[shapely.Geometry]) -> tuple[Floats, Floats, Floats, Flo
     along = np.r_[0, np.cumsum(np.where(np.diff(part) == 0, steps, 0) + 1e-4)]
     starts = np.searchsorted(line_of_part[part], np.arange(len(lines) + 1))
     return along, vertices, along[starts[:-1]], along[starts[1:] - 1] - along[starts[:-1]]
-
-
-def _repeat(counts: Integers) -> tuple[Integers, Integers]:
-    """Each position as often as its count says, and which repeat it is."""
-    positions = np.repeat(np.arange(len(counts)), counts)
-    return positions, np.arange(len(positions)) - np.repeat(np.cumsum(counts) - counts, counts)

@@ -1,19 +1,18 @@
 """Link a study's news to its records: at build time, and again for an incident that a reviewer corrects."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from pathlib import Path
 
 import msgspec
-import pandas as pd
 
 from darkfigure.build.news import News
 from darkfigure.build.results import write_results
 from darkfigure.build.surroundings import Surroundings
 from darkfigure.build.workspace import Workspace
 from darkfigure.coverage.check import CoverageCheck
-from darkfigure.coverage.model import FileCoverage, union
+from darkfigure.coverage.model import FileCoverage, years_of
 from darkfigure.linking.ground import Ground
 from darkfigure.linking.judge import Judge
 from darkfigure.linking.merging import merge_scenes
@@ -53,7 +52,7 @@ def link_news(
     judge = _judge(records_part, geocoder, coverage, towns, needed=has_news)
     judgement = judge.judge(merge_scenes(scenes))
     chance_matches, chance_trials = judge.chance_rate(judgement)
-    incidents = write_results(results, news, judgement).select(["mappable", "year", "date_to"]).to_pandas()
+    incidents = write_results(results, news, judgement).select(["mappable", "year"]).to_pandas()
     return NewsSummary(
         files=news.readings,
         articles=len(news.articles),
@@ -62,7 +61,7 @@ def link_news(
         scenes=len(scenes),
         incidents=len(incidents),
         placed=int(incidents["mappable"].sum()),
-        in_period=_in_period(incidents["year"], coverage),
+        in_period=int(incidents["year"].isin(years_of(span for file in coverage for span in file.spans)).sum()),
         statuses=dict(Counter(decision.status for decision in judgement.decisions)),
         chance_matches=chance_matches,
         chance_trials=chance_trials,
@@ -103,8 +102,3 @@ def _judge(
     rows = read_frame(records_part / "records.parquet", RECORD_COLUMNS, empty=not needed)
     records = RecordIndex(rows)
     return Judge(records, CoverageCheck(coverage), Ground(records, geocoder.index), towns)
-
-
-def _in_period(years: pd.Series, coverage: Iterable[FileCoverage]) -> int:
-    spans = union(span for file in coverage for span in file.spans)
-    return int(years.isin({year for first, last in spans for year in range(first.year, last.year + 1)}).sum())

@@ -26,6 +26,7 @@ from darkfigure.summary import NewsReading
 from extraction.article import Article, Extraction, Mention
 from extraction.text import tidy
 from geo.parse_address import parse_address
+from geo.stored_addresses import stored_form
 
 Extract = Callable[[Iterator[Article]], Iterator[tuple[Article, Extraction]]]
 
@@ -106,7 +107,7 @@ class _Tables:
             self.mentions.add(
                 msgspec.structs.asdict(mention)
                 | {
-                    "parsed": msgspec.json.encode(address).decode(),
+                    "parsed": stored_form(address),
                     "address": address.label() if address else "",
                     "exact_address": address.label(exact=True) if address else "",
                     "article": self.articles.count,

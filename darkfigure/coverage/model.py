@@ -51,5 +51,9 @@ def union(spans: Iterable[Span]) -> list[Span]:
     return joined
 
 
+def years_of(spans: Iterable[Span]) -> set[int]:
+    return {year for first, last in spans for year in range(first.year, last.year + 1)}
+
+
 def covered_spans(files: Iterable[FileCoverage], incident_type: str) -> list[Span]:
     return union(span for file in files for span in file.types[incident_type].spans)

@@ -10,6 +10,7 @@ from darkfigure.linking.scene import Incident, Scene
 from darkfigure.linking.shelves import Ints, cell_of
 from extraction.incident_types import INCIDENT_TYPES
 from geo.address import Street
+from geo.repeats import repeats
 
 _MOST_CLAIMS = 6
 _MOST_STREETS = 3
@@ -66,9 +67,8 @@ class Claims:
         """Pairs of a claim and a street in the police files that is named like one of the claim's."""
         claims, slots = np.nonzero(self.streets >= 0)
         own = self.streets[claims, slots]
-        counts = self._starts[own + 1] - self._starts[own]
-        at = np.arange(counts.sum()) + np.repeat(self._starts[own] - (np.cumsum(counts) - counts), counts)
-        return np.repeat(claims, counts), self._pairs[at] % self._width
+        named, turns = repeats(self._starts[own + 1] - self._starts[own])
+        return claims[named], self._pairs[self._starts[own[named]] + turns] % self._width
 
 
 def _or_missing(numbers: Iterable[int | None]) -> Ints:

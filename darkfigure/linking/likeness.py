@@ -6,10 +6,10 @@ from enum import IntEnum
 from darkfigure.linking.scene import Scene
 from geo.address import BLOCK_NUMBERS, Address, Street
 from geo.compare import MISSPELT, street_similarity
+from geo.projection import METRES_A_DEGREE
 
 NEAR_M = 300
 _SAME_HOUR_MINUTES = 100
-_METRES_A_DEGREE = 111_195
 _FAMILIES = {"homicide": "violence", "assault": "violence", "weapons": "violence", "vehicle_theft": "theft"}
 
 
@@ -57,7 +57,7 @@ def metres_apart(a: Scene, b: Scene) -> float:
         return math.inf
     # One pair at a time, where the array version in geo.projection would be ten times slower.
     east = (a.location.longitude - b.location.longitude) * math.cos(math.radians(a.location.latitude))
-    return math.hypot(east, a.location.latitude - b.location.latitude) * _METRES_A_DEGREE
+    return math.hypot(east, a.location.latitude - b.location.latitude) * METRES_A_DEGREE
 
 
 def days_apart(a: Scene, b: Scene) -> int:

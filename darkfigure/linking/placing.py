@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -17,6 +16,7 @@ from geo.geocoder import Geocoder
 from geo.location import Location
 from geo.parse_address import parse_address
 from geo.projection import metres_between
+from geo.stored_addresses import from_stored_forms
 
 _SCENE_COLUMNS = ["article", "role", "type", "scene_probability", "type_probability", "first_day", "last_day"]
 _SCENE_COLUMNS += ["minute", "town", "circumstance", "people", "passage", "own_longitude", "own_latitude"]
@@ -37,11 +37,7 @@ def read_place(text: str, geocoder: Geocoder) -> Reading:
 def locate_scenes(mentions: pa.Table, geocoder: Geocoder) -> dict[str, Location | None]:
     """The place of each distinct address among the scenes, by its stored form."""
     forms = mentions.filter(pc.equal(mentions["role"], "incident"))["parsed"].unique().to_pylist()
-    return dict(zip(forms, geocoder.locate_all(_addresses(forms)), strict=True))
-
-
-def _addresses(forms: list[str]) -> list[Address | None]:
-    return msgspec.json.decode(f"[{','.join(forms)}]", type=list[Address | None])
+    return dict(zip(forms, geocoder.locate_all(from_stored_forms(forms)), strict=True))
 
 
 def make_scenes(
@@ -52,7 +48,7 @@ def make_scenes(
     starts, ends = mentions["start"].to_numpy(), mentions["end"].to_numpy()
     spaces = (starts - np.roll(ends, 1)).tolist()
     forms, may_be_no_crime = mentions["parsed"].to_pylist(), mentions["may_be_no_crime"].to_pylist()
-    addresses = _addresses(forms)
+    addresses = from_stored_forms(forms)
     rows = zip(addresses, *(mentions[name].to_pylist() for name in _SCENE_COLUMNS), strict=True)
     for number, row in enumerate(rows):
         address, article, role, kind, sure, sure_kind, first, last, minute, town, how, people, passage, x, y = row

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from geo.repeats import repeats
+
 Ints = NDArray[np.int64]
 
 CELL_M = 1200
@@ -27,9 +29,8 @@ class DayShelves:
         """Pairs of a question's number and a row. Of more than `most` rows, the latest are given."""
         end = np.searchsorted(self._sorted, self._slots(keys, last), side="right")
         start = np.clip(np.searchsorted(self._sorted, self._slots(keys, first)), end - most, end)
-        counts = end - start
-        questions = np.repeat(np.arange(len(keys)), counts)
-        return questions, self._rows[np.arange(counts.sum()) + (start - (np.cumsum(counts) - counts))[questions]]
+        questions, turns = repeats(end - start)
+        return questions, self._rows[start[questions] + turns]
 
 
 def cell_of(x: NDArray, y: NDArray, *, size: float = CELL_M) -> Ints:

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow as pa
 
 from darkfigure.readers.columns import Column, encode
+from geo.repeats import repeats
 
 
 def codes_of(*keys: np.ndarray | Column) -> np.ndarray:
@@ -32,7 +33,7 @@ def rank_in_group(codes: np.ndarray) -> np.ndarray:
     order = np.argsort(codes, kind="stable")
     counts = np.bincount(codes)
     ranks = np.empty(len(codes), np.int32)
-    ranks[order] = np.arange(len(codes)) - np.repeat(np.cumsum(counts) - counts, counts)
+    ranks[order] = repeats(counts)[1]
     return ranks
 
 

@@ -1,13 +1,12 @@
 """The police files' own coordinates teach the street index where blocks and crossings are."""
 
-import msgspec
 import numpy as np
 import pyarrow as pa
 
 from darkfigure.readers.columns import distinct, from_distinct
 from darkfigure.records.arrays import rank_in_group
 from darkfigure.records.row_addresses import RowAddresses
-from geo.address import Address
+from geo.stored_addresses import from_stored_forms, stored_form
 from geo.street_index import StreetIndex
 
 _POINTS_AN_ADDRESS = 12
@@ -26,7 +25,7 @@ def collect_known_points(
         chosen[last[last >= 0]] = True
     rows = np.flatnonzero(chosen)
     rows = rows[rank_in_group(addresses.of_row[rows]) < _POINTS_AN_ADDRESS]
-    texts = [msgspec.json.encode(address).decode() for address in addresses.parsed]
+    texts = [stored_form(address) for address in addresses.parsed]
     return pa.table(
         {
             "address": from_distinct(texts, addresses.of_row[rows]),
@@ -40,5 +39,5 @@ def add_known_points(index: StreetIndex, points: pa.Table) -> None:
     if not points.num_rows:
         return
     texts, of_row = distinct(points["address"])
-    addresses = msgspec.json.decode(f"[{','.join(texts)}]", type=list[Address | None])
+    addresses = from_stored_forms(texts)
     index.add_known_points(addresses, points["longitude"].to_numpy(), points["latitude"].to_numpy(), positions=of_row)
