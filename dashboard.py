@@ -4,11 +4,10 @@ from pathlib import Path
 
 import streamlit as st
 
+from darkfigure.errors import InputError, as_input_errors
 from darkfigure.ui.guards import guards
-from darkfigure.ui.look import dress_page
 from darkfigure.ui.messages import show_input_error
-from darkfigure.ui.sidebar import show_sidebar
-from geo.errors import InputError
+from darkfigure.ui.sidebar import dress_page, show_sidebar
 
 PAGES = Path(__file__).parent / "pages"
 ICONS = {  # in the order of the work
@@ -39,7 +38,8 @@ def main() -> None:
         if page.title not in WORK_WITHOUT_A_STUDY:
             return
     try:
-        page.run()
+        with as_input_errors():
+            page.run()
     except InputError as error:
         show_input_error(error)
 

@@ -11,9 +11,9 @@ from playwright.sync_api import Browser, sync_playwright
 from benchmarks.browser import Visitor, find_browser, serving, serving_dashboard
 from benchmarks.harness import DARKFIGURE, Inputs, Row, run_command
 from benchmarks.seeded_study import build_seeded_study
-from darkfigure.filters import Filters
-from darkfigure.study import Study
-from darkfigure.views.counts import headlines, year_span
+from darkfigure.study.built import BuiltStudy
+from darkfigure.study.filters import Filters
+from darkfigure.views.overview import headlines, year_span
 
 PAGES = ("density", "clusters", "overview", "unreported")
 MAPS_OF_RECORDS = PAGES[:2]  # the others map the news, which a change of years may leave as it was
@@ -37,7 +37,7 @@ def run(inputs: Inputs) -> list[Row]:
         _open(large, "overview")
         for page in PAGES:
             rows += _page_rows(page, small, large, baseline=baseline, markers=markers)
-        crowd = _crowd(browser, small.url, Study.open(town))
+        crowd = _crowd(browser, small.url, BuiltStudy.open(town))
         rows.append(Row(f"{VISITORS} visitors open a page at once, their browsers on the same cores", crowd))
     output = ("--output", inputs.scratch / "report.html")
     ours, million = (run_command(*DARKFIGURE, "report", study, *output).seconds for study in (town, city))
@@ -68,7 +68,7 @@ def _open(visitor: Visitor, page: str) -> float:
     return time.perf_counter() - start
 
 
-def _crowd(browser: Browser, url: str, study: Study) -> float:
+def _crowd(browser: Browser, url: str, study: BuiltStudy) -> float:
     """Each visitor asks for other years, and must be shown their own count."""
     last = year_span(study)[1]
     visitors = {last - number: Visitor(browser, url) for number in range(VISITORS)}
@@ -88,7 +88,7 @@ def _crowd(browser: Browser, url: str, study: Study) -> float:
 
 def _marker_app(browser: Browser, study: Path, scratch: Path) -> tuple[float, int]:
     """The baseline draws the fewest rows that any of our own changes did."""
-    opened = Study.open(study)
+    opened = BuiltStudy.open(study)
     last = year_span(opened)[1] - CHANGES
     cases = opened.cases().query(f"mappable and year <= {last + 1}")[["year", "latitude", "longitude"]]
     cases.to_parquet(scratch / "markers.parquet")

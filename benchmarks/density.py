@@ -6,9 +6,7 @@ import numpy as np
 import shapely
 
 from benchmarks.harness import Inputs, Row, best_time
-from geo.stats.bandwidth import automatic_bandwidth
-from geo.stats.density import kernel_density
-from geo.stats.grid import Grid
+from geo.stats.density import Grid, automatic_bandwidth, kernel_density
 
 SIDE = 20_000.0
 

@@ -8,12 +8,12 @@ from sklearn_crfsuite import CRF
 
 from benchmarks.harness import DARKFIGURE, Inputs, Row, run_command
 from benchmarks.stories import stories, write_stories
-from extraction.retrieval import retrieve, to_tags
-from extraction.taggers import load_tagger
+from extraction.addresses.spans import retrieve, to_tags
+from extraction.addresses.taggers import load_tagger
 from extraction.text import tidy
-from extraction.thesis.chain import crfsuite_items
-from extraction.thesis.features import FEATURES, WINDOW, WORD_FEATURES, Sentence, sentence_features
+from extraction.thesis.classifiers import crfsuite_items
 from extraction.thesis.tagger import load_entities
+from extraction.thesis.word_features import FEATURES, WINDOW, WORD_FEATURES, Sentence, sentence_features
 
 STORIES = 5000
 _TRAINING_STORIES = 60

@@ -2,7 +2,7 @@
 
 from benchmarks.harness import DARKFIGURE, Inputs, Row, run_command
 from benchmarks.stories import sample_options, stories, write_stories
-from darkfigure.study import Study
+from darkfigure.study.built import BuiltStudy
 
 
 def run(inputs: Inputs) -> list[Row]:
@@ -12,5 +12,5 @@ def run(inputs: Inputs) -> list[Row]:
     study = inputs.scratch / "growing"
     full = run_command(*DARKFIGURE, "build", study, "--news", held, *sample_options())
     more = run_command(*DARKFIGURE, "build", study, "--news", added)
-    note = f"{Study.open(study).summary.news.incidents:,} incidents"
+    note = f"{BuiltStudy.open(study).summary.news.incidents:,} incidents"
     return [Row(f"add 100 articles to {count:,}, against the full build", more.seconds, full.seconds, "10x", note=note)]

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.police_file import write_police_file
-from darkfigure.build.changes import Changes
-from darkfigure.build.study import build_study
+from darkfigure.pipeline.build import build_study
+from darkfigure.pipeline.changes import Changes
 
 NEWS_INCIDENTS = 1500
 _TOLD = {"Date": "date", "Block": "address", "Primary Type": "type"}

@@ -10,7 +10,7 @@ import msgspec
 
 from benchmarks.harness import Inputs
 from darkfigure.app_files import app_root
-from darkfigure.readers.news.read import read_news
+from darkfigure.readers.news.news_files import read_news
 from extraction.article import Article
 
 SAMPLE = app_root() / "data" / "sample"

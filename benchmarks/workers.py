@@ -7,7 +7,7 @@ import msgspec
 
 from benchmarks.harness import DARKFIGURE, Inputs, Row, run_command
 from darkfigure.app_files import app_root
-from darkfigure.readers.news.read import read_news
+from darkfigure.readers.news.news_files import read_news
 from extraction.article import Article
 
 STORIES = 50_000

@@ -1,4 +1,4 @@
-from darkfigure.cli import main
+from darkfigure.commands.cli import main
 
 if __name__ == "__main__":
     main()

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Iterable
 from urllib.parse import unquote
 
-from geo.address import BLOCK_NUMBERS
-from geo.street_words import SUFFIXES
+from geo.addresses.address import BLOCK_NUMBERS
+from geo.addresses.street_words import SUFFIXES
 
 _GAP = r"[\s_+.,/–-]+"
 _SUFFIX = f"(?:{'|'.join(SUFFIXES)}|broadway)"

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from extraction.addresses.taggers import Tagger, load_tagger
 from extraction.article import Article, Extraction, Mention
 from extraction.relevance.topics import Topics
 from extraction.scenes.describe import SceneModels
 from extraction.scenes.document import Document
-from extraction.taggers import Tagger, load_tagger
 from extraction.text import tidy
 
 _BATCH_CHARACTERS = 1_000_000

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from geo.errors import InputError
+from extraction.errors import ExtractionError
 
 SHIPPED = Path(__file__).parent / "models"
 
@@ -16,7 +16,7 @@ SHIPPED = Path(__file__).parent / "models"
 def model_path(models: Path | None, name: str) -> Path:
     """The file of that name in the user's folder, else the shipped one."""
     if models is not None and not models.is_dir():
-        raise InputError(f"{models} is not a folder of models. Make one with `darkfigure train`.")
+        raise ExtractionError(f"{models} is not a folder of models. Make one with `darkfigure train`.")
     return models / name if models is not None and (models / name).exists() else SHIPPED / name
 
 
@@ -27,7 +27,7 @@ def open_arrays(path: Path) -> Iterator[Mapping[str, np.ndarray]]:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
             yield arrays
     except (OSError, EOFError, LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
-        raise InputError(f"{path} is not a model that this version can read ({error}). Train it again.") from error
+        raise ExtractionError(f"{path} is not a model that this version can read ({error}). Train it again.") from error
 
 
 def save_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:

@@ -2,8 +2,7 @@
 
 import re
 
-from extraction.lexicon import ABBREVIATIONS, FUNCTION_WORDS
-from extraction.patterns import any_of, capitalised
+from extraction.lexicon import ABBREVIATIONS, FUNCTION_WORDS, any_of, capitalised
 
 Span = tuple[int, int]
 

@@ -2,11 +2,9 @@
 
 import streamlit as st
 
-from darkfigure.ui.analysis_controls import choose, choose_like_with_like, choose_source, optional_number
-from darkfigure.ui.findings import show_finding
+from darkfigure.ui.displays import choose, choose_like_with_like, choose_source, optional_number, show_finding
 from darkfigure.ui.session import cached, current_filters, current_study
-from darkfigure.views.patterns.clusters import Method, clusters
-from darkfigure.views.patterns.hot_spots import hot_spots
+from darkfigure.views.patterns.cluster_findings import Method, clusters, hot_spots
 
 METHODS: list[Method] = ["DBSCAN", "HDBSCAN"]
 

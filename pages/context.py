@@ -2,12 +2,10 @@
 
 import streamlit as st
 
-from darkfigure.ui.analysis_controls import choose, choose_source
-from darkfigure.ui.findings import show_finding
+from darkfigure.ui.displays import choose, choose_source, show_finding
 from darkfigure.ui.session import cached, current_filters, current_study
 from darkfigure.views.patterns.areas import areas
-from darkfigure.views.patterns.place_factors import place_factors
-from darkfigure.views.patterns.weather_factors import weather_factors
+from darkfigure.views.patterns.factor_findings import place_factors, weather_factors
 
 st.title("Context")
 study, filters = current_study(), current_filters()

@@ -4,17 +4,15 @@ from pathlib import Path
 
 import streamlit as st
 
-from darkfigure.study import Study
-from darkfigure.ui.data.building import show_summary
-from darkfigure.ui.data.editor import edit_study
-from darkfigure.ui.data.opening import choose_study
+from darkfigure.errors import InputError
+from darkfigure.study.built import BuiltStudy
+from darkfigure.ui.data.editor import choose_study, edit_study, show_summary
 from darkfigure.ui.session import current_study, open_study, showing_sample
-from geo.errors import InputError
 
 NEW, CURRENT, OPEN = "New study", "This study", "Open a study"
 
 st.title("Data")
-study: Study | None
+study: BuiltStudy | None
 try:
     study = current_study()
 except InputError:

@@ -2,13 +2,11 @@
 
 import streamlit as st
 
-from darkfigure.ui.analysis_controls import choose, choose_like_with_like, choose_source, optional_number
-from darkfigure.ui.findings import show_finding
+from darkfigure.ui.displays import choose, choose_like_with_like, choose_source, optional_number, show_finding
 from darkfigure.ui.session import cached, current_filters, current_study
 from darkfigure.views.patterns.by_time import Cycle, by_time, hours_of_the_week
 from darkfigure.views.patterns.by_year import by_year, change_between_periods, comparable_years
-from darkfigure.views.patterns.coverage_ratio import coverage_ratio, unreported_ratio
-from darkfigure.views.patterns.density_pair import density_pair
+from darkfigure.views.patterns.density_findings import coverage_ratio, density_pair, unreported_ratio
 
 CYCLES: dict[str, Cycle] = {"Time of day": "time of day", "Weekend": "weekday or weekend", "Season": "season"}
 

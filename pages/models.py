@@ -4,11 +4,10 @@ from datetime import date
 
 import streamlit as st
 
-from darkfigure.limits import MAX_ARTICLE_CHARACTERS
-from darkfigure.ui.analysis_controls import choose
-from darkfigure.ui.findings import show_finding
+from darkfigure.readers.limits import MAX_ARTICLE_CHARACTERS
+from darkfigure.ui.displays import choose, show_finding
+from darkfigure.ui.markdown import literal
 from darkfigure.ui.model_trials import choose_evaluation, study_models, usable_taggers
-from darkfigure.ui.text import literal
 from darkfigure.views.accuracy import MEASURE_LABELS, TAGGER_LABELS, tagger_finding, topic_finding
 from darkfigure.views.marked_text import marked_text, mention_table, topic_sentence
 from extraction.article import Article

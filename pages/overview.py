@@ -2,19 +2,23 @@
 
 import streamlit as st
 
-from darkfigure.ui.downloads import offer_file
-from darkfigure.ui.findings import show_finding
-from darkfigure.ui.funnel import show_funnel
+from darkfigure.ui.displays import offer_file, show_finding, show_funnel
+from darkfigure.ui.markdown import literal
 from darkfigure.ui.session import cached, current_filters, current_study, exact_addresses, showing_sample
-from darkfigure.ui.text import literal
-from darkfigure.views.counts import describe_filters, headlines
-from darkfigure.views.overview import incidents_by_year, outcomes, poor_overlap, share_placed
+from darkfigure.views.overview import (
+    describe_filters,
+    headlines,
+    incidents_by_year,
+    outcomes,
+    poor_overlap,
+    share_placed,
+)
 
 study, filters = current_study(), current_filters()
 
 
 def report() -> str:
-    from darkfigure.report.document import write_report  # it imports every analysis
+    from darkfigure.views.report import write_report
 
     return write_report(study, filters)
 
@@ -37,7 +41,7 @@ with left:
     if study.summary.news.incidents:
         show_finding(cached(outcomes, study, filters, exact=exact_addresses()))
     else:
-        from darkfigure.views.record_map import record_map  # it imports scipy, which the first page can do without
+        from darkfigure.views.maps import record_map
 
         show_finding(cached(record_map, study, filters))
 with right:

@@ -2,9 +2,7 @@
 
 import streamlit as st
 
-from darkfigure.ui.records.addresses import show_addresses
-from darkfigure.ui.records.coverage import show_file_coverage
-from darkfigure.ui.records.search import show_search
+from darkfigure.ui.records_tabs import show_addresses, show_file_coverage, show_search
 from darkfigure.ui.session import current_filters, current_study, exact_addresses
 
 study, filters, exact = current_study(), current_filters(), exact_addresses()

@@ -2,8 +2,7 @@
 
 import streamlit as st
 
-from darkfigure.ui.review.exchange import show_exchange
-from darkfigure.ui.review.lists import show_detached, show_rejected
+from darkfigure.ui.review.lists import show_detached, show_exchange, show_rejected
 from darkfigure.ui.review.queue import show_queue
 from darkfigure.ui.session import current_filters, current_study, exact_addresses
 

@@ -3,11 +3,9 @@
 import pandas as pd
 import streamlit as st
 
+from darkfigure.exports.catalogue import export_table
 from darkfigure.exports.formats import to_bytes
-from darkfigure.exports.tables import export_table
-from darkfigure.ui.downloads import offer_file, offer_table
-from darkfigure.ui.findings import show_finding, show_map
-from darkfigure.ui.incident_cards import show_incident_cards
+from darkfigure.ui.displays import offer_file, offer_table, show_finding, show_incident_cards, show_map
 from darkfigure.ui.session import cached, current_filters, current_study, exact_addresses
 from darkfigure.views.overview import poor_overlap
 from darkfigure.views.unreported import LEFT_OFF, left_off_list, unreported_list

@@ -5,9 +5,9 @@ import datetime as dt
 import json
 import random
 
-from darkfigure.build.changes import Changes
-from darkfigure.build.study import build_study
-from darkfigure.study import Study
+from darkfigure.pipeline.build import build_study
+from darkfigure.pipeline.changes import Changes
+from darkfigure.study.built import BuiltStudy
 
 STREETS = ["Alder", "Birch", "Cedar", "Dogwood", "Elder", "Fir", "Gorse", "Hazel", "Ivy", "Juniper"]
 BLOCKS = 20
@@ -69,7 +69,7 @@ def build(folder, *, news, police=(), rest=None, **changes):
     build_study(
         folder / "study", Changes(police=[write_police(folder, rows)], news=[write_news(folder, news)], **changes)
     )
-    return Study.open(folder / "study")
+    return BuiltStudy.open(folder / "study")
 
 
 def outcomes(study):

@@ -2,9 +2,9 @@
 
 import json
 
-from darkfigure.build.changes import Changes
-from darkfigure.build.study import build_study
-from darkfigure.study import Study
+from darkfigure.pipeline.build import build_study
+from darkfigure.pipeline.changes import Changes
+from darkfigure.study.built import BuiltStudy
 from tests import grid_town
 
 DAY = "2020-06-10"
@@ -27,7 +27,7 @@ def small_study(folder, news=NEWS, police=POLICE):
 
 
 def now(study):
-    return Study.open(study.path)
+    return BuiltStudy.open(study.path)
 
 
 def of(study, article):

@@ -9,7 +9,7 @@ import typer
 from transformers import AutoModelForTokenClassification
 
 from benchmarks.accuracy.bert import MODEL, predict
-from extraction.labelled_file import read_labelled_file
+from extraction.labels import read_labelled_file
 from extraction.text import sentences, tidy, tokenize
 from extraction.training.corpus import LABELLED_FILES, read_stories
 

@@ -10,8 +10,7 @@ from pathlib import Path
 import typer
 
 from extraction.article import Article
-from extraction.evaluation.mentions import score_scenes, score_tagger
-from extraction.evaluation.results import WHOLE_ADDRESS
+from extraction.evaluation import WHOLE_ADDRESS, score_scenes, score_tagger
 from extraction.extractor import Extractor
 from extraction.training.corpus import fold_of, read_corpus
 from extraction.training.shipped import fit_on_corpus

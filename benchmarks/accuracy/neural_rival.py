@@ -11,13 +11,11 @@ import typer
 from transformers import AutoModelForTokenClassification
 
 from benchmarks.accuracy.bert import MODEL, batches, predict
-from extraction.evaluation.mentions import score_tagger
-from extraction.evaluation.results import WHOLE_ADDRESS
-from extraction.labelled_file import read_labelled_file
-from extraction.labels import Passage
-from extraction.retrieval import TAGS, retrieve, to_tags
-from extraction.screening import candidate_windows
-from extraction.taggers import load_tagger
+from extraction.addresses.spans import TAGS, retrieve, to_tags
+from extraction.addresses.taggers import load_tagger
+from extraction.addresses.windows import candidate_windows
+from extraction.evaluation import WHOLE_ADDRESS, score_tagger
+from extraction.labels import Passage, read_labelled_file
 from extraction.text import Span, tidy, tokenize
 from extraction.training.corpus import read_corpus
 

@@ -6,19 +6,16 @@ from pathlib import Path
 
 import typer
 
-from extraction.evaluation.mentions import score_tagger
-from extraction.labelled_file import read_labelled_file
-from extraction.labels import Passage
-from extraction.taggers import Tagger, thesis_crf, xgboost, xgboost_pca
+from extraction.addresses.taggers import Tagger, thesis_crf, xgboost, xgboost_pca
+from extraction.evaluation import score_tagger
+from extraction.labels import Passage, read_labelled_file
 from extraction.text import sentences, tidy
-from extraction.thesis.chain import fit_chain
-from extraction.thesis.features import sentence_features
-from extraction.thesis.self_training import self_train
-from extraction.thesis.sentences import ADDRESS_FREE, tagged_articles
+from extraction.thesis.classifiers import fit_chain
 from extraction.thesis.tagger import Ensemble, ThesisTagger, load_entities
-from extraction.thesis.tuning import fit_with, thesis_settings
+from extraction.thesis.tuning import fit_with, self_train, thesis_settings
+from extraction.thesis.word_features import ADDRESS_FREE, sentence_features, tagged_articles
 from extraction.training.corpus import read_corpus
-from extraction.training.everything import UNLABELLED_ARTICLES, thesis_passages, unlabelled_articles
+from extraction.training.shipped import UNLABELLED_ARTICLES, thesis_passages, unlabelled_articles
 
 POST, CAMPUS = "blotters.jsonl", "cavalier.jsonl"
 ENTITIES = load_entities(None)

@@ -6,12 +6,10 @@ from pathlib import Path
 
 import typer
 
-from extraction.evaluation.results import TopicResult
-from extraction.relevance.fit import Judged
-from extraction.relevance.own_topic import fit_own_topic
-from extraction.relevance.shipped import fit_incident_types, judged_corpus
+from extraction.evaluation import TopicResult
 from extraction.relevance.topics import Scorer, Topics
 from extraction.training.corpus import read_corpus
+from extraction.training.topic_models import Judged, fit_incident_types, fit_own_topic, judged_corpus
 
 
 def main(corpus: Path, labels: Path = Path("data/labels")) -> None:

@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 import typer
 
 from darkfigure.commands.options import StudyArgument
-from geo.errors import printable
+from darkfigure.errors import printable
 
 Files = list[Path] | None
 
@@ -37,8 +37,8 @@ def build(
     scheduler: Annotated[str | None, typer.Option(help="The address of a Dask scheduler to read articles on.")] = None,
 ) -> None:
     """Add files to a study, making it if need be, and rebuild it."""
-    from darkfigure.build.changes import Changes
-    from darkfigure.build.study import build_study
+    from darkfigure.pipeline.build import build_study
+    from darkfigure.pipeline.changes import Changes
 
     changes = Changes(
         police=police or (),

@@ -19,9 +19,9 @@ def dashboard(
 ) -> None:
     """Open the dashboard in a browser."""
     if study:
-        from darkfigure.study import Study
+        from darkfigure.study.built import BuiltStudy
 
-        os.environ[STUDY_VARIABLE] = str(Study.open(study.resolve()).path)
+        os.environ[STUDY_VARIABLE] = str(BuiltStudy.open(study.resolve()).path)
     # The safe defaults are in .streamlit/config.toml beside the script, so `streamlit run` has them too.
     sys.argv = ["streamlit", "run", str(app_root() / "dashboard.py"), *([f"--server.port={port}"] if port else [])]
     runpy.run_module("streamlit", run_name="__main__")

@@ -8,7 +8,7 @@ import msgspec
 import typer
 
 from darkfigure.commands.options import opened_output
-from extraction.evaluation.results import Counts, Evaluation
+from extraction.evaluation import Counts, Evaluation
 
 _CUTOFF_STEP = 100
 
@@ -26,10 +26,9 @@ def evaluate(
     output: Annotated[Path | None, typer.Option(help="Also write the counts and scores to this JSON file.")] = None,
 ) -> None:
     """Measure addresses, scenes and relevance against your own labels."""
-    from extraction.evaluation.evaluate import evaluate_file
-    from extraction.evaluation.mentions import mistakes
-    from extraction.labelled_file import read_labelled_file
-    from extraction.taggers import load_tagger, tagger_names
+    from extraction.addresses.taggers import load_tagger, tagger_names
+    from extraction.evaluation import evaluate_file, mistakes
+    from extraction.labels import read_labelled_file
 
     taggers = tagger_names() if "all" in (tagger or ()) else tagger or ["crf"]
     evaluations = []

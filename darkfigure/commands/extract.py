@@ -9,9 +9,9 @@ from typing import Annotated, Literal
 import msgspec
 import typer
 
-from darkfigure.readers.news.items import NewsOptions, Problem
+from darkfigure.errors import InputError
+from darkfigure.readers.news.source import NewsOptions, Problem
 from extraction.article import Article
-from geo.errors import InputError
 
 _PROGRESS_EVERY = 10_000
 
@@ -28,7 +28,7 @@ def extract(
     ] = None,
 ) -> None:
     """Find the addresses in news, each with its role, type and date. Writes JSON Lines to standard output."""
-    from darkfigure.shards import extract_stream
+    from darkfigure.pipeline.shards import extract_stream
 
     if missing := [str(path) for path in files if not path.exists()]:
         raise InputError(f"There is no file or folder at {', '.join(missing)}. Check the path.")
@@ -51,7 +51,7 @@ def extract(
 
 
 def _articles(files: list[Path], options: NewsOptions, counts: Counter[str]) -> Iterator[Article]:
-    from darkfigure.readers.news.read import read_news
+    from darkfigure.readers.news.news_files import read_news
 
     for path in files:
         try:

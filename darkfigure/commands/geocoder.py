@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from geo.errors import InputError
+from darkfigure.errors import InputError
 
 
 def geocoder(
@@ -15,8 +15,8 @@ def geocoder(
     off: Annotated[bool, typer.Option("--off", help="Switch online geocoding off.")] = False,
 ) -> None:
     """Let builds ask an online geocoder about blocks that the street files cannot place. Alone, shows the setting."""
-    from darkfigure.online_geocoding import choose_geocoder, describe
-    from darkfigure.preferences import load_preferences, set_geocoder
+    from darkfigure.pipeline.online_geocoding import choose_geocoder, describe
+    from darkfigure.store.preferences import load_preferences, set_geocoder
 
     if off:
         set_geocoder(None)

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated, BinaryIO
 
 import typer
 
-from darkfigure.store.files import replacing
+from darkfigure.errors import InputError
+from darkfigure.files import replacing
 from extraction.incident_types import INCIDENT_TYPES
-from geo.errors import InputError
 
 if TYPE_CHECKING:
-    from darkfigure.filters import Filters
+    from darkfigure.study.filters import Filters
 
 StudyArgument = Annotated[Path, typer.Argument(metavar="STUDY", help="The study's folder.")]
 YearOption = Annotated[str | None, typer.Option("--year", help="A year, or a range such as 2015-2017.")]
@@ -25,7 +25,7 @@ ExactOption = Annotated[
 
 
 def read_filters(year: str | None, types: list[str] | None) -> "Filters":
-    from darkfigure.filters import Filters
+    from darkfigure.study.filters import Filters
 
     years = re.fullmatch(r"\s*(\d{4})\s*(?:[-–]\s*(\d{4})\s*)?", year or "")
     if year is not None and (not years or years[1] > (years[2] or years[1])):

@@ -14,7 +14,7 @@ def replies(
 ) -> None:
     """Add the police's replies on a comment sheet to the review notes."""
     from darkfigure.reviews.replies import import_replies
-    from darkfigure.study import Study
+    from darkfigure.study.built import BuiltStudy
 
-    for line in import_replies(Study.open(study), file).lines():
+    for line in import_replies(BuiltStudy.open(study), file).lines():
         typer.echo(line, err=True)

@@ -15,10 +15,10 @@ def report(
     types: TypeOption = None,
 ) -> None:
     """Write a study's maps, charts, list and methods as one HTML file."""
-    from darkfigure.report.document import write_report
-    from darkfigure.study import Study
+    from darkfigure.study.built import BuiltStudy
+    from darkfigure.views.report import write_report
 
-    opened, filters = Study.open(study), read_filters(year, types)
+    opened, filters = BuiltStudy.open(study), read_filters(year, types)
     with opened_output(output) as file:
         file.write(write_report(opened, filters).encode())
     typer.echo(f"Wrote {output}.", err=True)

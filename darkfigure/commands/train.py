@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from darkfigure.store.files import SCRATCH_PREFIX
+from darkfigure.errors import InputError
+from darkfigure.files import SCRATCH_PREFIX
 from extraction.article import Article
-from geo.errors import InputError
 
 if TYPE_CHECKING:
     from extraction.labels import Passage
@@ -44,7 +44,7 @@ def train(
     with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=output.resolve().parent) as scratch:
         draft = Path(scratch)
         if corpus:
-            from extraction.training.everything import rebuild_everything
+            from extraction.training.shipped import rebuild_everything
 
             rebuild_everything(corpus, labels, draft, progress=lambda part: _say(f"Fitting {part}"))
         elif topic:
@@ -59,9 +59,9 @@ def train(
 
 
 def _train_addresses(tagger: str, files: Sequence[Path], news: Sequence[Article], folder: Path) -> None:
-    from extraction.labelled_file import read_labelled_file
-    from extraction.training.everything import as_unlabelled
-    from extraction.training.fit import fit_models
+    from extraction.labels import read_labelled_file
+    from extraction.training.scene_models import fit_models
+    from extraction.training.shipped import as_unlabelled
 
     passages = [passage for path in files for passage in read_labelled_file(path).passages]
     addresses = sum(len(passage.labels) for passage in passages)
@@ -89,10 +89,10 @@ def _say_comparison(tagger: str, passages: Sequence["Passage"], unlabelled: Sequ
 
 
 def _train_topic(topic: str, files: Sequence[Path], news: Sequence[Article], cutoff: int | None, folder: Path) -> None:
-    from extraction.evaluation.results import TopicResult
-    from extraction.labelled_file import read_labelled_file
-    from extraction.relevance.own_topic import fit_own_topic, judgements
+    from extraction.evaluation import TopicResult
+    from extraction.labels import read_labelled_file
     from extraction.relevance.topics import topic_file
+    from extraction.training.topic_models import fit_own_topic, judgements
 
     judged = judgements([graded for path in files for graded in read_labelled_file(path).grades], topic)
     model, held_out = fit_own_topic(topic, judged, news)
@@ -108,8 +108,8 @@ def _train_topic(topic: str, files: Sequence[Path], news: Sequence[Article], cut
 
 
 def _articles(paths: Sequence[Path]) -> list[Article]:
-    from darkfigure.readers.news.items import Problem
-    from darkfigure.readers.news.read import read_news
+    from darkfigure.readers.news.news_files import read_news
+    from darkfigure.readers.news.source import Problem
 
     articles = []
     for item in (item for path in paths for item in read_news(path)):

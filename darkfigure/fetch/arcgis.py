@@ -7,8 +7,8 @@ from typing import Any
 
 import httpx
 
+from darkfigure.errors import InputError
 from darkfigure.fetch.client import get_json
-from geo.errors import InputError
 
 _LAYER = re.compile(r"(.*/(?:Feature|Map)Server)(?:/(\d+))?", re.IGNORECASE)
 _MAX_PAGE_ROWS = 5_000

@@ -8,8 +8,8 @@ from typing import IO, Any
 import httpx
 import msgspec
 
-from darkfigure.limits import MAX_FILE_BYTES
-from geo.errors import InputError
+from darkfigure.errors import InputError
+from darkfigure.readers.limits import MAX_FILE_BYTES
 
 # Called with the rows or bytes so far, and their total if it is known.
 Progress = Callable[[int, int | None], None]

@@ -11,13 +11,13 @@ import msgspec
 import pyarrow as pa
 from pyarrow import csv, feather
 
+from darkfigure.errors import InputError
 from darkfigure.fetch.arcgis import ArcGIS
 from darkfigure.fetch.client import Progress, no_progress, open_client, web_address
 from darkfigure.fetch.socrata import Socrata
-from darkfigure.limits import MAX_TABLE_ROWS
+from darkfigure.files import replacing
+from darkfigure.readers.limits import MAX_TABLE_ROWS
 from darkfigure.readers.table_formats.json_rows import open_json
-from darkfigure.store.files import replacing
-from geo.errors import InputError
 
 
 class Portal(Protocol):

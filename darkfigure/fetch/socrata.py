@@ -6,8 +6,8 @@ from typing import Any
 
 import httpx
 
+from darkfigure.errors import InputError
 from darkfigure.fetch.client import Refused, get_json
-from geo.errors import InputError
 
 PAGE_ROWS = 20_000
 

@@ -1,1 +1,1 @@
-"""From scenes in stories to incidents, and from incidents to police records and a status."""
+"""From incidents to police records and a status."""

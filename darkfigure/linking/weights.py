@@ -18,7 +18,7 @@ VAGUE = "vague"
 KINDS = (*INCIDENT_TYPES, MINOR, VAGUE)
 
 
-class Place(IntEnum):
+class PlaceLevel(IntEnum):
     SAME_BLOCK = 0
     SAME_CORNER = 1
     NEXT_BLOCK = 2
@@ -40,21 +40,21 @@ class PlaceWeight(NamedTuple):
 
 
 PLACES = {
-    Place.SAME_BLOCK: PlaceWeight(0.70, 0.01, "on the same block"),
-    Place.SAME_CORNER: PlaceWeight(0.70, 0.06, "at the same corner"),
-    Place.NEXT_BLOCK: PlaceWeight(0.09, 0.03, "on the next block"),
-    Place.NEARBY: PlaceWeight(0.09, 0.17, "on a street close by"),
-    Place.ON_THE_STREET: PlaceWeight(0.75, 0.0, "on the same street"),
-    Place.FEW_BLOCKS_ALONG: PlaceWeight(0.025, 0.08, "a few blocks along the street"),
-    Place.LOOKALIKE: PlaceWeight(0.015, 0.05, "at an address that is easily confused with it"),
-    Place.IN_THE_AREA: PlaceWeight(0.025, 0.9, "within 600 m"),
-    Place.IN_THE_DISTRICT: PlaceWeight(0.006, 3.4, "within 1.2 km"),
-    Place.FAR_ALONG: PlaceWeight(0.008, 0.0, "far along the same street"),
-    Place.UNKNOWN: PlaceWeight(1.0, 0.0, "with no usable address"),
-    Place.ELSEWHERE: PlaceWeight(0.01, 0.0, "elsewhere"),
+    PlaceLevel.SAME_BLOCK: PlaceWeight(0.70, 0.01, "on the same block"),
+    PlaceLevel.SAME_CORNER: PlaceWeight(0.70, 0.06, "at the same corner"),
+    PlaceLevel.NEXT_BLOCK: PlaceWeight(0.09, 0.03, "on the next block"),
+    PlaceLevel.NEARBY: PlaceWeight(0.09, 0.17, "on a street close by"),
+    PlaceLevel.ON_THE_STREET: PlaceWeight(0.75, 0.0, "on the same street"),
+    PlaceLevel.FEW_BLOCKS_ALONG: PlaceWeight(0.025, 0.08, "a few blocks along the street"),
+    PlaceLevel.LOOKALIKE: PlaceWeight(0.015, 0.05, "at an address that is easily confused with it"),
+    PlaceLevel.IN_THE_AREA: PlaceWeight(0.025, 0.9, "within 600 m"),
+    PlaceLevel.IN_THE_DISTRICT: PlaceWeight(0.006, 3.4, "within 1.2 km"),
+    PlaceLevel.FAR_ALONG: PlaceWeight(0.008, 0.0, "far along the same street"),
+    PlaceLevel.UNKNOWN: PlaceWeight(1.0, 0.0, "with no usable address"),
+    PlaceLevel.ELSEWHERE: PlaceWeight(0.01, 0.0, "elsewhere"),
 }
-PLACE_LIKELIHOOD = np.array([PLACES[place].likelihood for place in Place])
-PLACE_SQUARE_KM = np.array([PLACES[place].square_km for place in Place])
+PLACE_LIKELIHOOD = np.array([PLACES[place].likelihood for place in PlaceLevel])
+PLACE_SQUARE_KM = np.array([PLACES[place].square_km for place in PlaceLevel])
 
 SAME_KIND = 0.85
 AKIN = 0.08  # kinds at least this likely can be a match; the rest can only raise a doubt

@@ -1,34 +1,103 @@
-"""Read a study's streets, boundary, areas and places. All come back in WGS84."""
+"""Read a study's streets, boundary, areas and places, from geographic files or tables. All come back in WGS84."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import msgspec
 import numpy as np
+import pyarrow as pa
 import shapely
 
+from darkfigure.errors import InputError, as_input_errors
 from darkfigure.privacy import headings_in_words
-from darkfigure.readers.layers import read_layer_file
-from geo.address import Address
-from geo.blocks import MIN_RADIUS_M, blur
-from geo.errors import InputError
-from geo.geocoder import Geocoder
-from geo.location import Location
-from geo.parse_address import parse_address
-from geo.sources.address_points import addresses_of
-from geo.sources.kinds import read_layer
-from geo.sources.layer import Layer
-from geo.street_index import StreetIndex
+from darkfigure.readers.columns import is_missing, map_text
+from darkfigure.readers.police.coordinates import read_coordinates
+from darkfigure.readers.police.guessing import guess_coordinates, profile_columns
+from darkfigure.readers.police.layout import Layout
+from darkfigure.readers.tables import read_table
+from geo.addresses.address import Address
+from geo.addresses.parser import parse_address
+from geo.geocoding.blocks import MIN_RADIUS_M, blur
+from geo.geocoding.geocoder import Geocoder
+from geo.geocoding.location import Location
+from geo.geocoding.sources.address_points import addresses_of
+from geo.geocoding.sources.kinds import read_layer
+from geo.geocoding.sources.layer import Layer
+from geo.geocoding.street_index import StreetIndex
 
 if TYPE_CHECKING:
     import geopandas as gpd
     import pandas as pd
+
+
+_SHAPE_COLUMNS = ("geometry_wkb", "geometry_x", "geometry_y")
+_WKT = re.compile(r"(MULTI)?(POINT|LINESTRING|POLYGON) ?Z? ?\(", re.IGNORECASE)
+_UNKNOWN_SYSTEM = (
+    "{} has coordinates that are not degrees, and does not name their system. "
+    "Export it with longitude and latitude (WGS84); for a shapefile, put its .prj part in the ZIP."
+)
+
+
+def read_layer_file(path: Path, *, city: str = "", needs_shapes: bool = True) -> Layer:
+    """The city lets a table's x and y be read in the local coordinate system."""
+    table = read_table(path)
+    if not table.num_rows:
+        raise InputError(f"{path.name} has no rows. Download it again.")
+    shapes, used = _shapes(table, file=path.name, city=city)
+    bounds = shapely.bounds(shapes)
+    # 0, 0 is how many files say "not known".
+    shapes[(np.abs(bounds) < 1e-6).all(axis=1)] = None
+    outside = (np.abs(bounds) > (180, 90, 180, 90)).any(axis=1)
+    if outside.sum() > shapely.is_geometry(shapes).sum() / 2:
+        raise InputError(_UNKNOWN_SYSTEM.format(path.name))
+    shapes[outside] = None
+    if needs_shapes and not shapely.is_geometry(shapes).any():
+        raise InputError(
+            f"{path.name} has no shapes, and no columns of longitude and latitude. "
+            f"Its columns are: {headings_in_words(table.column_names)}."
+        )
+    headings = [name for name in table.column_names if name not in (*used, *_SHAPE_COLUMNS)]
+
+    def cells(column: pa.ChunkedArray) -> list[str]:
+        text = map_text(lambda cell: "" if is_missing(cell) else cell, column)
+        values = text.dictionary.to_pylist()
+        return [values[position] for position in text.indices.to_numpy().tolist()]
+
+    return Layer(
+        name=path.name,
+        headings=headings,
+        column=lambda heading: cells(table[heading]),
+        shapes=shapes,
+        sample_of=lambda heading, rows: cells(table[heading].take(rows)),
+    )
+
+
+def _shapes(table: pa.Table, *, file: str, city: str) -> tuple[np.ndarray, list[str]]:
+    """The shapes, and the columns that they came from."""
+    if "geometry_wkb" in table.column_names:
+        return shapely.from_wkb([cell or None for cell in table["geometry_wkb"].to_pylist()], on_invalid="ignore"), []
+    for name in table.column_names:
+        if any(_WKT.match(cell) for cell in table[name][:50].to_pylist()):
+            shapes = shapely.from_wkt([cell or None for cell in table[name].to_pylist()], on_invalid="ignore")
+            return shapely.force_2d(shapes), [name]
+    roles = {role: profile.name for role, profile in guess_coordinates(profile_columns(table)).items() if profile}
+    found = read_coordinates(table, msgspec.convert(roles, Layout), town=city)
+    known = np.isfinite(found.longitude)
+    if found.warnings:
+        raise InputError(_UNKNOWN_SYSTEM.format(file))
+    points = np.full(table.num_rows, None, dtype=object)
+    points[known] = shapely.points(found.longitude[known], found.latitude[known])
+    return points, list(roles.values())
+
 
 _AREA_NAMES = ["^name$", "neigh|hood|communit", "name|label|title", "district|ward|beat|precinct|area|zone|tract", "."]
 _PLACE_NAMES = ["^(name|place|title)$", "^(place|business|building|venue|site|dba|facility)name$|^dba", "name$"]
 _CATEGORIES = ["^categor", "^(kind|type|class|group|use|amenity)$", "categor|kind$|type$"]
 
 
+@as_input_errors()
 def read_street_index(paths: Iterable[Path], *, city: str = "") -> StreetIndex:
     """One index from any mix of street files; with none, an empty index for the police file to fill."""
     return StreetIndex(data for path in paths for data in read_layer(read_layer_file(path, city=city)))

@@ -15,11 +15,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from darkfigure.limits import MAX_TABLE_ROWS, check_file
+from darkfigure.errors import InputError
+from darkfigure.readers.limits import MAX_TABLE_ROWS, check_file
+from darkfigure.readers.table_formats.cells import TableFormat, cell_text, join_parts
 from darkfigure.readers.table_formats.delimited import TOO_MANY_CELLS, Delimited
-from darkfigure.readers.table_formats.grid import Source, cell_text, join_parts
 from darkfigure.readers.table_formats.spatial import SHAPEFILE_MAGIC, SQLITE_MAGIC, open_spatial
-from geo.errors import InputError
 
 _DAMAGE = (
     pa.ArrowException,
@@ -74,11 +74,11 @@ def read_table(path: Path, *, skipped: Counter[str] | None = None) -> pa.Table:
     return table
 
 
-def _open(path: Path) -> Source:
+def _open(path: Path) -> TableFormat:
     with path.open("rb") as file:
         magic = file.read(16)
     if magic.startswith(b"PAR1"):
-        from darkfigure.readers.table_formats.parquet import open_parquet
+        from darkfigure.readers.table_formats.spatial import open_parquet
 
         return open_parquet(path)
     if magic.startswith((SHAPEFILE_MAGIC, SQLITE_MAGIC)):
@@ -90,7 +90,7 @@ def _open(path: Path) -> Source:
     return _open_text(path.name, lambda: path.open("rb"))
 
 
-def _open_container(path: Path) -> Source:
+def _open_container(path: Path) -> TableFormat:
     from darkfigure.readers.table_formats.workbook import open_workbook
 
     if not zipfile.is_zipfile(path):
@@ -103,7 +103,7 @@ def _open_container(path: Path) -> Source:
         raise InputError(f"{path.name} is locked with a password. Unpack it and add the table itself.")
     # GDAL goes by content, and some formats that it knows can point at other files or hosts.
     shapefiles = [name for name in members if name.lower().endswith(".shp")]
-    sources: dict[str, Source] = {
+    sources: dict[str, TableFormat] = {
         name: open_spatial(path, name) for name in shapefiles if archive.open(name).read(4) == SHAPEFILE_MAGIC
     }
     sources = sources or {
@@ -117,7 +117,7 @@ def _open_container(path: Path) -> Source:
     return join_parts([(name, source.read(None, skipped)) for name, source in sources.items()], skipped)
 
 
-def _open_text(name: str, open_bytes: Callable[[], IO[bytes]]) -> Source:
+def _open_text(name: str, open_bytes: Callable[[], IO[bytes]]) -> TableFormat:
     with open_bytes() as file:
         start = file.read(400).translate(None, b"\0\xef\xbb\xbf\xff\xfe \t\r\n")
         if start.startswith((b'{"', b"[{", b"[]")):

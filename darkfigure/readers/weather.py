@@ -8,10 +8,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from darkfigure.errors import InputError
 from darkfigure.readers.columns import is_missing, parse_numbers
 from darkfigure.readers.dates import parse_dates
 from darkfigure.readers.tables import read_table
-from geo.errors import InputError
 
 _DATE_PARTS = (r"year|yyyy|yr", r"month|mm|mo", r"day|dd|dy")
 _DATE_NAME = r"date|day|time|valid|^dt$"

@@ -8,12 +8,12 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from darkfigure.exports.comment_sheet import REFERENCE_PREFIX, SHEET_COLUMNS
+from darkfigure.errors import InputError
+from darkfigure.exports.study_tables import REFERENCE_PREFIX, SHEET_COLUMNS
 from darkfigure.readers.tables import read_table
 from darkfigure.reviews.attaching import scenes_in
-from darkfigure.reviews.verdicts import draft, history
-from darkfigure.study import Study
-from geo.errors import InputError
+from darkfigure.study.built import BuiltStudy
+from darkfigure.study.reviewing import draft, history
 
 # An incident's id: the start of its lead story's hash, where the address stands, and a number if ids would clash.
 _REFERENCE = re.compile(rf"{REFERENCE_PREFIX}(([0-9a-f]{{8}})-(\d{{1,9}})(?:-\d+)?)", re.IGNORECASE)
@@ -41,7 +41,7 @@ class RepliesRead:
         return lines + [f"Rows not read: {count:,} ({why})." for why, count in self.skipped.items() if count]
 
 
-def import_replies(study: Study, path: Path) -> RepliesRead:
+def import_replies(study: BuiltStudy, path: Path) -> RepliesRead:
     skipped = Counter[str]()
     table = read_table(path, skipped=skipped)
     pairs = zip(_references(table, path.name), _replies(table, path.name), strict=True)
@@ -86,7 +86,7 @@ def _replies(table: pa.Table, name: str) -> list[str]:
     return replies
 
 
-def _incident_rows(study: Study, references: Collection[re.Match[str]]) -> dict[str, int]:
+def _incident_rows(study: BuiltStudy, references: Collection[re.Match[str]]) -> dict[str, int]:
     """A rebuild may give an incident another lead, and so another id, but the story that was named stays in it."""
     ids = study.results.table("incidents")["id"]
     ids = ids[ids.isin({reference[1].lower() for reference in references})]

@@ -1,115 +1,123 @@
-"""What a reviewer can say about an incident. Each function returns the verdict's id, for `undo`."""
+"""Verdicts in SQLite. Rows are only ever added or marked as undone, so two reviewers cannot overwrite each other."""
 
 import datetime as dt
-from collections.abc import Sequence
-from typing import Any
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Literal
 
-import numpy as np
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
 
-from darkfigure.privacy import hide_units
-from darkfigure.reviews.attaching import spans_of
-from darkfigure.reviews.nearest import nearest_records
-from darkfigure.reviews.record_keys import keys_of
-from darkfigure.reviews.store import Action, Verdict
-from darkfigure.statuses import MATCHED, POSSIBLE, UNREPORTED
-from darkfigure.study import Study
-from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
-from geo.errors import InputError
-from geo.parse_address import parse_address
+from darkfigure.errors import InputError
 
-EARLIEST_DAY, LATEST_DAY = dt.date(1901, 1, 1), dt.date(2099, 12, 31)
+Action = Literal["confirm", "link", "no_record", "reject", "correct", "note"]
 
-
-def confirm(study: Study, incident_id: str, *, note: str = "") -> int:
-    """Agree with the status; a possible record becomes the record."""
-    incident = study.incident(incident_id)
-    if incident["status"] in (MATCHED, POSSIBLE) and len(incident["record_rows"]):
-        return link(study, incident_id, incident["record_rows"][0], note=note)
-    if incident["status"] == UNREPORTED:
-        return no_record(study, incident_id, note=note)
-    return _add(study, incident_id, "confirm", note=note, status=incident["status"])
+_WAIT_SECONDS = 30
+_SCHEMA = "CREATE TABLE IF NOT EXISTS verdicts (id INTEGER PRIMARY KEY, body TEXT NOT NULL, made TEXT, undone TEXT)"
 
 
-def link(study: Study, incident_id: str, record_row: int, *, note: str = "") -> int:
-    return _add(study, incident_id, "link", note=note, record=keys_of(study.results, [record_row])[0])
+class Anchor(Struct, frozen=True, array_like=True):
+    """A span of an article's text. Incidents merge differently from build to build, but this stays."""
+
+    text_hash: str
+    start: int
+    end: int
+    published: str = ""  # tells apart copies of one text that ran on different days
 
 
-def link_by_id(study: Study, incident_id: str, record_id: str, *, note: str = "") -> int:
-    """Link a record that is not among the nearest."""
-    ids = study.results.record_column("id")
-    rows = np.flatnonzero(ids.str.lower() == record_id.strip().lower())
-    if not len(rows):
-        raise InputError(f"No police record has the id {record_id.strip()!r}. Copy it from the Records page.")
-    if study.results.record_column("case_number").take(rows).nunique() > 1:
-        raise InputError("Several cases have that id. Correct the incident's date or address to bring up its record.")
-    return link(study, incident_id, int(rows[0]), note=note)
+class RecordKey(Struct, frozen=True, array_like=True):
+    """A police record as the reviewer saw it. Its id alone will not do: ids change form, repeat or are row numbers."""
+
+    id: str
+    date: str
+    address: str
+    offence: str
 
 
-def no_record(study: Study, incident_id: str, *, note: str = "") -> int:
-    """None of the nearest records is this incident's. One that a later build brings will still raise a doubt."""
-    seen = keys_of(study.results, nearest_records(study, incident_id).index.tolist())
-    return _add(study, incident_id, "no_record", note=note, ruled_out=seen)
+class Verdict(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    id: int = 0
+    action: Action
+    anchors: list[Anchor]  # the incident's scenes, its lead first
+    about: str  # the incident in a few words, to show if it no longer attaches
+    made: str = ""
+    note: str = ""
+    status: str | None = None  # for `confirm`: the status that was agreed with
+    record: RecordKey | None = None  # for `link`
+    ruled_out: list[RecordKey] = []  # for `no_record`: the records that the reviewer saw
+    repeat: bool = False  # for `reject`: it did happen, but another row tells of it
+    address: str | None = None  # for `correct`: whichever of these was changed
+    date: str | None = None
+    type: str | None = None
+    town: str | None = None
+    is_crime: bool = False  # not the accident, suicide or police shooting that it was taken for
 
 
-def reject(study: Study, incident_id: str, *, repeat: bool = False, note: str = "") -> int:
-    """It is no incident: the address is a home or a court, or (`repeat`) another row tells of it."""
-    return _add(study, incident_id, "reject", note=note, repeat=repeat)
+class Correction(Struct, frozen=True):
+    """The latest of each thing that reviewers have corrected in one incident."""
+
+    address: str | None = None
+    date: str | None = None
+    type: str | None = None
+    town: str | None = None
+    is_crime: bool = False
+
+    @classmethod
+    def of(cls, verdicts: Sequence[Verdict]) -> "Correction":
+        given = ((name, getattr(verdict, name)) for verdict in verdicts for name in cls.__struct_fields__)
+        return cls(**{name: value for name, value in given if value})
 
 
-def correct(
-    study: Study,
-    incident_id: str,
-    *,
-    address: str | None = None,
-    date: dt.date | None = None,
-    type: str | None = None,
-    town: str | None = None,
-    is_crime: bool = False,
-    note: str = "",
-) -> int:
-    if not (address or date or type or town or is_crime):
-        raise InputError("Nothing was changed. Give another address, date, type or town.")
-    parsed = parse_address(address) if address else None
-    if address and not parsed:
-        raise InputError('That address cannot be read. Write it like "400 block of Alder St" or "Alder St & 4th Ave".')
-    if type and type not in INCIDENT_TYPES:
-        raise InputError(f"{type!r} is not a type. The types are {', '.join(INCIDENT_TYPES)}.")
-    if date and not EARLIEST_DAY <= date <= LATEST_DAY:
-        raise InputError(f"The date must lie between {EARLIEST_DAY.year} and {LATEST_DAY.year}.")
-    changes = {"address": parsed and parsed.label(exact=True), "date": date and date.isoformat(), "type": type}
-    return _add(study, incident_id, "correct", note=note, town=town, is_crime=is_crime, **changes)
+class ReviewStore:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def add(self, verdicts: Iterable[Verdict], *, once: bool = False) -> list[int]:
+        """Store all of them or none, and return their ids. With `once`, leave out any that already stands."""
+        with self._connected() as database:
+            database.execute("BEGIN IMMEDIATE")  # so that no one else writes between the look and the insert
+            database.execute(_SCHEMA)
+            standing = database.execute("SELECT body FROM verdicts WHERE undone IS NULL") if once else ()
+            known = {body for (body,) in standing}
+            bodies = [msgspec.json.encode(verdict).decode() for verdict in verdicts]
+            fresh = [body for body in dict.fromkeys(bodies) if body not in known] if once else bodies
+            insert = "INSERT INTO verdicts (body, made) VALUES (?, ?)"
+            return [database.execute(insert, [body, _now()]).lastrowid or 0 for body in fresh]
+
+    def undo(self, verdict_id: int) -> None:
+        with self._connected() as database:
+            database.execute("UPDATE verdicts SET undone = ? WHERE id = ? AND undone IS NULL", [_now(), verdict_id])
+
+    def verdicts(self) -> list[Verdict]:
+        """Those that stand, oldest first."""
+        rows = self._read("SELECT id, made, body FROM verdicts WHERE undone IS NULL ORDER BY id")
+        try:
+            return [replace(msgspec.json.decode(body, type=Verdict), id=id_, made=made) for id_, made, body in rows]
+        except msgspec.DecodeError as error:
+            raise InputError(f"A review in {self.path} cannot be read ({error}).") from error
+
+    def revision(self) -> int:
+        """Grows with every verdict and every undo."""
+        return sum(row[0] for row in self._read("SELECT count(*) + count(undone) FROM verdicts"))
+
+    def _read(self, query: str) -> list[tuple]:
+        if not self.path.exists():
+            return []
+        with self._connected() as database:
+            is_set_up = database.execute("SELECT 1 FROM sqlite_master WHERE name = 'verdicts' AND type = 'table'")
+            return database.execute(query).fetchall() if is_set_up.fetchone() else []
+
+    @contextmanager
+    def _connected(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self.path, timeout=_WAIT_SECONDS)) as database, database:
+                database.execute("PRAGMA trusted_schema = OFF")  # the file may come from someone else
+                yield database
+        except sqlite3.Error as error:
+            raise InputError(f"The reviews in {self.path} could not be read or saved: {error}.") from error
 
 
-def add_note(study: Study, incident_id: str, *, note: str) -> int:
-    if not note.strip():
-        raise InputError("The note is empty. Type it first.")
-    return _add(study, incident_id, "note", note=note)
-
-
-def undo(study: Study, verdict_id: int) -> None:
-    study.review_store.undo(verdict_id)
-
-
-def restore(study: Study, row: int) -> None:
-    """Bring back the rejected incident of this row, however many reviewers rejected it."""
-    for verdict in study.reviewed.attached.get(row, ()):
-        if verdict.action == "reject":
-            undo(study, verdict.id)
-
-
-def history(study: Study, row: int) -> Sequence[Verdict]:
-    return study.reviewed.attached.get(row, ())
-
-
-def draft(study: Study, row: int, action: Action, *, note: str = "", **fields: Any) -> Verdict:
-    """A verdict that is not stored yet, on the incident of this row of the build."""
-    incident, mentions = study.results.table("incidents").loc[row], study.results.table("mentions")
-    spans = spans_of(study.results, mentions[mentions["incident"] == row])
-    anchors = [span.anchor for span in sorted(spans, key=lambda span: span.mention != incident["lead_mention"])]
-    parts = TYPE_LABELS[incident["type"]], incident["address"], incident["date"]
-    about = ", ".join(part for part in parts if isinstance(part, str) and part)
-    return Verdict(action=action, anchors=anchors, about=about, note=hide_units(" ".join(note.split())), **fields)
-
-
-def _add(study: Study, incident_id: str, action: Action, **fields: Any) -> int:
-    return study.review_store.add([draft(study, study.incident(incident_id).name, action, **fields)])[0]
+def _now() -> str:
+    return dt.datetime.now(dt.UTC).isoformat(timespec="seconds")

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from darkfigure.store.files import SCRATCH_PREFIX, as_text, delete, write_whole
-from geo.errors import InputError
+from darkfigure.errors import InputError
+from darkfigure.files import SCRATCH_PREFIX, as_text, delete, write_whole
 
 _OWN_NAMES = {"study.toml", "inputs", "parts", "results", "current", "reviews.sqlite", ".lock", ".DS_Store"}
 

@@ -6,10 +6,10 @@ import shutil
 from collections.abc import Collection
 from pathlib import Path
 
-from darkfigure.limits import check_file
-from darkfigure.store.files import as_text, replacing
+from darkfigure.errors import InputError
+from darkfigure.files import as_text, replacing
+from darkfigure.readers.limits import check_file
 from darkfigure.store.folder import StudyFolder
-from geo.errors import InputError
 
 _SHAPEFILE_COMPANIONS = (".dbf", ".shx", ".prj", ".cpg")
 

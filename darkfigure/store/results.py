@@ -8,10 +8,10 @@ import msgspec
 import pandas as pd
 import pyarrow as pa
 
-from darkfigure.settings import check_format
 from darkfigure.store.folder import StudyFolder
-from darkfigure.store.tables import read_frame
-from darkfigure.summary import Summary
+from darkfigure.store.parquet import read_frame
+from darkfigure.store.settings import check_format
+from darkfigure.store.summary import Summary
 
 
 class Results:

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from darkfigure.filters import Filters
+from darkfigure.errors import InputError
+from darkfigure.study.filters import Filters
+from darkfigure.ui.markdown import literal
 from darkfigure.ui.session import clear_filters, current_filters, pool_years
-from darkfigure.ui.text import literal
-from geo.errors import InputError
 
 
 def show_input_error(error: InputError) -> None:

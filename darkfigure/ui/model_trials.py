@@ -7,15 +7,14 @@ from pathlib import Path
 
 import streamlit as st
 
+from darkfigure.errors import InputError
 from darkfigure.store.inputs import held_input
 from darkfigure.ui.session import current_study
 from darkfigure.views.accuracy import TAGGER_LABELS
-from extraction.evaluation.evaluate import evaluate_file
-from extraction.evaluation.results import Evaluation, shipped_evaluations
-from extraction.labelled_file import read_labelled_file
+from extraction.addresses.taggers import tagger_names
+from extraction.evaluation import Evaluation, evaluate_file, shipped_evaluations
+from extraction.labels import read_labelled_file
 from extraction.relevance.topics import Topics
-from extraction.taggers import tagger_names
-from geo.errors import InputError
 
 _OWN = "My labelled file"
 _SET_LABELS = {"stories.jsonl": "Crime stories", "blotters.jsonl": "Crime blotters", "cavalier.jsonl": "A campus paper"}

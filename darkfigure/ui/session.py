@@ -9,12 +9,12 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import streamlit as st
 
 from darkfigure.commands.dashboard import STUDY_VARIABLE
-from darkfigure.filters import Filters
-from darkfigure.sample import data_folder, sample_study
-from darkfigure.study import Study
-from darkfigure.ui.text import literal
-from darkfigure.views.ground import study_basemap
-from geo.maps.basemap import Basemap
+from darkfigure.study.built import BuiltStudy
+from darkfigure.study.filters import Filters
+from darkfigure.study.sample import data_folder, sample_study
+from darkfigure.ui.markdown import literal
+from darkfigure.views.maps import study_basemap
+from geo.maps.layers import Basemap
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -23,14 +23,14 @@ Result = TypeVar("Result")
 _opened_folders: dict[str, Path] = {}
 
 
-def current_study() -> Study:
+def current_study() -> BuiltStudy:
     path = _chosen_folder()
-    return _shared_study(path, Study.open(path).version)
+    return _shared_study(path, BuiltStudy.open(path).version)
 
 
 def open_study(path: Path) -> None:
     """Switch this visitor, and no other, to the study at `path`. Follow it with a rerun or a change of page."""
-    path = Study.open(Path(path).resolve()).path
+    path = BuiltStudy.open(Path(path).resolve()).path
     token = hashlib.sha256(os.fsencode(path)).hexdigest()[:10]
     _opened_folders[token] = path
     st.session_state["study token"] = token
@@ -68,8 +68,8 @@ def current_basemap() -> Basemap:
 
 
 def cached(
-    function: Callable[Concatenate[Study, Arguments], Result],
-    study: Study,
+    function: Callable[Concatenate[BuiltStudy, Arguments], Result],
+    study: BuiltStudy,
     *args: Arguments.args,
     **kwargs: Arguments.kwargs,
 ) -> Result:
@@ -115,12 +115,12 @@ def _built_sample() -> Path:
 
 
 @st.cache_resource(max_entries=4, show_spinner=False)
-def _shared_study(path: Path, version: Hashable) -> Study:
-    return Study.open(path)
+def _shared_study(path: Path, version: Hashable) -> BuiltStudy:
+    return BuiltStudy.open(path)
 
 
 @st.cache_resource(max_entries=4, show_spinner="Drawing the streets…")
-def _shared_basemap(_study: Study, path: Path, version: Hashable) -> Basemap:
+def _shared_basemap(_study: BuiltStudy, path: Path, version: Hashable) -> Basemap:
     return study_basemap(_study)
 
 

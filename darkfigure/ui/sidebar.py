@@ -1,13 +1,26 @@
-"""The filters and switches that every page shares."""
+"""What surrounds every page: the logo and margins, and the filters and switches that all pages share."""
+
+from pathlib import Path
 
 import streamlit as st
 
-from darkfigure.filters import Filters
-from darkfigure.preferences import load_preferences, set_map_tiles
+from darkfigure.store.preferences import load_preferences, set_map_tiles
+from darkfigure.study.filters import Filters
+from darkfigure.ui.markdown import literal
 from darkfigure.ui.session import cached, clear_filters, current_filters, current_study, pool_years
-from darkfigure.ui.text import literal
-from darkfigure.views.counts import types_present, year_span
+from darkfigure.views.overview import types_present, year_span
 from extraction.incident_types import TYPE_LABELS
+
+_ASSETS = Path(__file__).parent / "assets"
+_SIDEBAR_PIXELS = 250
+
+
+def dress_page() -> None:
+    """Call this before the menu, whose own icon would otherwise become the tab's."""
+    mark = _ASSETS / "mark.svg"
+    st.set_page_config(page_icon=mark, layout="wide", initial_sidebar_state=_SIDEBAR_PIXELS)
+    st.logo(_ASSETS / "logo.svg", icon_image=mark, size="large")
+    st.html(_ASSETS / "page.css")
 
 
 def show_sidebar() -> None:

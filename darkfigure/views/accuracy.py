@@ -6,7 +6,7 @@ import altair as alt
 import pandas as pd
 
 from darkfigure.views.finding import Finding
-from extraction.evaluation.results import WHOLE_ADDRESS, Counts, Evaluation, TopicResult
+from extraction.evaluation import WHOLE_ADDRESS, Counts, Evaluation, TopicResult
 from extraction.incident_types import TYPE_LABELS
 from geo.maps.palette import CATEGORIES, NEUTRAL
 

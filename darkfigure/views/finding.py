@@ -1,15 +1,47 @@
-"""One result, as both the pages and the report draw it."""
+"""One result, as both the pages and the report draw it, and small pieces of the sentences that views write."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING
+
+import numpy as np
+
+from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
 
 if TYPE_CHECKING:
     import pandas as pd
     from altair import TopLevelMixin
 
     from geo.maps.layers import MapView
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def type_names(kinds: Iterable[int]) -> str:
+    return listed([TYPE_LABELS[INCIDENT_TYPES[kind]].lower() for kind in kinds])
+
+
+def year_span(years: np.ndarray) -> str:
+    """Sorted years as runs of consecutive ones. Many runs are given by their outer ends."""
+    if not len(years):
+        return "undated"
+    runs = np.split(years, np.flatnonzero(np.diff(years) > 1) + 1)
+    return listed(
+        [f"{run[0]}–{run[-1]}" if len(run) > 1 else f"{run[0]}" for run in (runs if len(runs) < 4 else [years])]
+    )
+
+
+def rounded(value: float) -> str:
+    """Two or three figures, with no exponent."""
+    return f"{value:,.0f}" if abs(value) >= 10 else np.format_float_positional(value, 2, fractional=False, trim="-")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,15 +1,56 @@
-"""An article as HTML, with its addresses and date phrases highlighted, and as a table of what was found."""
+"""Stories with their addresses and dates marked: an incident's passages, and a whole article as HTML or a table."""
 
 from html import escape
+from typing import NamedTuple
 
 import pandas as pd
 
+from darkfigure.privacy import blank_units, hide_units
+from darkfigure.study.built import BuiltStudy
 from extraction.article import Article, Extraction, Mention
-from extraction.dates.days import publication_days
-from extraction.dates.phrases import find_readings
+from extraction.dates.phrases import find_readings, publication_days
 from extraction.incident_types import TYPE_LABELS
 from extraction.text import tidy
 from geo.maps.palette import MATCHED, NEWS, POLICE
+
+_CONTEXT = 260  # characters on each side of the sentence
+
+
+class Excerpt(NamedTuple):
+    headline: str
+    byline: str
+    url: str
+    before: str
+    sentence: tuple[str, str, str]  # up to the address, the address, and the rest
+    after: str
+    text: str  # the whole story
+
+
+def passages(study: BuiltStudy, incident_id: str, *, most: int) -> list[Excerpt]:
+    """One for each story, the lead first."""
+    incident, mentions = study.incident(incident_id), study.results.table("mentions")
+    scenes = mentions[mentions["incident"] == incident.name]
+    scenes = scenes.iloc[(scenes.index != incident["lead_mention"]).argsort(kind="stable")]
+    return [_passage(study, scene) for scene in scenes.drop_duplicates("article").head(most).to_dict("records")]
+
+
+def _passage(study: BuiltStudy, scene: dict) -> Excerpt:
+    article = study.articles().iloc[scene["article"]]
+    text = blank_units(study.article_text(scene["article"]))
+    start, end = scene["start"], scene["end"]
+    first, last = min(scene["sentence_start"], start), max(scene["sentence_end"], end)
+    before, after = text[max(0, first - _CONTEXT) : first], text[last : last + _CONTEXT]
+    parts = article["source"] or article["file"], article["published"]
+    return Excerpt(
+        headline=article["exact_headline"],
+        byline=hide_units(" · ".join(part for part in parts if isinstance(part, str) and part)),
+        url=hide_units(article["exact_url"]),
+        before="… " + before.partition(" ")[2] if first > _CONTEXT else before,
+        sentence=(text[first:start], text[start:end], text[end:last]),
+        after=after.rpartition(" ")[0] + " …" if last + _CONTEXT < len(text) else after,
+        text=text,
+    )
+
 
 ROLE_LABELS = {
     "incident": "Scene",

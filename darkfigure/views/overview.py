@@ -1,27 +1,113 @@
-"""The study at a glance: what became of the news incidents, both sources by year, and how much of each is placed."""
+"""The study at a glance: its counts, what became of the news incidents, and both sources by year."""
 
 import datetime as dt
+from dataclasses import dataclass
 
+import altair as alt
 import pandas as pd
 
-from darkfigure.coverage.model import union
-from darkfigure.filters import Filters
-from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, UNCLEAR, UNREPORTED
-from darkfigure.study import Study
-from darkfigure.views.counts import count_by_year
+from darkfigure.police.coverage import union
+from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, STATUS_LABELS, STATUS_MEANINGS, UNCLEAR, UNREPORTED
+from darkfigure.study.built import BuiltStudy
+from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding
-from darkfigure.views.incident_map import status_layers
-from darkfigure.views.overview_charts import (
-    COVERED,
-    ENOUGH_PLACED,
-    PARTLY_COVERED,
-    SOURCES,
-    UNCOVERED,
-    share_lines,
-    year_bars,
-)
-from extraction.incident_types import INCIDENT_TYPES
+from darkfigure.views.maps import status_layers
+from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
 from geo.maps.layers import MapView, Panel
+from geo.maps.palette import NEUTRAL, NEWS, POLICE
+
+
+@dataclass(frozen=True)
+class Headline:
+    label: str
+    count: int
+    meaning: str
+
+
+def year_span(study: BuiltStudy) -> tuple[int, int]:
+    """The first and last year of either source, or (0, 0) where nothing is dated."""
+    years = [frame["year"].dropna() for frame in (study.cases(), study.incidents())]
+    ends = [int(end) for column in years if len(column) for end in (column.min(), column.max())]
+    return min(ends, default=0), max(ends, default=0)
+
+
+def types_present(study: BuiltStudy) -> list[str]:
+    present = {*study.cases()["type"].unique(), *study.incidents()["type"].unique()}
+    return [kind for kind in TYPE_LABELS if kind in present]
+
+
+def headlines(study: BuiltStudy, filters: Filters) -> list[Headline]:
+    statuses = filters.apply(study.incidents())["status"]
+    return [
+        Headline(
+            "Police cases", int(filters.mask(study.cases()).sum()), "A case counts once, however many rows it has."
+        ),
+        Headline("News incidents", len(statuses), "Several stories of one incident count once."),
+        *(
+            Headline(STATUS_LABELS[status], int((statuses == status).sum()), STATUS_MEANINGS[status])
+            for status in (MATCHED, POSSIBLE, UNREPORTED)
+        ),
+    ]
+
+
+def describe_filters(filters: Filters) -> str:
+    years = "–".join(map(str, dict.fromkeys(filters.years))) if filters.years else "All years"
+    return f"{years} · {', '.join(TYPE_LABELS[kind] for kind in filters.types) or 'All types'}"
+
+
+def count_by_year(rows: pd.DataFrame, keep: object) -> pd.Series:
+    """How many of the rows that the mask keeps fall in each year. One column is copied, not the frame."""
+    return rows["year"][keep].dropna().astype("int16").value_counts().sort_index()
+
+
+ENOUGH_PLACED = 0.85
+SOURCES = {"News incidents": NEWS, "Police cases": POLICE}
+_SOURCE_COLOURS = alt.Scale(domain=list(SOURCES), range=list(SOURCES.values()))
+COVERED, PARTLY_COVERED, UNCOVERED = "Covered", "Partly covered", "Not covered by the police files"
+
+
+def _year_axis(years: pd.Series) -> alt.X:
+    span = list(range(int(years.min()), int(years.max()) + 1)) if len(years) else []
+    step = next((step for step in (1, 2, 5, 10) if len(span) <= 11 * step), 25)
+    axis = alt.Axis(labelAngle=0, values=[year for year in span if year % step == 0], ticks=False, labelPadding=6)
+    return alt.X("Year:O", title=None, axis=axis, scale=alt.Scale(domain=span, paddingInner=0))
+
+
+def year_bars(table: pd.DataFrame) -> alt.VConcatChart:
+    base = alt.Chart(table, height=165).encode(_year_axis(table["Year"]))
+    shades = alt.Scale(domain=[UNCOVERED, PARTLY_COVERED], range=[f"{NEUTRAL}40", f"{NEUTRAL}1c"])
+    legend = alt.Legend(orient="bottom", title=None, labelLimit=300, direction="vertical", symbolType="square")
+    shading = (
+        base.transform_filter(alt.datum.Coverage != COVERED)
+        .mark_rect()
+        .encode(alt.Color("Coverage:N", scale=shades, legend=legend if (table["Coverage"] != COVERED).any() else None))
+    )
+    charts = (
+        shading.properties(title=alt.Title(name, anchor="start", fontSize=13))
+        + base.mark_bar(color=colour, width=alt.RelativeBandSize(0.72)).encode(
+            alt.Y(f"{name}:Q", title=None, axis=alt.Axis(tickCount=4, tickMinStep=1, format=",d", minExtent=40)),
+            tooltip=["Year:O", alt.Tooltip(f"{name}:Q", format=","), "Coverage:N"],
+        )
+        for name, colour in SOURCES.items()
+        if name in table
+    )
+    return alt.vconcat(*charts, autosize={"type": "fit-x", "contains": "padding"})
+
+
+def share_lines(table: pd.DataFrame) -> alt.TopLevelMixin:
+    lines = (
+        alt.Chart(table)
+        .mark_line(point=True)
+        .encode(
+            _year_axis(table["Year"]),
+            alt.Y("Share:Q", title=None, axis=alt.Axis(format="%", tickCount=5), scale=alt.Scale(domain=[0, 1])),
+            alt.Color("Source:N", scale=_SOURCE_COLOURS, legend=alt.Legend(orient="bottom", title=None)),
+            tooltip=["Source:N", "Year:O", "Rows:Q", "Placed:Q", alt.Tooltip("Share:Q", format=".1%")],
+        )
+    )
+    enough = alt.Chart().mark_rule(strokeDash=[5, 4], color=NEUTRAL).encode(y=alt.datum(ENOUGH_PLACED))
+    return alt.layer(enough, lines, data=table.head(1), height=290)
+
 
 _FEW_COVERED = 0.25
 _NO_PROOF = "“No record found” means none in these files. It does not prove that nobody told the police."
@@ -34,7 +120,7 @@ _OUTCOMES = {
 }
 
 
-def poor_overlap(study: Study, filters: Filters) -> str | None:
+def poor_overlap(study: BuiltStudy, filters: Filters) -> str | None:
     """A plain statement of why little can be compared, or None where enough can."""
     news, records = study.summary.news, study.summary.records
     if not news.incidents:
@@ -53,7 +139,7 @@ def poor_overlap(study: Study, filters: Filters) -> str | None:
     )
 
 
-def outcomes(study: Study, filters: Filters, *, exact: bool = False) -> Finding:
+def outcomes(study: BuiltStudy, filters: Filters, *, exact: bool = False) -> Finding:
     title, incidents = "Incidents in the news", filters.apply(study.incidents())
     if incidents.empty:
         return Finding(title, "There are no news incidents of these years and types.", too_few=True)
@@ -69,7 +155,7 @@ def outcomes(study: Study, filters: Filters, *, exact: bool = False) -> Finding:
     return Finding(title, sentence, map=MapView([Panel("", layers)]) if layers else None, cautions=cautions)
 
 
-def incidents_by_year(study: Study, filters: Filters) -> Finding:
+def incidents_by_year(study: BuiltStudy, filters: Filters) -> Finding:
     frames = dict(zip(SOURCES, (study.incidents(), study.cases()), strict=True))
     counts = pd.DataFrame({name: count_by_year(rows, filters.mask(rows)) for name, rows in frames.items() if len(rows)})
     if counts.empty:
@@ -85,7 +171,7 @@ def incidents_by_year(study: Study, filters: Filters) -> Finding:
     return Finding("Year by year", sentence, chart=year_bars(table))
 
 
-def share_placed(study: Study, filters: Filters) -> Finding:
+def share_placed(study: BuiltStudy, filters: Filters) -> Finding:
     title, incidents, cases = "Share placed on the map", study.incidents(), study.cases()
     # A story from another town is not a failure to place.
     kept = (filters.mask(incidents) & ~incidents["elsewhere"].to_numpy(dtype=bool), filters.mask(cases))
@@ -107,7 +193,7 @@ def share_placed(study: Study, filters: Filters) -> Finding:
     return Finding(title, sentence, chart=share_lines(pd.concat(tables)), cautions=tuple(cautions))
 
 
-def _coverage_by_year(study: Study, filters: Filters, years: pd.Series) -> list[str]:
+def _coverage_by_year(study: BuiltStudy, filters: Filters, years: pd.Series) -> list[str]:
     spans = union(span for kind in filters.types or INCIDENT_TYPES for span in study.covered_spans(kind))
 
     def days(year: int) -> int:

@@ -2,13 +2,13 @@
 
 import pandas as pd
 
-from darkfigure.exports.incidents import incident_rows
-from darkfigure.exports.tables import export_table
-from darkfigure.filters import Filters
+from darkfigure.exports.catalogue import export_table
+from darkfigure.exports.study_tables import incident_rows
 from darkfigure.statuses import NOT_COVERED, POSSIBLE, STATUS_LABELS, STATUS_MEANINGS, UNCLEAR, UNREPORTED
-from darkfigure.study import Study
+from darkfigure.study.built import BuiltStudy
+from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding
-from darkfigure.views.incident_map import status_layers, when
+from darkfigure.views.maps import status_layers, when
 from extraction.incident_types import TYPE_LABELS
 from geo.maps.layers import MapView, Panel
 
@@ -16,7 +16,7 @@ TITLE = STATUS_LABELS[UNREPORTED]
 LEFT_OFF = (POSSIBLE, UNCLEAR, NOT_COVERED)
 
 
-def unreported_list(study: Study, filters: Filters, *, exact: bool = False) -> Finding:
+def unreported_list(study: BuiltStudy, filters: Filters, *, exact: bool = False) -> Finding:
     """The table holds the download's rows, newest first, and its index is the incidents' ids."""
     incidents = filters.apply(study.incidents())
     listed = incidents[incidents["status"] == UNREPORTED]
@@ -33,7 +33,7 @@ def unreported_list(study: Study, filters: Filters, *, exact: bool = False) -> F
     )
 
 
-def left_off_list(study: Study, filters: Filters, *, exact: bool = False) -> Finding:
+def left_off_list(study: BuiltStudy, filters: Filters, *, exact: bool = False) -> Finding:
     """The incidents that are neither matched nor listed, each with its reason."""
     incidents = filters.apply(study.incidents())
     rows = incident_rows(study, incidents[incidents["status"].isin(LEFT_OFF)], exact=exact).iloc[::-1]

@@ -1,12 +1,84 @@
-"""Find the phrases that name a day or a period, and read each against the day of publication."""
+"""Find the phrases that name a day or a period, and read each against the day of publication and against the others."""
 
+import calendar
 import re
 from collections.abc import Callable, Iterator, Sequence
+from datetime import date, timedelta
 from typing import NamedTuple
 
-from extraction.dates.days import Days, calendar_days, latest, latest_weekday, periods_ago
-from extraction.lexicon import MONTH_NAMES, MONTHS, WEEKDAYS
-from extraction.patterns import any_of
+from extraction.lexicon import MONTH_NAMES, MONTHS, WEEKDAYS, any_of
+
+_PUBLISHED = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
+_YEARS = range(1800, 2200)
+
+
+class Days(NamedTuple):
+    first: date
+    last: date
+
+    def shifted(self, days: int) -> "Days":
+        return Days(self.first + timedelta(days), self.last + timedelta(days))
+
+    @property
+    def day(self) -> date | None:
+        return self.first if self.first == self.last else None
+
+
+def publication_days(published: str | None) -> Days | None:
+    """From an ISO day, month or year."""
+    found = _PUBLISHED.match(published or "")
+    return calendar_days(*(int(part) for part in found.groups() if part)) if found else None
+
+
+def calendar_days(year: int, month: int | None = None, day: int | None = None) -> Days | None:
+    """A year, a month or a day; None if the calendar has no such thing."""
+    if year not in _YEARS:
+        return None
+    try:
+        if month is None:
+            return Days(date(year, 1, 1), date(year, 12, 31))
+        if day is None:
+            return Days(date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1]))
+        return Days(date(year, month, day), date(year, month, day))
+    except ValueError:
+        return None
+
+
+def latest(published: Days, month: int, day: int | None = None) -> Days | None:
+    """The last such month or day by publication. Stories are updated, so the day after it still counts."""
+    ends = []
+    for end in dict.fromkeys(published):
+        limit = end + timedelta(day is not None)
+        options = (calendar_days(year, month, day) for year in (limit.year, limit.year - 1))
+        if found := next((days for days in options if days and days.first <= limit), None):
+            ends.append(found)
+    return Days(ends[0].first, ends[-1].last) if ends else None
+
+
+def latest_weekday(published: Days, weekday: int) -> Days:
+    first, last = (end - timedelta((end.weekday() - weekday) % 7) for end in published)
+    return Days(first, last)
+
+
+def periods_ago(published: Days, unit: str, count: int) -> Days | None:
+    """The calendar week, weekend, month or year that many before publication; 0 is the current one."""
+    if unit == "day":
+        return published.shifted(-count)
+    if unit == "weekend":
+        saturday = latest_weekday(published, calendar.SATURDAY)
+        return Days(saturday.shifted(-1).first, saturday.shifted(1).last)
+    if unit == "week":
+        monday = latest_weekday(published, calendar.MONDAY).shifted(-7 * count)
+        return Days(monday.shifted(-1).first, monday.shifted(6).last)  # some start the week on Sunday
+    first, last = (_period_before(end, unit, count) for end in published)
+    return Days(first.first, last.last) if first and last else None
+
+
+def _period_before(day: date, unit: str, count: int) -> Days | None:
+    if unit == "year":
+        return calendar_days(day.year - count)
+    year, month = divmod(day.year * 12 + day.month - 1 - count, 12)
+    return calendar_days(year, month + 1)
 
 
 class Reading(NamedTuple):
@@ -192,3 +264,39 @@ def _relative(found: re.Match[str], earlier: Sequence[Reading]) -> Meanings:
 
 _MEANINGS: dict[str, Callable[[re.Match[str], Days | None], Meanings]] = dict.fromkeys(_RULES, _calendar)
 _MEANINGS |= {"weekday": _weekday, "near": _near, "period": _period, "season": _season, "ago": _ago}
+
+
+_RANGE_LINK = re.compile(r"\.?,? ?(?:-|to|and|through|until|or|into) ?(?:[\d: ]+[ap]\.?m\.?|noon|midnight|early)? ?")
+_RANGE_END = re.compile(r" ?(?:-|to|and|or|through) ?([0-3]?\d)\b(?!:| ?[ap]\.?m)")
+
+
+def with_years_stated(readings: list[Reading]) -> list[Reading]:
+    """A story that says "May 5, 2011" or "May 2011" once means that year by "May 5"."""
+    years = {
+        (r.days.first.month, r.days.first.day if r.is_day else None): r.days.first.year
+        for r in readings
+        if r.kind in ("full date", "full month") and r.days
+    }
+    return [_in_stated_year(reading, years) for reading in readings] if years else readings
+
+
+def end_of_range(text: str, readings: Sequence[Reading], index: int) -> date:
+    """The last day of "May 25 to 6 a.m. May 26" or "May 25-26", from the reading of its first."""
+    reading = readings[index]
+    assert reading.days
+    first = reading.days.first
+    for other in readings[index + 1 : index + 3]:
+        if other.days and other.days.day and _RANGE_LINK.fullmatch(text, reading.end, other.start):
+            return max(first, other.days.last)
+    if reading.kind == "date" and (end := _RANGE_END.match(text, reading.end)):
+        last = first + timedelta(max(0, int(end[1]) - first.day))
+        return last if last.month == first.month else first
+    return first
+
+
+def _in_stated_year(reading: Reading, years: dict[tuple[int, int | None], int]) -> Reading:
+    if reading.kind != "date" or not reading.days:
+        return reading
+    month, day = reading.days.last.month, reading.days.last.day
+    year = years.get((month, day)) or years.get((month, None))
+    return reading._replace(days=calendar_days(year, month, day) or reading.days) if year else reading

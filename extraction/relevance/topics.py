@@ -1,17 +1,150 @@
-"""Score articles from 0 to 1000 for each topic, and tell central from merely relevant."""
+"""Score articles from 0 to 1000 for each topic, from their words, and tell central from merely relevant."""
 
-from collections.abc import Sequence
+import math
+import re
+import string
+import unicodedata
+from collections import Counter
+from collections.abc import Collection, Sequence, Set
 from dataclasses import dataclass
-from itertools import compress, pairwise
+from functools import cache
+from itertools import chain, compress, pairwise
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import numpy as np
 
 from extraction.article import Article
 from extraction.model_files import model_path, open_arrays, pack_words, save_arrays, unpack_words
-from extraction.relevance.features import BUCKETS, Features, hashed_features
-from extraction.relevance.words import words_of
+
+_LEAD_WORDS = 60
+_LEAD_BYTES = 600
+_LAST_LATIN_LETTER = "\u024f"
+_FOREIGN = "\x01"
+_BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+_FOREIGN_WORD = re.compile(rf'(?<![^\s"])[^\s"{_FOREIGN}]*{_FOREIGN}[^\s"]*')
+_PUNCTUATION = string.punctuation.replace('"', "").encode()
+_ENTITY = re.compile(rb" ([A-Z][a-z]+(?: [A-Z][a-z]+)+)")
+
+
+class Words(NamedTuple):
+    whole: set[bytes]
+    lead: set[bytes]  # the headline and the opening
+    narration: set[bytes]  # outside quotation marks: the writer's own voice
+    entities: set[bytes]  # runs of capitalised words
+
+
+def words_of(article: Article) -> Words:
+    """Lower case, punctuation removed within words ("can't" is "cant"), and no word of another script."""
+    text = f"{article.title}\n{article.text}"
+    if not text.isascii():
+        text = _BEYOND_ASCII.sub(lambda found: _plain_form(found[0]), text)
+        if _FOREIGN in text:
+            text = _FOREIGN_WORD.sub(" ", text)
+    raw = text.encode()
+    parts = raw.lower().translate(None, _PUNCTUATION).split(b'"')
+    narration = set(b" ".join(parts[::2]).split())
+    return Words(
+        whole=narration.union(b" ".join(parts[1::2]).split()),
+        lead=set(b" ".join(parts)[:_LEAD_BYTES].split()[:_LEAD_WORDS]),
+        narration=narration,
+        entities={name.lower().removeprefix(b"the ") for name in _ENTITY.findall(raw)},
+    )
+
+
+@cache
+def _plain_form(character: str) -> str:
+    category = unicodedata.category(character)
+    if character in "“”«»":
+        return '"'
+    if category[0] == "L":
+        return character.lower() if character <= _LAST_LATIN_LETTER else _FOREIGN
+    return " " if category[0] == "Z" or character in "—–…•" else ""
+
+
+_CLASSES = {
+    "sexual": "rape raped rapes raping rapist rapists sexual sexually sodomy sodomized fondled fondling groped groping "
+    "groper molested molesting molestation defile indecent lewd peeping masturbating",
+    "homicide": "homicide homicides murder murdered murders killed killing killer slain slaying fatal fatally "
+    "manslaughter died dead autopsy coroner",
+    "assault": "wounded stabbed stabbing slashed punched beaten beating injured injuries battery nonlifethreatening "
+    "stable condition shot wound wounds hospital",
+    "robbery": "robbery robberies robbed robber robbers robbing mugged mugging mugger carjacked carjacking holdup "
+    "demanded gunpoint",
+    "burglary": "burglary burglaries burglar burglars burglarized breakin breakins intruder pried ransacked entry "
+    "broke broken entered",
+    "theft": "theft thefts stole stolen steal stealing thief thieves larceny shoplifting shoplifter",
+    "vehicle": "car cars vehicle vehicles suv truck van motorcycle keys ignition",
+    "vandalism": "vandalism vandalized vandal vandals graffiti spraypainted defaced smashed damaged mischief",
+    "arson": "arson arsons arsonist blaze flames firefighters ablaze torched accelerant molotov fires",
+    "weapons": "shots gunshots gunfire casings casing firearm handgun fired",
+    "police": "police detective detectives investigators investigator investigating investigation sgt capt lt "
+    "sergeant sheriff sheriffs deputies officers authorities spokesperson spokesman spokeswoman",
+    "suspect": "suspect suspects suspected assailant attacker perpetrator arrested arrest custody warrant dna "
+    "forensic description sketch fled wanted reward apprehended",
+    "court": "charged charges indicted indictment pleaded plea guilty sentenced sentencing arraigned jury trial "
+    "hearing prosecutors prosecutor prosecution defense testified bond bail jail judge counts",
+    "event": "occurred incident incidents attack attacks attacked assaulted abducted abduction allegedly reported "
+    "victim victims",
+    "day": "monday tuesday wednesday thursday friday saturday sunday yesterday jan feb aug sept oct nov dec pm morning",
+    "policy": "policy policies bill legislation awareness prevention education program programs culture survivors "
+    "advocacy issue issues discussion event organization council committee survey study research percent",
+    "opinion": "should must our we us my me ourselves column columnist opinion editorial perhaps simply why society "
+    "you your",
+    "attribution": "said according",
+}
+_CLASS_OF = {word.encode(): name for name, words in _CLASSES.items() for word in words.split()}
+_CUE_WORDS = frozenset(_CLASS_OF)
+_STEPS = (1, 2, 3, 5, 7)
+_REACHED = {
+    name: [[f"{name} {step}".encode() for step in _STEPS if step <= count] for count in range(len(words.split()) + 1)]
+    for name, words in _CLASSES.items()
+}
+
+
+def cue_features(words: Set[bytes]) -> list[bytes]:
+    """Binary features such as "court 3": at least three different words of that class."""
+    counts = Counter(map(_CLASS_OF.__getitem__, _CUE_WORDS & words))
+    return [feature for name, count in counts.items() for feature in _REACHED[name][count]]
+
+
+BUCKETS = 2**22
+_ZONES = 5
+_MULTIPLIER = np.uint64(int(2**64 / math.sqrt(math.pi)) | 1)
+_SHIFT = np.uint64(64 - int(math.log2(BUCKETS)))
+_LEAD_WEIGHT = 0.5
+_CUE_WEIGHT = 0.3
+
+
+class Features(NamedTuple):
+    """A sparse matrix, an entry at a time."""
+
+    articles: np.ndarray
+    buckets: np.ndarray
+    values: np.ndarray
+
+
+def hashed_features(batch: Sequence[Words], stop_words: Set[bytes], *, kept: Set[bytes] | None = None) -> Features:
+    """Words count once however often they occur, scaled so that a long article does not outscore a short one.
+
+    Training gives `kept`, so that other words and entities are dropped before they are hashed.
+    """
+    zones: list[Collection[bytes]] = []
+    values: list[float] = []
+    for words in batch:
+        whole, lead = words.whole - stop_words, words.lead - stop_words
+        scale = (len(whole) or 1) ** -0.5
+        values += (scale, _LEAD_WEIGHT * (len(lead) or 1) ** -0.5, scale, _CUE_WEIGHT, _CUE_WEIGHT)
+        zones += (zone if kept is None else zone & kept for zone in (whole, lead, words.entities))
+        zones += (cue_features(words.narration), cue_features(words.lead))
+    sizes = np.fromiter(map(len, zones), dtype=np.intp, count=len(zones))
+    numbers = np.fromiter(map(crc32, chain.from_iterable(zones)), dtype=np.uint64, count=sizes.sum())
+    articles, zone = np.divmod(np.repeat(np.arange(len(zones)), sizes), _ZONES)
+    # The paper's hash, the fractional part of a number times 1/sqrt(pi), in 64-bit fixed point.
+    buckets = ((numbers * np.uint64(_ZONES) + zone.astype(np.uint64)) * _MULTIPLIER) >> _SHIFT
+    return Features(articles, buckets.astype(np.intp), np.repeat(values, sizes))
+
 
 FILE = "topics.npz"
 NEUTRAL = 500  # the score of an article on the SVM's boundary, and the usual cutoff

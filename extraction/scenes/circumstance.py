@@ -2,8 +2,7 @@
 
 import re
 
-from extraction.scenes.document import Document, Place
-from extraction.scenes.setting import Setting
+from extraction.scenes.document import Document, Place, Setting
 
 _OFFICER = r"(?:officers?|deputy|deputies|troopers?|cops?|police)"
 _SHOT = r"(?:shot|killed|wounded|shoots?|kills?)"

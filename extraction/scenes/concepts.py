@@ -3,7 +3,7 @@
 import re
 from itertools import product
 
-from extraction.patterns import any_of
+from extraction.lexicon import any_of
 
 _WORDS = {
     "kill": "killed killing killings kills kill fatally fatal deadly slain slaying slayings slay gunned strangled",

@@ -10,8 +10,7 @@ from extraction.linear import Linear
 from extraction.model_files import model_path
 from extraction.scenes import day, role, scene_type, town
 from extraction.scenes.circumstance import circumstance_of
-from extraction.scenes.document import Document, Place
-from extraction.scenes.setting import Setting, setting_of
+from extraction.scenes.document import Document, Place, Setting, setting_of
 
 
 class _Scene(NamedTuple):
@@ -20,7 +19,7 @@ class _Scene(NamedTuple):
     place: Place
     setting: Setting
     dates: day.Dates
-    towns: town.Towns
+    towns: town.TownModel
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ class SceneModels:
         scenes = []
         for document, own in zip(documents, mentions, strict=True):
             if document.scenes:
-                dates, towns = day.Dates(document), town.Towns(document, self.plain_words)
+                dates, towns = day.Dates(document), town.TownModel(document, self.plain_words)
                 for place in document.scenes:
                     scenes.append(_Scene(own[place.index], document, place, setting_of(document, place), dates, towns))
         self._set_types(scenes)

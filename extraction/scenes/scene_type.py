@@ -6,8 +6,7 @@ from math import prod
 
 from extraction.linear import Features
 from extraction.scenes.concepts import FATAL
-from extraction.scenes.document import Document, Place, concepts_of, pairs
-from extraction.scenes.setting import Setting
+from extraction.scenes.document import Document, Place, Setting, concepts_of, pairs
 
 FILE = "types.npz"
 

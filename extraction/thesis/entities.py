@@ -9,9 +9,9 @@ from itertools import groupby
 
 import numpy as np
 
+from extraction.addresses.word_kinds import base_form, kind_of
 from extraction.lexicon import MONTHS, WEEKDAYS
 from extraction.linear import Features, Linear
-from extraction.word_kinds import base_form, kind_of
 
 FILE = "entities.npz"
 LEARNED_TYPES = ("none", "person", "location", "organization")

@@ -8,13 +8,13 @@ from typing import Protocol
 
 import numpy as np
 
+from extraction.addresses.spans import TAGS, retrieve
+from extraction.addresses.word_kinds import kind_of
 from extraction.linear import Linear
 from extraction.model_files import model_path
-from extraction.retrieval import TAGS, retrieve
 from extraction.text import Span
 from extraction.thesis import entities
-from extraction.thesis.features import Sentence, sentence_features
-from extraction.word_kinds import kind_of
+from extraction.thesis.word_features import Sentence, sentence_features
 
 _GAP = re.compile("(?<=[^O])O(?=[^O])")
 _STREET_KINDS = set("STWsPdDbRH")

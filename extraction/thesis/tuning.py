@@ -1,4 +1,4 @@
-"""Choose a model's settings by cross-validation, starting from the thesis's."""
+"""Choose a model's settings by cross-validation, and self-train it as Liao and Veeramachaneni do."""
 
 import random
 from collections.abc import Callable, Mapping, Sequence
@@ -7,11 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from extraction.addresses.spans import retrieve
 from extraction.labels import Passage
 from extraction.model_files import pack_words, save_arrays
-from extraction.retrieval import retrieve
-from extraction.thesis.sentences import ADDRESS_FREE, TaggedArticle, has_address, sample_sentences, tagged_articles
 from extraction.thesis.tagger import Model, StoredModel, load_entities, retrieve_runs, tag_sentences
+from extraction.thesis.word_features import (
+    ADDRESS_FREE,
+    Sentence,
+    TaggedArticle,
+    has_address,
+    sample_sentences,
+    tagged_articles,
+)
 
 FOLDS = 3
 
@@ -85,3 +92,29 @@ def _f1(model: Model, articles: Sequence[TaggedArticle]) -> float:
         wanted = set(retrieve(text, sentence.tokens, sentence.tags))
         right, total = right + len(found & wanted), total + len(found) + len(wanted)
     return 2 * right / max(total, 1)
+
+
+PARTITIONS = 40
+THRESHOLD = 0.6
+
+
+def self_train(
+    fit: Callable[[Sequence[Sentence]], StoredModel],
+    labelled: Sequence[Sentence],
+    unlabelled: Sequence[Sentence],
+    *,
+    address_free: float = ADDRESS_FREE,
+    partitions: int = PARTITIONS,
+    threshold: float = THRESHOLD,
+) -> StoredModel:
+    """Tag each partition in turn, add the sentences whose every tag is surer than `threshold`, and fit again."""
+    known = sample_sentences(labelled, address_free)
+    model = fit(known)
+    for number in range(partitions):
+        part = unlabelled[number::partitions]
+        tagged = zip(part, tag_sentences(model, part), strict=True)
+        sure = [sentence._replace(tags=tags) for sentence, (tags, sureness) in tagged if sureness > threshold]
+        if added := sample_sentences(sure, address_free):
+            known += added
+            model = fit(known)
+    return model

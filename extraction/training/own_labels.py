@@ -5,11 +5,10 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from extraction.evaluation.mentions import score_scenes, score_tagger
-from extraction.evaluation.results import WHOLE_ADDRESS, Counts
+from extraction.evaluation import WHOLE_ADDRESS, Counts, score_scenes, score_tagger
 from extraction.extractor import Extractor
 from extraction.labels import Passage
-from extraction.training.fit import fit_models
+from extraction.training.scene_models import fit_models
 
 _HELD_BACK_ONE_IN = 5
 _ENOUGH_ADDRESSES = 10

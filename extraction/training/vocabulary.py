@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from extraction.addresses.word_kinds import kind_of
 from extraction.article import Article
 from extraction.scenes.concepts import CONCEPTS
-from extraction.word_kinds import kind_of
 
 _WORD = re.compile(r"[A-Za-z]+")
 _BETWEEN_SPACES = re.compile(r"(?<= )[a-z]+(?=[,.]? )")

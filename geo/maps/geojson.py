@@ -9,8 +9,7 @@ import msgspec
 import numpy as np
 import shapely
 
-from geo.maps.layers import Layer, MapView, Points, Shapes, Surface
-from geo.maps.spots import UNITS_A_DEGREE, gather
+from geo.maps.layers import UNITS_A_DEGREE, Layer, MapView, Points, Shapes, Surface, gather
 
 BANDS = 10
 

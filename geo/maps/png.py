@@ -17,11 +17,21 @@ from matplotlib.patches import Patch
 from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
 from shapely.plotting import patch_from_polygon
 
-from geo.maps.basemap import Basemap
-from geo.maps.layers import Bounds, MapView, Panel, Points, Scale, Shapes, Surface
+from geo.maps.layers import (
+    UNITS_A_DEGREE,
+    Basemap,
+    Bounds,
+    MapView,
+    Panel,
+    Points,
+    Scale,
+    Shapes,
+    Surface,
+    gather,
+    mercator,
+    resample,
+)
 from geo.maps.palette import GROUNDS, RAMPS
-from geo.maps.raster import mercator, resample
-from geo.maps.spots import UNITS_A_DEGREE, gather
 
 DOTS_AN_INCH = 300
 WIDTH_INCHES = 9

@@ -9,7 +9,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
-from geo.stats.bandwidth import BLOCK_METRES
+from geo.stats.density import BLOCK_METRES
 
 NOISE = -1
 

@@ -11,8 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from geo.stats.density import gaussian, kernel_density, kernel_sum
-from geo.stats.grid import Grid
+from geo.stats.density import Grid, gaussian, kernel_density, kernel_sum
 from geo.stats.inference import SIGNIFICANCE
 
 SIMULATIONS = 99

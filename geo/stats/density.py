@@ -1,10 +1,106 @@
-"""Gaussian kernel density, corrected for the window's edge."""
+"""Gaussian kernel density on a square grid, with an automatic bandwidth and a correction for the window's edge."""
 
 from __future__ import annotations
 
-import numpy as np
+from dataclasses import dataclass
+from math import factorial
 
-from geo.stats.grid import Grid
+import numpy as np
+import shapely
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Surfaces are indexed [row, column], with row 0 in the south."""
+
+    x: np.ndarray  # cell centres
+    y: np.ndarray
+    inside: np.ndarray
+
+    @classmethod
+    def over(cls, window: shapely.Geometry, *, size: int = 512) -> Grid:
+        """Cover `window` with square cells, `size` of them along its longer side."""
+        west, south, east, north = window.bounds
+        cell = max(east - west, north - south) / size
+        x, y = (
+            low + cell * (0.5 + np.arange(max(2, int(np.ceil((high - low) / cell - 1e-6)))))
+            for low, high in ((west, east), (south, north))
+        )
+        shapely.prepare(window)
+        return cls(x, y, shapely.intersects_xy(window, x[None, :], y[:, None]))
+
+    @property
+    def cell(self) -> float:
+        return float(self.x[1] - self.x[0])
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float]:
+        half = self.cell / 2
+        return float(self.x[0] - half), float(self.y[0] - half), float(self.x[-1] + half), float(self.y[-1] + half)
+
+    def cell_of(self, x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The row and column nearest to each point."""
+        row = np.rint((y - self.y[0]) / self.cell).clip(0, len(self.y) - 1)
+        column = np.rint((x - self.x[0]) / self.cell).clip(0, len(self.x) - 1)
+        return row.astype(np.intp), column.astype(np.intp)
+
+    def peak(self, surface: np.ndarray) -> tuple[float, float]:
+        row, column = np.unravel_index(np.nanargmax(surface), surface.shape)
+        return float(self.x[column]), float(self.y[row])
+
+    def outline(self, surface: np.ndarray, level: float) -> shapely.Geometry:
+        """The part of the window where `surface` is above `level`."""
+        from contourpy import FillType, contour_generator
+
+        values = np.where(self.inside & np.isfinite(surface), surface, level - 1)
+        contours = contour_generator(self.x, self.y, values, fill_type=FillType.OuterOffset)
+        polygons = []
+        for points, offsets in zip(*contours.filled(level, np.inf), strict=True):
+            shell, *holes = np.split(np.asarray(points), np.asarray(offsets)[1:-1])
+            polygons.append(shapely.Polygon(shell, holes))
+        return shapely.MultiPolygon(polygons).simplify(self.cell / 2)
+
+
+BLOCK_METRES = 100.0
+
+_BINS = 128
+_STAGES = 2
+
+
+def automatic_bandwidth(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, maps: int = 1) -> float:
+    """The bandwidth with the least expected error, for points shared out among so many maps.
+
+    A rule of thumb would blur separate hot spots into one, and cross-validation collapses on tied blocks. This
+    measures how rough the pattern is, but never answers less than a block's length.
+    """
+    total = float(counts.sum())
+    if total < 2:
+        return BLOCK_METRES
+    spread = np.sqrt(np.trace(np.cov(x, y, aweights=counts, ddof=0)) / 2)
+    if spread < BLOCK_METRES:
+        return BLOCK_METRES
+    frequencies, power = _spectrum(x / spread, y / spread, counts / total)
+    # Roughness of each order sets the pilot bandwidth for the one below. The highest is taken from a normal curve.
+    roughness = _kernel_roughness(_STAGES + 2) / 2 ** (_STAGES + 3)
+    for order in range(_STAGES + 1, 1, -1):
+        pilot = (2 * _kernel_roughness(order) / (total * roughness)) ** (1 / (2 * order + 4))
+        roughness = float((power * frequencies**order * np.exp(-frequencies * pilot**2 / 2)).sum())
+    return max(BLOCK_METRES, float(spread * (2 * np.pi * roughness * total / maps) ** (-1 / 6)))
+
+
+def _kernel_roughness(order: int) -> float:
+    return 2**order * factorial(order) / (2 * np.pi)
+
+
+def _spectrum(x: np.ndarray, y: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Squared frequencies and the power at each, scaled so that a sum over them is an integral over the plane."""
+    cell = max(np.ptp(x), np.ptp(y)) / (_BINS - 1)
+    row, column = (np.rint((values - values.min()) / cell).astype(np.intp) for values in (y, x))
+    side = 2 * _BINS  # padded, because the transform wraps around
+    binned = np.bincount(row * side + column, shares, side * side).reshape(side, side)
+    squared = (2 * np.pi * np.fft.fftfreq(side, cell)) ** 2
+    return np.add.outer(squared, squared), np.abs(np.fft.fft2(binned)) ** 2 / (side * cell) ** 2
+
 
 # With five bins to a bandwidth, one point's surface is at worst 0.7% of its peak from the exact one.
 _BINS_PER_BANDWIDTH = 5

@@ -8,8 +8,8 @@ import pytest
 from playwright.sync_api import expect
 
 from darkfigure.app_files import app_root
-from darkfigure.build.changes import Changes
-from darkfigure.build.study import build_study
+from darkfigure.pipeline.build import build_study
+from darkfigure.pipeline.changes import Changes
 
 HOSTILE = "</script><img src=x onerror=top.ran=1> **b** `c` {{7*7}} $x$ ![i](//127.0.0.1/i) :red[r] :smile: a@b.org"
 STREET = "Script Img Src X Onerror"  # the address parser keeps only words

@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.browser import serving_dashboard
-from darkfigure.reviews import verdicts
+from darkfigure.study import reviewing
 from tests.reviewing import now, of, rebuilt, small_study, write_stories
 
 STORY = {
@@ -24,7 +24,7 @@ def served(browser, tmp_path_factory):
 def study(served):
     yield now(served[0])
     for verdict in served[0].review_store.verdicts():
-        verdicts.undo(served[0], verdict.id)
+        reviewing.undo(served[0], verdict.id)
 
 
 @pytest.fixture
@@ -60,7 +60,7 @@ def test_two_tabs_lose_no_verdict_and_each_click_stays_on_its_incident(tab, stud
     second.page.get_by_role("textbox", name="Note").fill("Another night")
     press(second, "None of these records", then="Saved.")
     incident = of(study, "n3")
-    assert [one.action for one in verdicts.history(now(study), incident.name)] == ["link", "no_record"]
+    assert [one.action for one in reviewing.history(now(study), incident.name)] == ["link", "no_record"]
     assert len(study.review_store.verdicts()) == 2
     assert "Someone else has reviewed it too" in second.text()
 

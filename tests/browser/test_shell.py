@@ -9,8 +9,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from darkfigure.build.changes import Changes
-from darkfigure.build.study import build_study
+from darkfigure.pipeline.build import build_study
+from darkfigure.pipeline.changes import Changes
 from tests import grid_town
 
 expect.set_options(timeout=60_000)

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from extraction.article import Article
+from extraction.errors import ExtractionError
 from extraction.extractor import Extractor
 from extraction.model_files import SHIPPED
-from geo.errors import InputError
 
 ROUND_UP = """MARLOW — Two people were killed and five wounded in shootings over the weekend, police said.
 
@@ -177,12 +177,12 @@ def test_a_models_folder_overrides_only_what_it_holds(extractor, tmp_path):
     shutil.copy(SHIPPED / "roles.npz", tmp_path)
     assert Extractor.load(tmp_path).fingerprint != extractor.fingerprint
     (tmp_path / "roles.npz").write_bytes(b"not a model")
-    with pytest.raises(InputError, match=r"roles\.npz"):
+    with pytest.raises(ExtractionError, match=r"roles\.npz"):
         Extractor.load(tmp_path)
 
 
 def test_an_unknown_tagger_is_refused_with_the_choices():
-    with pytest.raises(InputError, match="crf"):
+    with pytest.raises(ExtractionError, match="crf"):
         Extractor.load(tagger="nonsense")
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from extraction.labelled_file import read_labelled_file
-from geo.errors import InputError
+from extraction.errors import ExtractionError
+from extraction.labels import read_labelled_file
 from tests.invented_labels import write_rows
 
 TEXT = "Café raid on Alder Street today"
@@ -35,10 +35,10 @@ def test_a_file_may_hold_addresses_relevance_or_both(tmp_path):
 )
 def test_a_bad_label_is_refused_with_its_line_and_its_fix(tmp_path, fields, message):
     path = write_rows(tmp_path / "a.jsonl", [{"text": TEXT, "mentions": [GOOD]}, {"text": TEXT, **fields}])
-    with pytest.raises(InputError, match=rf"a\.jsonl, line 2: .*{message}"):
+    with pytest.raises(ExtractionError, match=rf"a\.jsonl, line 2: .*{message}"):
         read_labelled_file(path)
 
 
 def test_an_empty_file_is_refused(tmp_path):
-    with pytest.raises(InputError, match="no article"):
+    with pytest.raises(ExtractionError, match="no article"):
         read_labelled_file(write_rows(tmp_path / "a.jsonl", []))

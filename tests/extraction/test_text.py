@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from extraction.patterns import any_of
-from extraction.retrieval import retrieve, to_tags
-from extraction.screening import candidate_windows
+from extraction.addresses.spans import retrieve, to_tags
+from extraction.addresses.windows import candidate_windows
+from extraction.lexicon import any_of
 from extraction.text import sentences, tidy, tokenize
 
 PIECES = ["Alder", "St.", " ", "\n", "\r\n", "block", "400", "’", "[1]", "]", "**", "http://a.b", ".", "on", "é", "\0"]

@@ -3,19 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from darkfigure.readers.news.documents import Document
-from darkfigure.readers.news.exports import (
+from darkfigure.readers.news.documents import ParagraphFile
+from darkfigure.readers.news.published import date_line
+from darkfigure.readers.news.source import (
     COPYRIGHT,
     NOT_AN_ARTICLE,
+    Item,
+    NewsFile,
     check_count,
     join_body,
     one_line,
     position,
     split_after,
 )
-from darkfigure.readers.news.items import Item
-from darkfigure.readers.news.published import date_line
-from darkfigure.readers.news.source import NewsFile
 from extraction.article import Article
 
 _END = re.compile(r"(?:AN\s+)?(?:Do[ck]umento?|Документ|文件|文書)\s+([A-Za-z0-9]{5,14}\d{6}[A-Za-z0-9]{5,12})")
@@ -55,7 +55,7 @@ def read(file: NewsFile) -> Iterator[Item]:
     yield from check_count(file, announced=int(re.sub(r"\D", "", results[1])) if results else None, found=found)
 
 
-def _article(part: list[str], accession: str, document: Document) -> Article | None:
+def _article(part: list[str], accession: str, document: ParagraphFile) -> Article | None:
     counts = (at for at in range(len(part) - 1) if _WORD_COUNT.fullmatch(part[at]) and date_line(part[at + 1]))
     counted = next(counts, None)
     # Web news and pictures have no word count.
@@ -72,7 +72,7 @@ def _article(part: list[str], accession: str, document: Document) -> Article | N
     return Article(accession, title, date_line(part[dated]), join_body(below[start + 1 :]), "".join(below[:1]))
 
 
-def _title(lines: list[str], document: Document) -> str:
+def _title(lines: list[str], document: ParagraphFile) -> str:
     """Above the word count stand a section, the headline and a byline, and only the headline is always there."""
     if bold := [line for line in lines if line in document.headlines]:
         return one_line(max(bold[-2:], key=len))

@@ -6,12 +6,10 @@ from collections.abc import Iterator
 from typing import Any
 from xml.sax import SAXException
 
-from darkfigure.readers.news.exports import check_count, one_line
-from darkfigure.readers.news.items import Item
+from darkfigure.errors import InputError
 from darkfigure.readers.news.published import find_day
-from darkfigure.readers.news.source import NewsFile
+from darkfigure.readers.news.source import Item, NewsFile, check_count, one_line
 from extraction.article import Article
-from geo.errors import InputError
 
 _ROOT = re.compile(r"<(rss|(\w+:)?feed|rdf:rdf|html|!doctype html)[\s>]")
 
@@ -40,7 +38,7 @@ def read(file: NewsFile) -> Iterator[Item]:
 
 
 def _article(entry: Any, feed_title: str) -> Article:
-    from darkfigure.readers.news.markup import html_to_text
+    from darkfigure.readers.news.documents import html_to_text
 
     def text_of(part: Any) -> str:
         return part.get("value", "") if part.get("type") == "text/plain" else html_to_text(part.get("value", ""))

@@ -8,12 +8,10 @@ from typing import Any
 
 import msgspec
 
-from darkfigure.limits import MAX_ARTICLE_CHARACTERS
-from darkfigure.readers.news.fields import find_roles
-from darkfigure.readers.news.items import Item, Problem
-from darkfigure.readers.news.rows import Row, read_rows
-from darkfigure.readers.news.source import NewsFile
-from geo.errors import InputError
+from darkfigure.errors import InputError
+from darkfigure.readers.limits import MAX_ARTICLE_CHARACTERS
+from darkfigure.readers.news.news_rows import Row, find_roles, read_rows
+from darkfigure.readers.news.source import Item, NewsFile, Problem
 
 _LONGEST_LINE = 16 * MAX_ARTICLE_CHARACTERS
 _DEEPEST = 4

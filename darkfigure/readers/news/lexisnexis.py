@@ -3,11 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from darkfigure.readers.news.exports import COPYRIGHT, ERROR_NOTICE, NOT_AN_ARTICLE, check_count, one_line, position
-from darkfigure.readers.news.items import Item
-from darkfigure.readers.news.markup import html_to_text
+from darkfigure.readers.news.documents import html_to_text
 from darkfigure.readers.news.published import date_line, find_day
-from darkfigure.readers.news.source import NewsFile
+from darkfigure.readers.news.source import (
+    COPYRIGHT,
+    ERROR_NOTICE,
+    NOT_AN_ARTICLE,
+    Item,
+    NewsFile,
+    check_count,
+    one_line,
+    position,
+)
 from extraction.article import Article
 
 _COUNTER = re.compile(

@@ -3,20 +3,20 @@
 import re
 from collections.abc import Iterator
 
-from darkfigure.readers.news.documents import Document
-from darkfigure.readers.news.exports import (
+from darkfigure.readers.news.documents import ParagraphFile
+from darkfigure.readers.news.published import date_line, find_day
+from darkfigure.readers.news.source import (
     COPYRIGHT,
     ERROR_NOTICE,
     NOT_AN_ARTICLE,
+    Item,
+    NewsFile,
     check_count,
     join_body,
     one_line,
     position,
     split_after,
 )
-from darkfigure.readers.news.items import Item
-from darkfigure.readers.news.published import date_line, find_day
-from darkfigure.readers.news.source import NewsFile
 from extraction.article import Article
 
 _END = re.compile(r"(?i)End of Document|Ende des Dokuments|Fin du document|Fin del documento|Einde van( het)? document")
@@ -55,7 +55,7 @@ def read(file: NewsFile) -> Iterator[Item]:
     yield from check_count(file, announced=next(counts, None), found=found)
 
 
-def _article(part: list[str], document: Document) -> Article | None:
+def _article(part: list[str], document: ParagraphFile) -> Article | None:
     body = position(part, _BODY)
     before_body = part[:body]
     labels = (index for index, line in enumerate(before_body) if index and _opens_labels(line))
@@ -81,7 +81,7 @@ def _opens_labels(line: str) -> bool:
     return bool(_FIELD.match(line) or re.match(r"(Copyright|©)\s+(© ?)?\d{4}", line) or line.startswith("Load-Date"))
 
 
-def _title_and_source(lines: list[str], document: Document) -> tuple[str, str]:
+def _title_and_source(lines: list[str], document: ParagraphFile) -> tuple[str, str]:
     """`lines` end just above the date, and may begin with the cover or with a notice about another article."""
     lines = [line for line in lines if line in document.headlines or not ERROR_NOTICE.match(line)]
     if len(lines) < 2:
@@ -97,7 +97,7 @@ def _is_cover_line(line: str) -> bool:
     return bool(_JOB.match(line) or _COUNT.fullmatch(line) or line.startswith(("Client/Matter", "Search Terms")))
 
 
-def _title_position(lines: list[str], document: Document) -> int:
+def _title_position(lines: list[str], document: ParagraphFile) -> int:
     candidates = range(max(0, len(lines) - _LONGEST_HEADER), len(lines) - 1)
     listed = [one_line(entry[2])[:30] for line in lines if (entry := _LISTED.fullmatch(line))]
     for index in candidates:

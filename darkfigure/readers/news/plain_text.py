@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from darkfigure.readers.news.exports import join_body, one_line
-from darkfigure.readers.news.items import Item
+from darkfigure.errors import InputError
 from darkfigure.readers.news.published import DateField, date_line, find_day
-from darkfigure.readers.news.source import NewsFile
+from darkfigure.readers.news.source import Item, NewsFile, join_body, one_line
 from extraction.article import Article
-from geo.errors import InputError
 
 _TOP_LINES = 8
 _LABELLED = re.compile(r"(?i)(title|headline|date|published|posted|source|url|link)(?: on)?\s*:\s*(.+)")

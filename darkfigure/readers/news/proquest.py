@@ -3,10 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from darkfigure.readers.news.exports import NOT_AN_ARTICLE, check_count, join_body, one_line, position, split_after
-from darkfigure.readers.news.items import Item
 from darkfigure.readers.news.published import date_line, find_day
-from darkfigure.readers.news.source import NewsFile
+from darkfigure.readers.news.source import (
+    NOT_AN_ARTICLE,
+    Item,
+    NewsFile,
+    check_count,
+    join_body,
+    one_line,
+    position,
+    split_after,
+)
 from extraction.article import Article
 
 _LABELS = {

@@ -1,17 +1,64 @@
-"""One news file as the readers see it, and the interface that each reader module has."""
+"""One news file as the readers see it, the interface that each reader has, and what a reader yields."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Literal, Protocol
 
-from darkfigure.limits import MAX_DOCUMENT_BYTES
-from darkfigure.readers.news.items import Item, NewsOptions, Problem
-from geo.errors import InputError
+from msgspec import Struct
+
+from darkfigure.errors import InputError
+from darkfigure.readers.limits import MAX_DOCUMENT_BYTES
+from extraction.article import Article
 
 if TYPE_CHECKING:
-    from darkfigure.readers.news.documents import Document
+    from darkfigure.readers.news.documents import ParagraphFile
+
+
+class NewsOptions(Struct, frozen=True, kw_only=True):
+    """Answers to what a file may leave open."""
+
+    date_order: Literal["mdy", "dmy"] | None = None  # for dates such as 01/02/2024
+
+
+class Problem(Struct, frozen=True):
+    """Something to tell the user. `skipped` is true where an article, a row or a file was left out."""
+
+    file: str
+    where: str
+    message: str
+    skipped: bool
+
+    def __str__(self) -> str:
+        return f"{self.file}{', ' if self.where else ''}{self.where}: {self.message}"
+
+
+class TableIncident(Struct, frozen=True, kw_only=True):
+    """A row of a news table that lists incidents and has no text."""
+
+    id: str
+    address: str
+    date: str | None = None  # ISO day
+    time: str | None = None  # HH:MM
+    type: str = "other"
+    town: str | None = None
+    circumstance: str | None = None  # as in Mention, or "suspect_shot" where a table shows only a suspect hit
+    latitude: float | None = None
+    longitude: float | None = None
+    url: str = ""
+    extra: dict[str, str] = {}
+
+
+Item = Article | TableIncident | Problem
+
+
+def stable_id(parts: Iterable[str]) -> str:
+    """An id made from content alone, so that it survives renaming, reordering and exporting again."""
+    content = "\n".join(" ".join(part.split()) for part in parts)
+    return blake2b(content.encode(errors="replace"), digest_size=6).hexdigest()
 
 
 @dataclass
@@ -50,7 +97,7 @@ class NewsFile:
         return decode(self.data).replace("\r\n", "\n").replace("\r", "\n")
 
     @cached_property
-    def document(self) -> "Document":
+    def document(self) -> "ParagraphFile":
         from darkfigure.readers.news.documents import open_document
 
         return open_document(self)
@@ -69,3 +116,48 @@ class Reader(Protocol):
 
     def read(self, file: NewsFile) -> Iterator[Item]:
         """Yield a Problem for a broken article; raise InputError only where the rest of the file is lost."""
+
+
+COPYRIGHT = re.compile(r"(?i)copyright\b|©|\(c\) |.{0,120}(all rights reserved|alle rechte vorbehalten)")
+ERROR_NOTICE = re.compile(
+    r"(?i).{0,60}(error in this document|document (could ?n[o']t|cannot|can't) be|unable to (deliver|display|retrieve)"
+    r"|document is (no longer |not |un)available|error (has )?occurred)"
+)
+NOT_AN_ARTICLE = "it holds a notice or a fragment, not an article. Download it again."
+_SENTENCE_END = re.compile(r"""[.!?:]["'”’)]*$""")
+_ABBREVIATION = re.compile(r"\b([A-Z][a-z]{0,3}|[ap]\.m)\.$")
+
+
+def split_after(paragraphs: list[str], last: re.Pattern[str]) -> list[list[str]]:
+    """Each part ends with a paragraph that matches, except the final one, which holds what is left."""
+    parts: list[list[str]] = [[]]
+    for paragraph in paragraphs:
+        parts[-1].append(paragraph)
+        if last.fullmatch(paragraph):
+            parts.append([])
+    return parts
+
+
+def position(paragraphs: list[str], pattern: re.Pattern[str], *, start: int = 0) -> int | None:
+    return next((index for index in range(start, len(paragraphs)) if pattern.match(paragraphs[index])), None)
+
+
+def join_body(paragraphs: list[str], *, dateline: str = "") -> str:
+    """Lines that a page's width broke are joined again. The dateline leads, as in print: it names the town."""
+    width = max(map(len, paragraphs), default=0)
+    pieces = [f"{dateline} — "] if dateline and paragraphs else []
+    for line, following in zip(paragraphs, [*paragraphs[1:], ""], strict=False):
+        unfinished = not _SENTENCE_END.search(line[-8:]) or _ABBREVIATION.search(line[-8:])
+        wrapped = width <= 140 and unfinished and (len(line) > max(40, 0.8 * width) or following[:1].islower())
+        pieces += [line, " " if wrapped else "\n\n"]
+    return "".join(pieces).strip()
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def check_count(file: NewsFile, *, announced: int | None, found: int) -> Iterator[Problem]:
+    if announced is not None and announced != found:
+        advice = "If you downloaded it in parts, add the others; if not, download it again."
+        yield file.warn("", f"it announces {announced:,} articles and holds {found:,}. {advice}")

@@ -5,13 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from darkfigure.errors import InputError
 from darkfigure.privacy import headings_in_words
-from darkfigure.readers.news.fields import find_roles
-from darkfigure.readers.news.items import Item, Problem
+from darkfigure.readers.news.news_rows import Row, find_roles, first_filled, has_place, read_rows
 from darkfigure.readers.news.published import find_day
-from darkfigure.readers.news.rows import Row, first_filled, has_place, read_rows
-from darkfigure.readers.news.source import NewsFile
-from geo.errors import InputError
+from darkfigure.readers.news.source import Item, NewsFile, Problem
 
 if TYPE_CHECKING:
     import pyarrow as pa

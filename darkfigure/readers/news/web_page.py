@@ -8,15 +8,12 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from darkfigure.readers.news.documents import page_html
-from darkfigure.readers.news.exports import one_line
-from darkfigure.readers.news.items import Item
-from darkfigure.readers.news.markup import html_to_text, parse_html
+from darkfigure.errors import InputError
+from darkfigure.readers.news.documents import html_to_text, page_html, parse_html
 from darkfigure.readers.news.plain_text import date_near_top
 from darkfigure.readers.news.published import find_day
-from darkfigure.readers.news.source import NewsFile
+from darkfigure.readers.news.source import Item, NewsFile, one_line
 from extraction.article import Article
-from geo.errors import InputError
 
 _BYLINES = """(//h1)[last()]/following::*[self::time or contains(@class, 'date') or contains(@class, 'byline')
     or contains(@class, 'publish') or contains(@class, 'timestamp') or contains(@class, 'posted')][position() <= 3]"""

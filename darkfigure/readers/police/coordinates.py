@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from darkfigure.errors import InputError
 from darkfigure.readers.columns import Column, encode, parse_numbers
 from darkfigure.readers.police.layout import Layout
-from darkfigure.readers.police.towns import Town, find_town, towns_named_in
-from geo.errors import InputError
+from geo.gazetteer import Town, find_town, towns_named_in
 from geo.projection import metres_between
 
 POINT_PATTERN = r"(?P<first>-?\d+\.\d+)°?['\"]?(?:\s*[,;]\s*|\s+)(?:['\"]\w+['\"]: ?['\"]?)?(?P<second>-?\d+\.\d+)"

@@ -12,10 +12,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from darkfigure.limits import MAX_ARTICLE_CHARACTERS
-from darkfigure.readers.table_formats.grid import HEADER_SEARCH_ROWS, column_names, find_header, rows_to_table
+from darkfigure.errors import InputError
+from darkfigure.readers.limits import MAX_ARTICLE_CHARACTERS
+from darkfigure.readers.table_formats.cells import HEADER_SEARCH_ROWS, column_names, find_header, rows_to_table
 from darkfigure.readers.text import encoding_of
-from geo.errors import InputError
 
 TOO_MANY_CELLS = "more cells than the header has columns"
 _HEAD_ROWS = 6000

@@ -6,10 +6,10 @@ from typing import Any
 import msgspec
 import pyarrow as pa
 
-from darkfigure.readers.table_formats.grid import BATCH_ROWS, Loaded, cell_text
+from darkfigure.errors import InputError
+from darkfigure.readers.table_formats.cells import BATCH_ROWS, Loaded, cell_text
 from darkfigure.readers.table_formats.spatial import with_points
 from darkfigure.readers.text import decode
-from geo.errors import InputError
 
 _Row = dict[str, str]
 _LIST_KEYS = ("features", "data", "rows", "records", "results", "result", "value", "items")

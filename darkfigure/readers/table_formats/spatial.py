@@ -1,15 +1,19 @@
-"""Files whose rows have shapes: each shape becomes the two columns of a point."""
+"""Parquet, GeoParquet and other files whose rows may have shapes. Each shape becomes the two columns of a point."""
 
+import json
 import re
 import sqlite3
+from collections import Counter
+from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet
 
-from darkfigure.readers.table_formats.grid import Loaded
-from geo.errors import InputError
+from darkfigure.errors import InputError
+from darkfigure.readers.table_formats.cells import BATCH_ROWS, Loaded, TableFormat
 
 SHAPEFILE_MAGIC = b"\0\0\x27\x0a"
 SQLITE_MAGIC = b"SQLite format 3"
@@ -79,3 +83,29 @@ def _is_known(crs: str) -> bool:
         return pyproj.CRS(crs).geodetic_crs is not None
     except pyproj.exceptions.CRSError:
         return False
+
+
+class _Parquet:
+    def __init__(self, file: pyarrow.parquet.ParquetFile) -> None:
+        self._file = file
+
+    def head(self) -> pa.Table:
+        first = next(self._file.iter_batches(BATCH_ROWS), None)
+        return pa.Table.from_batches([first] if first else [], self._file.schema_arrow)
+
+    def read(self, columns: Sequence[str] | None, skipped: Counter[str]) -> pa.Table:
+        return self._file.read(columns)
+
+
+def open_parquet(path: Path) -> TableFormat:
+    file = pyarrow.parquet.ParquetFile(path)
+    described = (file.schema_arrow.metadata or {}).get(b"geo")
+    if not described:
+        return _Parquet(file)
+    import shapely
+
+    geo, table = json.loads(described), file.read()
+    column = geo["primary_column"]
+    crs = geo["columns"][column].get("crs")
+    shapes = shapely.from_wkb(table[column].to_numpy(), on_invalid="ignore")
+    return Loaded(with_points(table.drop_columns(column), shapes, json.dumps(crs) if crs else None))

@@ -7,7 +7,8 @@ from pathlib import Path
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
-from darkfigure.readers.table_formats.grid import (
+from darkfigure.errors import InputError
+from darkfigure.readers.table_formats.cells import (
     HEADER_SEARCH_ROWS,
     Loaded,
     cell_text,
@@ -16,7 +17,6 @@ from darkfigure.readers.table_formats.grid import (
     join_parts,
     rows_to_table,
 )
-from geo.errors import InputError
 
 
 def open_workbook(path: Path) -> Loaded:

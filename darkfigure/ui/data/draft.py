@@ -1,20 +1,22 @@
-"""What the user has set up on the Data page and not yet built. The study is untouched until they build."""
+"""What the user has set up on the Data page and not yet built, and the widgets that edit it in place."""
 
 import re
 import uuid
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import streamlit as st
 from msgspec.structs import replace
 
-from darkfigure.build.changes import Changes
+from darkfigure.pipeline.changes import Changes
 from darkfigure.readers.police.layout import Layout
-from darkfigure.sample import data_folder
-from darkfigure.settings import SINGLE_INPUTS, STUDY_FORMAT, Settings, load_settings
 from darkfigure.store.folder import StudyFolder
+from darkfigure.store.settings import SINGLE_INPUTS, STUDY_FORMAT, Settings, load_settings
+from darkfigure.study.sample import data_folder
 
 _EDITED_SETTINGS = ("city", "local_names", "tagger", "offence_types", "stand_ins")
 _SHAPEFILE_COMPANIONS = (".dbf", ".shx", ".prj", ".cpg", ".sbn", ".sbx", ".qix", ".qmd")
@@ -115,3 +117,24 @@ def free_folder(city: str) -> Path:
 def typed_path(text: str) -> Path:
     """File managers copy paths with quotation marks round them."""
     return Path(text.strip().strip("\"'")).expanduser().resolve()
+
+
+def bound_choice(
+    label: str, options: Mapping[Any, str], value: Any, change: Callable[[Any], None], *, key: str, **more: Any
+) -> None:
+    # With the value in the key, the widget follows a guess that changes under it.
+    key = f"{key} {value!r}"
+    values = list(options) if value in options else [*options, value]
+    st.selectbox(
+        label,
+        list(range(len(values))),
+        values.index(value),
+        lambda position: options.get(values[position], str(values[position])),
+        key=key,
+        on_change=lambda: change(values[st.session_state[key]]),
+        **more,
+    )
+
+
+def bound_text(label: str, value: str, change: Callable[[str], None], *, key: str, **more: Any) -> None:
+    st.text_input(label, value, key=key, on_change=lambda: change(st.session_state[key].strip()), **more)

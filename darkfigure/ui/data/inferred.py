@@ -8,15 +8,14 @@ import pandas as pd
 import streamlit as st
 from msgspec.structs import replace
 
-from darkfigure.coverage.model import CoverageEdit, FileCoverage, Span
-from darkfigure.records.summaries import StandIn
-from darkfigure.study import Study
-from darkfigure.ui.data import widgets
-from darkfigure.ui.data.draft import Draft, DraftFile
-from darkfigure.ui.text import literal
-from darkfigure.views.coverage import coverage_table
+from darkfigure.police.coverage import CoverageEdit, FileCoverage, Span
+from darkfigure.schema import StandIn
+from darkfigure.study.built import BuiltStudy
+from darkfigure.ui.data.draft import Draft, DraftFile, bound_choice
+from darkfigure.ui.markdown import literal
+from darkfigure.views.police_files import coverage_table
 from extraction.incident_types import TYPE_LABELS
-from geo.parse_address import parse_address
+from geo.addresses.parser import parse_address
 
 _EARLIEST, _LATEST = dt.date(1901, 1, 1), dt.date(2099, 12, 31)
 _AREAS = {None: "Work it out", "boundary": "The whole boundary", "records": "Only where it has records"}
@@ -47,7 +46,7 @@ def show_stand_ins(draft: Draft, found: list[StandIn]) -> None:
         st.text_input("Mark another block", key=f"{draft.key} mark", on_change=mark_typed, placeholder="600 Main St")
 
 
-def show_coverage(draft: Draft, study: Study) -> None:
+def show_coverage(draft: Draft, study: BuiltStudy) -> None:
     inferred = {coverage.file: coverage for coverage in study.coverage()}
     files = {file.path.name: file for file in draft.of_kind("police") if not file.is_new and file.path.name in inferred}
     if not files:
@@ -82,7 +81,7 @@ def _edit_coverage(draft: Draft, file: DraftFile, inferred: FileCoverage) -> Non
         value = getattr(edit, name) or day
         cell.date_input(label, value, _EARLIEST, _LATEST, key=f"{key} {name}", on_change=from_widget, args=(name,))
     with cells[2]:
-        widgets.choice("Area", _AREAS, edit.area, partial(change, "area"), key=f"{key} area")
+        bound_choice("Area", _AREAS, edit.area, partial(change, "area"), key=f"{key} area")
     covered = (
         [name for name, coverage in inferred.types.items() if coverage.spans] if edit.types is None else edit.types
     )

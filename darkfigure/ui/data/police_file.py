@@ -1,19 +1,22 @@
-"""How one police file is read, over a preview, with every guess open to correction."""
+"""How a police file is read, over a preview, and what its offences mean. Every guess is open to correction."""
 
+from collections.abc import Mapping
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from zoneinfo import available_timezones
 
+import pandas as pd
 import streamlit as st
 from msgspec.structs import replace
 
+from darkfigure.police.offences import classify_offence, kind_of
+from darkfigure.police.preview import Preview, preview_police
 from darkfigure.readers.police.layout import ROLE_LABELS, Layout
-from darkfigure.records.preview import Preview, preview_police
-from darkfigure.ui.data import widgets
-from darkfigure.ui.data.draft import Draft, DraftFile
+from darkfigure.ui.data.draft import Draft, DraftFile, bound_choice, bound_text
+from darkfigure.ui.markdown import literal
 from darkfigure.ui.messages import show_input_error
-from darkfigure.ui.text import literal
+from darkfigure.views.finding import counted
 from extraction.incident_types import TYPE_LABELS
 
 DATE_ORDERS = {
@@ -95,7 +98,7 @@ def _show_columns(preview: Preview, change: Any, key: str) -> None:
         for cell, role in zip(st.columns(4), roles[start : start + 4], strict=False):
             with cell:
                 value = getattr(preview.layout, role) or ""
-                widgets.choice(ROLE_LABELS[role], options, value, partial(change, role), key=f"{key} {role}")
+                bound_choice(ROLE_LABELS[role], options, value, partial(change, role), key=f"{key} {role}")
 
 
 def _show_formats(found: Layout, chosen: Layout, change: Any, key: str) -> None:
@@ -109,10 +112,10 @@ def _show_formats(found: Layout, chosen: Layout, change: Any, key: str) -> None:
     cells = iter(st.columns(4) + st.columns(4))
     for name, label, options in choices:
         with next(cells):
-            widgets.choice(label, options, getattr(found, name), partial(change, name), key=f"{key} {name}")
+            bound_choice(label, options, getattr(found, name), partial(change, name), key=f"{key} {name}")
     if found.x or found.point or found.crs or chosen.crs:
         with next(cells):
-            widgets.text(
+            bound_text(
                 "Coordinate system",
                 chosen.crs or "",
                 lambda code: change("crs", f"EPSG:{code}" if code.isdecimal() else code or None),
@@ -125,3 +128,47 @@ def _show_formats(found: Layout, chosen: Layout, change: Any, key: str) -> None:
 @cache
 def _time_zones() -> dict[Any, str]:
     return {name: name.replace("_", " ") for name in sorted(available_timezones()) if "/" in name}
+
+
+_SOURCES = {"rule": "Recognised", "chosen": "Set by you", "unmapped": "Not recognised"}
+_TYPES_BY_LABEL = {label: name for name, label in TYPE_LABELS.items()}
+
+
+def show_offences(draft: Draft, counts: Mapping[str, int]) -> None:
+    names = sorted(filter(None, counts), key=lambda name: (classify_offence(name) is not None, -counts[name], name))
+    if not names:
+        return
+    judged = [kind_of(name, draft.settings.offence_types) for name in names]
+    unmapped = sum(source == "unmapped" for _, source in judged)
+    key = f"{draft.key} offences {hash(tuple(names))}"
+
+    def remember() -> None:
+        edits = st.session_state[key]["edited_rows"].items()
+        chosen = {names[int(row)]: _TYPES_BY_LABEL[edit["Type"]] for row, edit in edits if edit.get("Type")}
+        draft.set(offence_types=draft.settings.offence_types | chosen)
+
+    label = f"Offences and their types: {counted(len(names), 'name')}, " + (
+        f"{unmapped:,} not recognised" if unmapped else "all typed"
+    )
+    with st.expander(label, key=f"{draft.key} offence table"):
+        st.caption(
+            "Double-click a type to change it. A name that is not recognised counts as Other, and is treated as "
+            "vague: a record with it near a story keeps that story from being listed as having no record."
+        )
+        table = pd.DataFrame(
+            {
+                "Offence": names,
+                "Rows": [counts[name] for name in names],
+                "Type": [TYPE_LABELS[kind.type] for kind, _ in judged],
+                "Vague": [kind.vague for kind, _ in judged],
+                "How": [_SOURCES[source] for _, source in judged],
+            }
+        )
+        st.data_editor(
+            table,
+            hide_index=True,
+            disabled=["Offence", "Rows", "Vague", "How"],
+            column_config={"Type": st.column_config.SelectboxColumn(options=list(_TYPES_BY_LABEL), required=True)},
+            key=key,
+            on_change=remember,
+        )

@@ -1,21 +1,93 @@
-"""One incident: what is said of it, the verdicts to choose from, and its story beside its nearest records."""
+"""One incident: its story beside its nearest records, the verdicts to choose from, and the form that corrects it."""
+
+import datetime as dt
+from html import escape
 
 import pandas as pd
 import streamlit as st
 
+from darkfigure.exports.disclosure import other_columns
 from darkfigure.privacy import hide_units
-from darkfigure.reviews import verdicts
-from darkfigure.reviews.nearest import nearest_records
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, STATUS_LABELS, UNCLEAR, UNREPORTED
-from darkfigure.ui.findings import show_map
-from darkfigure.ui.review.correction import show_correction
-from darkfigure.ui.review.desk import Desk
+from darkfigure.study import reviewing
+from darkfigure.study.built import BuiltStudy
+from darkfigure.study.nearest_records import nearest_records
+from darkfigure.ui.displays import show_map
+from darkfigure.ui.markdown import literal
 from darkfigure.ui.review.lists import show_history
-from darkfigure.ui.review.story import show_stories
-from darkfigure.ui.text import literal
-from darkfigure.views.incident_map import when
-from darkfigure.views.small_maps import case_map
-from extraction.incident_types import TYPE_LABELS
+from darkfigure.ui.review.position import Desk
+from darkfigure.views.maps import case_map, when
+from darkfigure.views.marked_text import Excerpt, passages
+from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
+
+_MOST_STORIES = 6
+_MOST_CHARACTERS = 20_000
+# See-through tints, which suit the light theme and the dark.
+_PASSAGE = (
+    '<p style="line-height: 1.6; overflow-wrap: anywhere"><span style="opacity: .7">{}</span>'
+    '<span style="background: #e08a1e2e">{}<mark style="background: #e08a1e80; color: inherit; font-weight: 600">{}'
+    '</mark>{}</span><span style="opacity: .7">{}</span></p>'
+)
+
+
+def show_stories(study: BuiltStudy, incident: pd.Series) -> None:
+    lead, *others = passages(study, incident["id"], most=_MOST_STORIES)
+    _show_passage(lead)
+    if incident["extra"]:
+        cells = other_columns(incident.to_frame().T, exact=True).iloc[0]
+        st.caption(" · ".join(literal(f"{name}: {cell}") for name, cell in cells.items() if cell))
+    else:
+        st.expander("The whole story", type="compact").text(lead.text[:_MOST_CHARACTERS])
+    if others:
+        with st.expander(f"Other stories of it: {len(incident['article_rows']) - 1:,}", type="compact"):
+            for passage in others:
+                _show_passage(passage)
+
+
+def _show_passage(passage: Excerpt) -> None:
+    with st.container(horizontal=True):
+        heading = f"**{literal(passage.headline or 'The story')}**  \n:small[{literal(passage.byline)}]"
+        st.markdown(heading, width="stretch")
+        if passage.url.lower().startswith(("http://", "https://")):
+            st.link_button("Open", passage.url, type="tertiary", icon=":material/open_in_new:")
+    st.html(_PASSAGE.format(*map(escape, (passage.before, *passage.sentence, passage.after))))
+
+
+def show_correction(desk: Desk, incident: pd.Series) -> None:
+    known = incident.where(incident.notna(), None)
+    shown = {
+        "address": known["exact_address"],
+        "date": dt.date.fromisoformat(known["date"]) if known["date"] else None,
+        "type": known["type"],
+        "town": known["town"] or "",
+        "is_crime": False,
+    }
+    # The keys change with each verdict, which closes the form and fills it afresh.
+    turn = len(reviewing.history(desk.study, incident.name))
+    keys = {name: desk.key(f"correct {name} {turn}") for name in shown}
+    sure_key = desk.key(f"correct sure {turn}")
+
+    def save() -> None:
+        typed = {name: st.session_state.get(key) for name, key in keys.items()}
+        typed = {name: value.strip() if isinstance(value, str) else value for name, value in typed.items()}
+        changes = {name: value for name, value in typed.items() if value and value != shown[name]}
+        if st.session_state.get(sure_key):
+            changes["type"] = typed["type"]
+        desk.give(reviewing.correct, **changes)
+
+    with st.popover("Correct", key=desk.key(f"correct {turn}")), st.form(desk.key(f"form {turn}"), border=False):
+        st.text_input("Address", shown["address"], key=keys["address"])
+        earliest = min(reviewing.EARLIEST_DAY, shown["date"] or reviewing.EARLIEST_DAY)
+        latest = max(reviewing.LATEST_DAY, shown["date"] or reviewing.LATEST_DAY)
+        st.date_input("Day", shown["date"], earliest, latest, key=keys["date"], format="YYYY-MM-DD")
+        st.selectbox("Type", INCIDENT_TYPES, INCIDENT_TYPES.index(shown["type"]), TYPE_LABELS.__getitem__, keys["type"])
+        if known["status"] == UNCLEAR:
+            st.checkbox("The story leaves no doubt about this type", key=sure_key)
+        st.text_input("Town", shown["town"], key=keys["town"])
+        if known["circumstance"]:
+            st.checkbox("It is a crime: no accident, suicide or police shooting", key=keys["is_crime"])
+        st.form_submit_button("Save and look again", on_click=save, type="primary")
+
 
 _BADGES = {MATCHED: "blue", POSSIBLE: "violet", UNREPORTED: "orange", NOT_COVERED: "gray", UNCLEAR: "gray"}
 
@@ -59,17 +131,21 @@ def _show_verdicts(desk: Desk, incident: pd.Series, records: pd.DataFrame) -> No
     with st.container(horizontal=True):
         # The commonest two have no hint: it would stay up after the click, over the next incident's reason.
         confirm = "Confirm record 1" if has_record else f"Confirm: {STATUS_LABELS[status].lower()}"
-        offer(confirm, verdicts.confirm, main=True)
+        offer(confirm, reviewing.confirm, main=True)
         if status in (MATCHED, POSSIBLE, UNCLEAR):
-            offer("None of these records", verdicts.no_record)
-        offer("Not an incident", verdicts.reject, hint="Reject it: the address is a home, a court or the like.")
-        offer("A repeat", verdicts.reject, hint="Reject it: another row tells of the same incident.", repeat=True)
+            offer("None of these records", reviewing.no_record)
+        offer("Not an incident", reviewing.reject, hint="Reject it: the address is a home, a court or the like.")
+        offer("A repeat", reviewing.reject, hint="Reject it: another row tells of the same incident.", repeat=True)
         show_correction(desk, incident)
     with st.container(horizontal=True):
         hint = "Note, saved with your verdict (optional)"
         st.text_input("Note", key=desk.key("note"), placeholder=hint, label_visibility="collapsed")
         st.button(
-            "Save the note alone", desk.key("save note"), on_click=desk.give, args=(verdicts.add_note,), type="tertiary"
+            "Save the note alone",
+            desk.key("save note"),
+            on_click=desk.give,
+            args=(reviewing.add_note,),
+            type="tertiary",
         )
 
 
@@ -86,10 +162,10 @@ def _show_records(desk: Desk, records: pd.DataFrame) -> None:
             if record["linked"]:
                 st.badge("Linked", color="blue")
             else:
-                st.button("Link", desk.key(f"link {row}"), on_click=desk.give, args=(verdicts.link, row))
+                st.button("Link", desk.key(f"link {row}"), on_click=desk.give, args=(reviewing.link, row))
 
     def link_typed() -> None:
-        desk.give(verdicts.link_by_id, st.session_state[desk.key("id")])
+        desk.give(reviewing.link_by_id, st.session_state[desk.key("id")])
 
     with st.expander("Link another record", type="compact"), st.form(desk.key("by id"), border=False):
         st.text_input("Its id, from the Records page", key=desk.key("id"))

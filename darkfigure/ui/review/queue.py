@@ -7,14 +7,14 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from darkfigure.filters import Filters
-from darkfigure.reviews.queue import DOUBTFUL_FIRST, review_queue
-from darkfigure.reviews.rejudge import load_linker
+from darkfigure.pipeline.relinking import load_linker
 from darkfigure.statuses import STATUS_LABELS
-from darkfigure.study import Study
+from darkfigure.study.built import BuiltStudy
+from darkfigure.study.filters import Filters
+from darkfigure.study.reviewing import DOUBTFUL_FIRST, review_queue
 from darkfigure.ui.messages import show_nothing
 from darkfigure.ui.review.case import show_case
-from darkfigure.ui.review.desk import Desk, go_to, show_last_verdict, show_problem
+from darkfigure.ui.review.position import Desk, go_to, show_last_verdict, show_problem
 from darkfigure.ui.session import cached
 
 _CHOICES = {
@@ -24,7 +24,7 @@ _CHOICES = {
 }
 
 
-def show_queue(study: Study, filters: Filters) -> None:
+def show_queue(study: BuiltStudy, filters: Filters) -> None:
     every = cached(review_queue, study, filters)
     with st.container(horizontal=True, vertical_alignment="center"):
         choice = st.selectbox(
@@ -77,6 +77,6 @@ def _show_steps(ids: pd.Series, current: str | None) -> str | None:
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
-def _load_linker_once(_study: Study, path: Path, build: str) -> None:
+def _load_linker_once(_study: BuiltStudy, path: Path, build: str) -> None:
     """While the reviewer reads the first story."""
     threading.Thread(target=load_linker, args=(_study.results,), daemon=True).start()

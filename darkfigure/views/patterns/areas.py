@@ -8,22 +8,20 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from darkfigure.filters import Filters
 from darkfigure.statuses import STATUS_LABELS, UNREPORTED
-from darkfigure.views.finding import Finding
-from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection
+from darkfigure.study.filters import Filters
+from darkfigure.views.finding import Finding, listed, rounded
+from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection, newsworthy_strata
 from darkfigure.views.patterns.sources import terrain_of
-from darkfigure.views.patterns.strata import newsworthy_strata
-from darkfigure.views.patterns.wording import listed, rounded
 from geo.maps import palette
 from geo.maps.layers import MapView, Panel, Scale, Shape, Shapes
-from geo.stats.bandwidth import BLOCK_METRES
+from geo.stats.density import BLOCK_METRES
 from geo.stats.inference import departures, share_interval, uneven
 
 if TYPE_CHECKING:
     from altair import TopLevelMixin
 
-    from darkfigure.study import Study
+    from darkfigure.study.built import BuiltStudy
 
 TITLE = "Area by area"
 SHARE, LOW, HIGH, VERDICT = "Made the news, %", "At least, %", "At most, %", "Coverage"
@@ -33,7 +31,7 @@ _VERDICTS = np.array(["As expected", "Higher", "Lower"])  # by the sign of the d
 _MOST_IN_CHART = 30
 
 
-def areas(study: Study, filters: Filters) -> Finding:
+def areas(study: BuiltStudy, filters: Filters) -> Finding:
     outlines = study.areas()
     if outlines is None:
         return Finding(TITLE, "This study has no areas. Add a file of neighbourhoods on the Data page to compare them.")

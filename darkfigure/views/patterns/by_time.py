@@ -8,17 +8,15 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 import pandas as pd
 
-from darkfigure.filters import Filters
+from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding
-from darkfigure.views.patterns.calendars import weekdays_of
-from darkfigure.views.patterns.periods import Periods, split_days
-from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection
-from darkfigure.views.patterns.small_multiples import draw_periods
-from darkfigure.views.patterns.sources import Source, SourceName, terrain_of
+from darkfigure.views.patterns.drawing import draw_periods
+from darkfigure.views.patterns.selection import FEWEST_POINTS, Periods, Selection, split_days
+from darkfigure.views.patterns.sources import Source, SourceName, terrain_of, weekdays_of
 from geo.stats.inference import uneven
 
 if TYPE_CHECKING:
-    from darkfigure.study import Study
+    from darkfigure.study.built import BuiltStudy
 
 Cycle = Literal["time of day", "weekday or weekend", "season"]
 
@@ -32,7 +30,7 @@ _FEWEST_FOR_HOURS = 50
 
 
 def by_time(
-    study: Study,
+    study: BuiltStudy,
     filters: Filters,
     *,
     cycle: Cycle = "time of day",
@@ -65,7 +63,7 @@ def by_time(
     return Finding(title, drawn.sentence, map=drawn.map, cautions=cautions, method=drawn.method)
 
 
-def hours_of_the_week(study: Study, filters: Filters, *, source: SourceName = "police") -> Finding:
+def hours_of_the_week(study: BuiltStudy, filters: Filters, *, source: SourceName = "police") -> Finding:
     import altair as alt
 
     selection = Selection.of(terrain_of(study).source(source), filters)

@@ -6,31 +6,35 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from darkfigure.filters import Filters
-from darkfigure.views.finding import Finding
-from darkfigure.views.patterns.drawing import Canvas, two_figures
-from darkfigure.views.patterns.periods import Periods, covered_years, halves, split_years
-from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection
-from darkfigure.views.patterns.small_multiples import draw_periods
+from darkfigure.study.filters import Filters
+from darkfigure.views.finding import Finding, rounded
+from darkfigure.views.patterns.drawing import Canvas, draw_periods, two_figures
+from darkfigure.views.patterns.selection import (
+    FEWEST_POINTS,
+    Periods,
+    Selection,
+    covered_years,
+    halves,
+    sites_of,
+    split_years,
+)
 from darkfigure.views.patterns.sources import SourceName, terrain_of
-from darkfigure.views.patterns.strata import sites_of
-from darkfigure.views.patterns.wording import rounded
 from geo.maps.layers import MapView, Panel, Scale
 from geo.stats.contrast import SIMULATIONS, rate_change
 
 if TYPE_CHECKING:
-    from darkfigure.study import Study
+    from darkfigure.study.built import BuiltStudy
 
 _MOST_PANELS, _MOST_FRAMES = 12, 30
 _ONE_YEAR = "Under these filters the {} cover one calendar year at most, so there is nothing to compare."
 
 
-def comparable_years(study: Study, filters: Filters, source: SourceName) -> list[int]:
+def comparable_years(study: BuiltStudy, filters: Filters, source: SourceName) -> list[int]:
     return covered_years(Selection.of(terrain_of(study).source(source), filters), filters).tolist()
 
 
 def by_year(
-    study: Study,
+    study: BuiltStudy,
     filters: Filters,
     *,
     source: SourceName = "police",
@@ -66,7 +70,7 @@ def by_year(
 
 
 def change_between_periods(
-    study: Study,
+    study: BuiltStudy,
     filters: Filters,
     *,
     source: SourceName = "police",

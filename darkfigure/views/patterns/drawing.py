@@ -1,4 +1,4 @@
-"""Statistics in metres, turned into map layers."""
+"""Statistics in metres, turned into map layers and into one small map for each period."""
 
 from __future__ import annotations
 
@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from darkfigure.views.patterns.selection import Selection
+from darkfigure.views.finding import rounded
+from darkfigure.views.patterns.selection import Periods, Selection
 from darkfigure.views.patterns.sources import Terrain
 from extraction.incident_types import TYPE_LABELS
-from geo.maps.layers import Points, Scale, Shape, Shapes, Surface
-from geo.stats.bandwidth import BLOCK_METRES, automatic_bandwidth
+from geo.maps.layers import MapView, Panel, Points, Scale, Shape, Shapes, Surface
 from geo.stats.contrast import Contrast
-from geo.stats.grid import Grid
+from geo.stats.density import BLOCK_METRES, Grid, automatic_bandwidth, kernel_density
+from geo.stats.inference import uneven
 
 _FAINT_PEAK = 1 / 3
 
@@ -94,3 +95,72 @@ def shared_scale(label: str, surfaces: Sequence[np.ndarray]) -> Scale:
     peaks = [np.nanmax(surface) for surface in surfaces]
     is_faint = any(0 < peak < _FAINT_PEAK * max(peaks) for peak in peaks)
     return Scale(label + " (uneven steps)" * is_faint, 0, two_figures(max(peaks)), square_root=is_faint)
+
+
+@dataclass(frozen=True)
+class Multiples:
+    map: MapView
+    sentence: str
+    method: str
+
+
+def draw_periods(
+    terrain: Terrain,
+    periods: Periods,
+    *,
+    bandwidth: float | None,
+    titles: list[str] | None = None,
+    slider: bool = False,
+    preposition: str = "in",
+) -> Multiples:
+    selection, names = periods.selection, periods.names
+    source, rows = selection.source, selection.placed
+    canvas = Canvas.fitting(terrain, selection, bandwidth=bandwidth, size=240, maps=len(names))
+    cells = periods.period[rows] * len(source.x) + source.block[rows]
+    rates = np.bincount(cells, periods.weights(rows), len(names) * len(source.x)).reshape(len(names), -1)
+    surfaces = [
+        kernel_density(canvas.grid, source.x[rate > 0], source.y[rate > 0], rate[rate > 0], bandwidth=canvas.bandwidth)
+        for rate in rates
+    ]
+    scale = shared_scale(f"{source.name} per km², as a yearly rate", surfaces)
+    titled = [
+        (f"{title} · {count:,}", surface)
+        for title, count, surface in zip(titles or names, periods.totals(rows), surfaces, strict=True)
+    ]
+    if slider:
+        panels = [Panel(selection.title, [canvas.surface(surface, scale, frame=title) for title, surface in titled])]
+    else:
+        panels = [Panel(title, [canvas.surface(surface, scale)]) for title, surface in titled]
+    return Multiples(
+        MapView(panels),
+        f"{_pace(periods, preposition)}; {_densest(canvas, periods, surfaces)}.",
+        f"{canvas.method} The maps share one scale. Each is divided by the time that the files cover in it, so a "
+        "short or partly covered period does not look quiet. The number by each name is its count on the map.",
+    )
+
+
+def _pace(periods: Periods, preposition: str) -> str:
+    # Rows with no place count here, or a year that was geocoded badly would look like a fall.
+    name, rows = periods.selection.source.name, np.flatnonzero(periods.selection.kept)
+    if not uneven(periods.totals(rows), periods.expected_shares()):
+        return f"{name} come at much the same rate in each period"
+    rates = periods.totals(rows, periods.weights(rows))
+    most, least = (f"{preposition} {periods.names[at]}".strip() for at in (rates.argmax(), rates.argmin()))
+    if not rates.min():
+        return f"{name} are most frequent {most}, and there are none {least}"
+    ratio = rates.max() / rates.min()
+    gap = f"at {rounded(ratio)} times" if ratio >= 2 else f"{ratio - 1:.0%} above"
+    lowest = f"the lowest rate ({periods.names[rates.argmin()]})" if len(rates) > 2 else f"the rate {least}"
+    return f"{name} are most frequent {most}, {gap} {lowest}"
+
+
+def _densest(canvas: Canvas, periods: Periods, surfaces: list[np.ndarray]) -> str:
+    whole = np.sum(surfaces, axis=0)
+    centre = np.array(canvas.grid.peak(whole))
+    near = (np.hypot(*(canvas.grid.peak(surface) - centre)) <= 2 * canvas.bandwidth for surface in surfaces)
+    staying = sum(near)
+    place = canvas.peak(periods.selection, whole)
+    if staying == len(surfaces):
+        return f"they are densest {place} in every map"
+    moved = len(surfaces) - staying
+    return f"overall they are densest {place}, but the busiest spot is elsewhere in {moved} of the {len(surfaces)} maps"

@@ -1,4 +1,4 @@
-"""A study's two sources as arrays in metres, prepared once so that a change of filter costs only a count by block."""
+"""A study's two sources as arrays in metres, each with the days on which it could have held each type of incident."""
 
 from __future__ import annotations
 
@@ -12,15 +12,79 @@ import numpy as np
 import pandas as pd
 import shapely
 
-from darkfigure.views.patterns.calendars import Calendar, news_calendar, police_calendar
 from extraction.incident_types import INCIDENT_TYPES
 from geo.maps import palette
 from geo.projection import Projection
-from geo.stats.bandwidth import BLOCK_METRES
-from geo.stats.grid import Grid
+from geo.stats.density import BLOCK_METRES, Grid
 
 if TYPE_CHECKING:
-    from darkfigure.study import Study
+    from darkfigure.study.built import BuiltStudy
+
+
+@dataclass(frozen=True, eq=False)
+class Calendar:
+    days: np.ndarray  # datetime64[D], consecutive
+    covered: np.ndarray  # [type, day]
+
+    @classmethod
+    def of_spans(cls, spans: list[np.ndarray]) -> Calendar:
+        """From each type's (first day, last day) pairs."""
+        ends = np.concatenate(spans)
+        days = np.arange(ends.min(), ends.max() + 1) if len(ends) else np.zeros(1, dtype="datetime64[D]")
+        covered = np.zeros((len(spans), len(days)), dtype=bool)
+        for kind, pairs in enumerate(spans):
+            for first, last in (pairs - days[0]).astype(int):
+                covered[kind, first : last + 1] = True
+        return cls(days, covered)
+
+    @property
+    def years(self) -> np.ndarray:
+        return years_of(self.days)
+
+    def position(self, moments: np.ndarray) -> np.ndarray:
+        """Where each moment's day is in `days`; -1 outside them, or for NaT."""
+        offset = (moments.astype("datetime64[D]") - self.days[0]).astype(np.int64)
+        return np.where((offset >= 0) & (offset < len(self.days)), offset, -1)
+
+    def covers_years(self, kinds: np.ndarray, years: np.ndarray) -> np.ndarray:
+        """For each type and year, whether any day of it is covered."""
+        own, starts = np.unique(self.years, return_index=True)
+        by_year = np.logical_or.reduceat(self.covered, starts, axis=1)
+        return (years >= own[0]) & (years <= own[-1]) & by_year[kinds, (years - own[0]).clip(0, len(own) - 1)]
+
+
+def years_of(days: np.ndarray) -> np.ndarray:
+    return days.astype("datetime64[Y]").astype(int) + 1970
+
+
+def weekdays_of(moments: np.ndarray) -> np.ndarray:
+    """Monday is 0."""
+    return (moments.astype("datetime64[D]").astype(np.int64) + 3) % 7
+
+
+def police_calendar(study: BuiltStudy) -> Calendar:
+    return Calendar.of_spans([_pairs(study.covered_spans(kind)) for kind in INCIDENT_TYPES])
+
+
+def news_calendar(study: BuiltStudy) -> Calendar:
+    """The years in which stories were published, from the first story to the last. An old case recalled adds none."""
+    incidents = study.incidents()
+    written = incidents["published"].astype("string").fillna(incidents["date"].astype("string")).dropna().str[:10]
+    # A story dated only by its year may be from any day of it.
+    first, last = (
+        pd.to_datetime(written.where(written.str.len() > 4, written + end), format="%Y-%m-%d", errors="coerce").dropna()
+        for end in ("-01-01", "-12-31")
+    )
+    spans = _pairs([(f"{year:04}-01-01", f"{year:04}-12-31") for year in first.dt.year.unique()])
+    if len(spans):
+        # Stories follow their incidents by a day or two.
+        spans = spans.clip(np.datetime64(first.min(), "D") - 2, np.datetime64(last.max(), "D"))
+    return Calendar.of_spans([spans] * len(INCIDENT_TYPES))
+
+
+def _pairs(spans: list) -> np.ndarray:
+    return np.array(spans, dtype="datetime64[D]").reshape(-1, 2)
+
 
 SourceName = Literal["police", "news"]
 UNPLACED, ELSEWHERE = -1, -2
@@ -72,12 +136,12 @@ class Terrain:
         return self._grids[size]
 
 
-def terrain_of(study: Study) -> Terrain:
+def terrain_of(study: BuiltStudy) -> Terrain:
     return _terrain(study, study.version)
 
 
 @lru_cache(maxsize=2)
-def _terrain(study: Study, version: Hashable) -> Terrain:
+def _terrain(study: BuiltStudy, version: Hashable) -> Terrain:
     outline = study.window()
     if outline is None or outline.is_empty:
         outline = shapely.box(0, 0, 0.01, 0.01)  # nothing is placed, and every view will say so

@@ -3,8 +3,8 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from darkfigure.cli import make_app
-from geo.errors import InputError
+from darkfigure.commands.cli import make_app
+from darkfigure.errors import InputError
 from tests.invented_labels import labelled_rows, subject_row, write_rows
 
 

@@ -6,13 +6,13 @@ import pytest
 from python_calamine import CalamineWorkbook
 from typer.testing import CliRunner
 
-from darkfigure.cli import make_app
+from darkfigure.commands.cli import make_app
+from darkfigure.errors import InputError
+from darkfigure.exports.catalogue import TABLES, export_table
 from darkfigure.exports.formats import MEDIA_TYPES, to_bytes
-from darkfigure.exports.tables import TABLES, export_table
-from darkfigure.filters import Filters
-from darkfigure.reviews import verdicts
-from extraction.labelled_file import read_labelled_file
-from geo.errors import InputError
+from darkfigure.study import reviewing
+from darkfigure.study.filters import Filters
+from extraction.labels import read_labelled_file
 from tests import grid_town
 from tests.reviewing import DAY, NEWS, POLICE, now, of, rebuilt, small_study, write_stories
 
@@ -51,8 +51,8 @@ def study(tmp_path_factory):
     news = [*NEWS, (DAY, "theft", "Cedar St"), (DAY, "theft", "9100 block of Cedar St"), (DAY, "theft", "Yew Rd")]
     table = grid_town.write_csv(folder / "879 Elder St.csv", TABLE_ROW, [TABLE_ROW.values()])
     study = rebuilt(small_study(folder, news, police), news=[write_stories(folder, STORIES), table])
-    verdicts.correct(study, of(study, STORIES[0]["id"])["id"], type="assault", note="1147 is by 1563, unit 93K")
-    verdicts.reject(study, of(study, "b")["id"])
+    reviewing.correct(study, of(study, STORIES[0]["id"])["id"], type="assault", note="1147 is by 1563, unit 93K")
+    reviewing.reject(study, of(study, "b")["id"])
     return now(study)
 
 

@@ -10,7 +10,7 @@ import pytest
 def serve(monkeypatch):
     """Start a loopback server. `answer(path, query)` gives a body, or (status, body, headers)."""
     monkeypatch.setattr("darkfigure.fetch.client.FIRST_WAIT_SECONDS", 0)
-    monkeypatch.setattr("geo.online.FIRST_WAIT_SECONDS", 0)
+    monkeypatch.setattr("geo.geocoding.online.FIRST_WAIT_SECONDS", 0)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     servers = []
 

@@ -3,8 +3,8 @@ import zipfile
 
 import pytest
 
+from darkfigure.errors import InputError
 from darkfigure.fetch.census import fetch_streets
-from geo.errors import InputError
 
 
 def archive():

@@ -8,7 +8,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from darkfigure.fetch import census
-from darkfigure.preferences import load_preferences
+from darkfigure.store.preferences import load_preferences
 
 
 def new_study():

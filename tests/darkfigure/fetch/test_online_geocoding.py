@@ -3,13 +3,14 @@ import time
 import pytest
 from typer.testing import CliRunner
 
-from darkfigure.cli import make_app
-from darkfigure.online_geocoding import choose_geocoder, online_rung
-from darkfigure.preferences import load_preferences, set_map_tiles
-from geo.errors import InputError
-from geo.geocoder import Geocoder
-from geo.parse_address import parse_address
-from geo.street_index import StreetIndex
+from darkfigure.commands.cli import make_app
+from darkfigure.errors import InputError
+from darkfigure.pipeline.online_geocoding import choose_geocoder, online_geocoder
+from darkfigure.store.preferences import load_preferences, set_map_tiles
+from geo.addresses.parser import parse_address
+from geo.errors import GeocodingError
+from geo.geocoding.geocoder import Geocoder
+from geo.geocoding.street_index import StreetIndex
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +40,7 @@ def arcgis(address, kind):
 
 
 def locate(*texts):
-    return Geocoder(StreetIndex(), online=online_rung("Marlow, MI")).locate_all(map(parse_address, texts))
+    return Geocoder(StreetIndex(), online=online_geocoder("Marlow, MI")).locate_all(map(parse_address, texts))
 
 
 @pytest.mark.parametrize(
@@ -75,7 +76,7 @@ def test_an_outage_is_an_error_and_the_next_run_resumes(serve):
 
     choose_geocoder("nominatim", serve(answer), seconds_between=0)
     texts = ["117 Alder St, Apt 4", "217 Alder St", "Alder and Birch", "317 Alder St"]
-    with pytest.raises(InputError, match="answers so far are kept"):
+    with pytest.raises(GeocodingError, match="answers so far are kept"):
         locate(*texts)
     assert sorted(set(asked)) == [f"{block} Alder St, Marlow, MI" for block in (100, 200, 300)]
     asked.clear()
@@ -104,9 +105,9 @@ def test_off_until_a_provider_and_its_address_are_named():
     set_map_tiles(True)
     assert isinstance(run("nominatim").exception, InputError)
     assert isinstance(run("atlas", "http://127.0.0.1").exception, InputError)
-    assert online_rung("Marlow") is None
+    assert online_geocoder("Marlow") is None
     assert "policies/nominatim" in run("nominatim", "http://127.0.0.1").stdout
     with pytest.raises(InputError, match="city"):
-        online_rung("")
+        online_geocoder("")
     assert "is off" in run("--off").stdout
-    assert (online_rung("Marlow"), load_preferences().map_tiles) == (None, True)
+    assert (online_geocoder("Marlow"), load_preferences().map_tiles) == (None, True)

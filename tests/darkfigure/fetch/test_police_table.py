@@ -3,10 +3,10 @@ import re
 import pytest
 from typer.testing import CliRunner
 
-from darkfigure.cli import make_app
+from darkfigure.commands.cli import make_app
+from darkfigure.errors import InputError
 from darkfigure.fetch.police_table import fetch_table
 from darkfigure.readers.tables import read_table
-from geo.errors import InputError
 
 ROWS = [
     {"id": str(n), "block": "1XX ALDER ST"} | ({"note": 'late, "odd"\ncolumn'} if n == 22 else {}) for n in range(25)

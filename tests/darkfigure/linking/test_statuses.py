@@ -2,9 +2,9 @@
 
 import pytest
 
-from darkfigure.build.changes import Changes
-from darkfigure.build.study import build_study
-from darkfigure.study import Study
+from darkfigure.pipeline.build import build_study
+from darkfigure.pipeline.changes import Changes
+from darkfigure.study.built import BuiltStudy
 from tests.grid_town import background, build, outcomes, write_police
 
 DAY, PLACE = "2020-06-10", "1012 Elder St"
@@ -94,4 +94,4 @@ def test_one_forces_file_does_not_cover_anothers_streets(tmp_path):
     study = build(tmp_path, news=[(DAY, "rape", "312 Ivy St")], rest=background(["Larceny"]), streets=[])
     others = [(day, offence, place.replace(" St", "wood Rd")) for day, offence, place in background(["Rape"], 300)]
     build_study(study.path, Changes(police=[write_police(tmp_path, others, "county.csv")]))
-    assert outcomes(Study.open(study.path))["n1"]["status"] == "not_covered"
+    assert outcomes(BuiltStudy.open(study.path))["n1"]["status"] == "not_covered"

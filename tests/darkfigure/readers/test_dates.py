@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from darkfigure.readers.dates import AmbiguousDatesError, parse_dates
-from darkfigure.readers.police.clock_column import parse_clock_column
+from darkfigure.readers.police.guessing import parse_clock_column
 
 FORMATS = [
     "%Y-%m-%d %H:%M",

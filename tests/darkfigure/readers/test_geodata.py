@@ -5,10 +5,10 @@ import geopandas as gpd
 import pytest
 import shapely
 
+from darkfigure.errors import InputError
 from darkfigure.readers.geodata import read_areas, read_boundary, read_places, read_street_index
-from geo.errors import InputError
-from geo.geocoder import Geocoder
-from geo.parse_address import parse_address
+from geo.addresses.parser import parse_address
+from geo.geocoding.geocoder import Geocoder
 
 ALDER = shapely.LineString([(-78.5, 38.0), (-78.498, 38.0)])
 BIRCH = shapely.LineString([(-78.499, 37.999), (-78.499, 38.001)])

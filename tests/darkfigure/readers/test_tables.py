@@ -15,10 +15,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from darkfigure.errors import InputError
 from darkfigure.readers.columns import parse_numbers
 from darkfigure.readers.tables import read_table
 from darkfigure.readers.text import decode
-from geo.errors import InputError
 
 ROWS = [{"id": "1", "kind": "Théft, minor", "block": "100 Alder St"}, {"id": "2", "kind": "Arson", "block": ""}]
 CSV = 'id,kind,block\n1,"Théft, minor",100 Alder St\n2,Arson,\n'

@@ -1,7 +1,7 @@
 import pytest
 
+from darkfigure.errors import InputError
 from darkfigure.readers.weather import read_weather
-from geo.errors import InputError
 
 
 def read(tmp_path, text):

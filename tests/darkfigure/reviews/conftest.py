@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from darkfigure.study import Study
+from darkfigure.study.built import BuiltStudy
 from tests.reviewing import small_study
 
 
@@ -13,4 +13,4 @@ def unreviewed(tmp_path_factory):
 
 @pytest.fixture
 def study(unreviewed, tmp_path):
-    return Study.open(shutil.copytree(unreviewed.path, tmp_path / "study"))
+    return BuiltStudy.open(shutil.copytree(unreviewed.path, tmp_path / "study"))

@@ -4,13 +4,13 @@ import io
 import pytest
 from typer.testing import CliRunner
 
-from darkfigure.cli import make_app
+from darkfigure.commands.cli import make_app
+from darkfigure.errors import InputError
+from darkfigure.exports.catalogue import export_table
 from darkfigure.exports.formats import to_bytes
-from darkfigure.exports.tables import export_table
-from darkfigure.filters import Filters
-from darkfigure.reviews import verdicts
 from darkfigure.reviews.replies import import_replies
-from geo.errors import InputError
+from darkfigure.study import reviewing
+from darkfigure.study.filters import Filters
 from tests.reviewing import now, of, rebuilt, write_stories
 
 REPLY = "Yes; see case #2020-001234,\nfiled “late”"
@@ -49,7 +49,7 @@ def test_replies_reach_the_notes_once_however_the_sheet_was_saved(study, tmp_pat
 
 
 def test_the_sheet_holds_no_notes_and_an_empty_reply(study):
-    verdicts.add_note(study, of(study, "n1")["id"], note="Our source is a neighbour")
+    reviewing.add_note(study, of(study, "n1")["id"], note="Our source is a neighbour")
     assert sheet(study)["reply"].tolist() == [""]
     assert b"neighbour" not in to_bytes(sheet(study), "csv")
 

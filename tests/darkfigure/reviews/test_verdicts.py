@@ -4,14 +4,14 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from msgspec.structs import replace
 
-from darkfigure.coverage.model import CoverageEdit
-from darkfigure.exports.tables import export_table
-from darkfigure.filters import Filters
-from darkfigure.reviews import verdicts
-from darkfigure.reviews.nearest import nearest_records
-from darkfigure.reviews.queue import review_queue
+from darkfigure.errors import InputError
+from darkfigure.exports.catalogue import export_table
+from darkfigure.police.coverage import CoverageEdit
 from darkfigure.store.results import shared_results
-from geo.errors import InputError
+from darkfigure.study import reviewing
+from darkfigure.study.filters import Filters
+from darkfigure.study.nearest_records import nearest_records
+from darkfigure.study.reviewing import review_queue
 from tests.reviewing import DAY, now, of, rebuilt, small_study
 
 
@@ -29,7 +29,7 @@ def test_doubtful_cases_come_first(study):
 
 
 def test_confirming_a_possible_record_links_it_everywhere_until_undone(study):
-    verdict = give(verdicts.confirm, study, "n3", note="Same victim")
+    verdict = give(reviewing.confirm, study, "n3", note="Same victim")
     assert of(study, "n3")[["status", "records", "reviewed", "note"]].tolist() == [
         "matched",
         ["R00002"],
@@ -39,13 +39,13 @@ def test_confirming_a_possible_record_links_it_everywhere_until_undone(study):
     assert now(study).version != study.version
     assert export_table(now(study), "police", Filters())["in_news"].tolist()[:3] == [True, True, False]
     assert "R00002" in export_table(now(study), "links", Filters()).query("linked")["record"].tolist()
-    verdicts.undo(study, verdict)
+    reviewing.undo(study, verdict)
     assert of(study, "n3")[["status", "reviewed", "note"]].tolist() == ["possible", False, ""]
 
 
 @pytest.mark.parametrize("article", ["n2", "n3"])
 def test_ruling_out_its_records_lists_a_covered_incident(study, article):
-    give(verdicts.no_record, study, article)
+    give(reviewing.no_record, study, article)
     assert sorted(listed(study)) == ["n1", article]
     assert of(study, article)["reviewed"]
     assert set(nearest_records(now(study), of(study, article)["id"])["why_not"]) == {"A reviewer ruled it out."}
@@ -53,7 +53,7 @@ def test_ruling_out_its_records_lists_a_covered_incident(study, article):
 
 @pytest.mark.parametrize("article", ["n4", "n5"])
 def test_no_record_leaves_what_the_files_cannot_cover(study, article):
-    give(verdicts.no_record, study, article)
+    give(reviewing.no_record, study, article)
     assert of(study, article)["status"] == "not_covered"
 
 
@@ -63,67 +63,67 @@ def test_ruling_out_the_record_of_an_uncovered_type_does_not_list_it(tmp_path):
         study, edit=lambda s: replace(s, police=(replace(s.police[0], coverage=CoverageEdit(types=("theft",))),))
     )
     assert of(study, "n1")["status"] == "matched"
-    give(verdicts.no_record, study, "n1")
+    give(reviewing.no_record, study, "n1")
     assert of(study, "n1")["status"] == "not_covered"
 
 
 def test_every_doubtful_record_must_be_seen_before_it_is_listed(tmp_path):
     masked = [(f"{DAY} {hour:02}:00", "Rape", "") for hour in range(8, 17)]
     study = small_study(tmp_path, [(DAY, "sexual", "1000 block of Elder St")], masked)
-    give(verdicts.no_record, study, "n1")
+    give(reviewing.no_record, study, "n1")
     assert of(study, "n1")[["status", "reviewed"]].tolist() == ["possible", False]
-    give(verdicts.no_record, study, "n1")
+    give(reviewing.no_record, study, "n1")
     assert listed(study) == ["n1"]
 
 
 def test_a_record_given_to_another_incident_sends_its_holder_back(study):
-    give(verdicts.link_by_id, study, "n1", " r00001 ")
+    give(reviewing.link_by_id, study, "n1", " r00001 ")
     assert of(study, "n1")[["status", "records"]].tolist() == ["matched", ["R00001"]]
     assert of(study, "n2")["status"] == "possible"
 
 
 def test_a_rejected_incident_leaves_every_table_and_can_be_restored(study):
     incident = of(study, "n1")
-    verdicts.reject(study, incident["id"])
-    verdicts.reject(study, incident["id"])  # from a second tab
+    reviewing.reject(study, incident["id"])
+    reviewing.reject(study, incident["id"])  # from a second tab
     assert listed(study) == []
     addresses = export_table(now(study), "addresses", Filters()).set_index("address")
     assert addresses.at["1000 block of Elder St", "role"] == "other"
-    verdicts.restore(now(study), incident.name)
+    reviewing.restore(now(study), incident.name)
     assert listed(study) == ["n1"]
 
 
 def test_a_correction_is_placed_and_linked_afresh(study):
     before = of(study, "n1")["latitude"]
-    give(verdicts.correct, study, "n1", address="1944 Ivy Street Apt 7", type="theft", note="1944 is a shop")
+    give(reviewing.correct, study, "n1", address="1944 Ivy Street Apt 7", type="theft", note="1944 is a shop")
     incident = export_table(now(study), "incidents", Filters(types=("theft",))).iloc[0]
     assert incident[["status", "records", "address"]].tolist() == ["matched", ["R00003"], "1900 block of Ivy St"]
     assert incident["note"] == "19XX is a shop"
     assert incident["latitude"] > before
-    give(verdicts.correct, study, "n1", date=dt.date(2009, 1, 1))
+    give(reviewing.correct, study, "n1", date=dt.date(2009, 1, 1))
     assert of(study, "n1")[["status", "year", "exact_address"]].tolist() == ["not_covered", 2009, "1944 Ivy St"]
 
 
 def test_correcting_the_address_keeps_the_other_town(study):
-    give(verdicts.correct, study, "n5", address="900 block of Elder St")
+    give(reviewing.correct, study, "n5", address="900 block of Elder St")
     assert of(study, "n5")["status"] == "not_covered"
-    give(verdicts.correct, study, "n5", town="Marlow")
+    give(reviewing.correct, study, "n5", town="Marlow")
     assert of(study, "n5")["status"] == "unreported"
 
 
 def test_a_correction_keeps_a_link_and_reopens_what_was_ruled_out(study):
-    give(verdicts.confirm, study, "n3")
-    give(verdicts.correct, study, "n3", address="1700 block of Juniper St")
+    give(reviewing.confirm, study, "n3")
+    give(reviewing.correct, study, "n3", address="1700 block of Juniper St")
     assert of(study, "n3")["records"] == ["R00002"] and of(study, "n3")["reviewed"]
-    give(verdicts.no_record, study, "n1")
-    give(verdicts.correct, study, "n1", address="1900 block of Ivy St", type="theft")
+    give(reviewing.no_record, study, "n1")
+    give(reviewing.correct, study, "n1", address="1900 block of Ivy St", type="theft")
     assert of(study, "n1")["records"] == ["R00003"]
 
 
 @pytest.mark.parametrize("change", [{}, {"address": "???"}, {"type": "piracy"}, {"date": dt.date(1, 1, 1)}])
 def test_a_bad_correction_is_refused_and_stores_nothing(study, change):
     with pytest.raises(InputError):
-        give(verdicts.correct, study, "n1", **change)
+        give(reviewing.correct, study, "n1", **change)
     assert study.review_store.verdicts() == []
 
 
@@ -137,15 +137,15 @@ def test_records_of_those_days_are_shown_where_none_was_weighed(study):
 def test_reviewers_working_together_lose_nothing(study):
     incident = of(study, "n1")["id"]
     with ThreadPoolExecutor(4) as pool:
-        list(pool.map(lambda number: verdicts.add_note(study, incident, note=f"note {number}"), range(24)))
+        list(pool.map(lambda number: reviewing.add_note(study, incident, note=f"note {number}"), range(24)))
     assert len(set(of(study, "n1")["note"].split(" | "))) == 24
 
 
 def test_a_reviewed_study_opens_again_without_the_linker(study, monkeypatch):
-    give(verdicts.no_record, study, "n2")
+    give(reviewing.no_record, study, "n2")
     before = export_table(now(study), "incidents", Filters())
     shared_results.cache_clear()
-    monkeypatch.delattr("darkfigure.build.linker.stored_linker")
+    monkeypatch.delattr("darkfigure.pipeline.link_stage.stored_linker")
     assert export_table(now(study), "incidents", Filters()).equals(before)
 
 

@@ -1,8 +1,8 @@
 import datetime as dt
 
-from darkfigure.build.changes import Changes
-from darkfigure.build.study import build_study
-from darkfigure.coverage.model import CoverageEdit
+from darkfigure.pipeline.build import build_study
+from darkfigure.pipeline.changes import Changes
+from darkfigure.police.coverage import CoverageEdit
 from darkfigure.ui.data.draft import Draft
 
 POLICE = b"date,type,address\n2020-01-31,Code 99,100 Alder St\n"

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from darkfigure.app_files import app_root
-from darkfigure.limits import MAX_FILE_BYTES
-from darkfigure.ui.text import literal
+from darkfigure.readers.limits import MAX_FILE_BYTES
+from darkfigure.ui.markdown import literal
 
 
 def test_the_server_is_private_by_default_and_takes_what_the_readers_take():

@@ -3,20 +3,19 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from darkfigure.build.changes import Changes
-from darkfigure.build.study import build_study
-from darkfigure.filters import Filters
-from darkfigure.report.document import write_report
-from darkfigure.sample import sample_study
-from darkfigure.study import Study
-from darkfigure.views.counts import headlines, year_span
-from darkfigure.views.overview import incidents_by_year, poor_overlap, share_placed
-from darkfigure.views.patterns.clusters import clusters
-from darkfigure.views.patterns.density_pair import density_pair
+from darkfigure.pipeline.build import build_study
+from darkfigure.pipeline.changes import Changes
+from darkfigure.study.built import BuiltStudy
+from darkfigure.study.filters import Filters
+from darkfigure.study.sample import sample_study
+from darkfigure.views.maps import record_map
+from darkfigure.views.overview import headlines, incidents_by_year, poor_overlap, share_placed, year_span
+from darkfigure.views.patterns.cluster_findings import clusters
+from darkfigure.views.patterns.density_findings import density_pair
 from darkfigure.views.patterns.drawing import shared_scale
-from darkfigure.views.record_map import record_map
+from darkfigure.views.report import write_report
 from darkfigure.views.unreported import left_off_list, unreported_list
-from geo.maps.payload import pack_view
+from geo.maps.html import pack_view
 
 POLICE = "id,date,offense,address\n" + "".join(
     f"{number * 100 + day},{2020 + number // 12}-{number % 12 + 1:02}-{day:02},Theft,{day}00 BLOCK QUILL ST\n"
@@ -30,7 +29,7 @@ def built(folder, **texts):
     for kind, text in texts.items():
         (folder / f"{kind}.csv").write_text(text)
     build_study(folder / "study", Changes(**{kind: [folder / f"{kind}.csv"] for kind in texts}))
-    return Study.open(folder / "study")
+    return BuiltStudy.open(folder / "study")
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +63,7 @@ def test_a_study_with_one_source_still_has_a_report(tmp_path, texts, lacking):
 
 
 def test_ten_visitors_at_once_get_what_each_would_alone():
-    study = Study.open(sample_study())
+    study = BuiltStudy.open(sample_study())
 
     def visit(first_year):
         views = (density_pair, clusters, unreported_list)

@@ -2,8 +2,8 @@ import datetime as dt
 
 import pytest
 
-from darkfigure.filters import Filters
-from darkfigure.views.record_search import search_records
+from darkfigure.study.filters import Filters
+from darkfigure.views.police_files import search_records
 from tests.reviewing import of, small_study
 
 THAT_DAY = (dt.date(2020, 6, 10),) * 2

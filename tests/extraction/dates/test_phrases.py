@@ -5,9 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction.dates.clock import clock_times
-from extraction.dates.days import publication_days
-from extraction.dates.phrases import find_readings
-from extraction.dates.reconcile import end_of_range, with_years_stated
+from extraction.dates.phrases import end_of_range, find_readings, publication_days, with_years_stated
 
 days = st.dates(date(1950, 1, 1), date(2090, 1, 1))
 PIECES = "Feb. May 29 30 31st 0 00 2016 , last this Monday night week weekend year ago 99 a in of / - 1/2 13/13 2/30/16"

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from extraction.article import Article
+from extraction.errors import ExtractionError
 from extraction.incident_types import INCIDENT_TYPES
-from extraction.relevance.own_topic import fit_own_topic, judgements
 from extraction.relevance.topics import Topics, to_scores, topic_file
-from geo.errors import InputError
+from extraction.training.topic_models import fit_own_topic, judgements
 from tests.invented_labels import FILLER, subject_row
 
 REPORT = (
@@ -94,11 +94,11 @@ def test_an_entity_is_told_from_its_words_apart(tmp_path):
 )
 def test_too_little_to_learn_from_is_refused(name, central, others, message):
     judged = judgements([(about("flood", number), "central") for number in range(central)], name)
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(ExtractionError, match=message):
         fit_own_topic(name, judged, [about("sport", number) for number in range(others)])
 
 
 def test_a_damaged_model_is_named(tmp_path):
     (tmp_path / topic_file("flood")).write_text("not arrays")
-    with pytest.raises(InputError, match=r"topic-flood\.npz"):
+    with pytest.raises(ExtractionError, match=r"topic-flood\.npz"):
         Topics.load(tmp_path)

@@ -3,9 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from extraction.article import Article
-from extraction.relevance.cues import cue_features
-from extraction.relevance.features import BUCKETS, hashed_features
-from extraction.relevance.words import words_of
+from extraction.relevance.topics import BUCKETS, cue_features, hashed_features, words_of
 
 
 def words(text, title=""):

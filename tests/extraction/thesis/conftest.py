@@ -1,6 +1,6 @@
 import pytest
 
-from extraction.labelled_file import read_labelled_file
+from extraction.labels import read_labelled_file
 from tests.invented_labels import labelled_rows, write_rows
 
 

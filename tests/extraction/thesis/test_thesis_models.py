@@ -3,18 +3,16 @@ import sys
 import numpy as np
 import pytest
 
+from extraction.addresses.spans import TAGS
+from extraction.addresses.taggers import fit_tagger, load_tagger, tagger_names
 from extraction.article import Article
-from extraction.retrieval import TAGS
-from extraction.taggers import fit_tagger, load_tagger, tagger_names
+from extraction.errors import ExtractionError
 from extraction.text import tokenize
-from extraction.thesis.chain import crfsuite_items, fit_chain, fit_crfsuite
-from extraction.thesis.features import sentence_features
-from extraction.thesis.self_training import self_train
-from extraction.thesis.sentences import has_address, sample_sentences, tagged_articles
+from extraction.thesis.classifiers import crfsuite_items, fit_chain, fit_crfsuite
 from extraction.thesis.tagger import retrieve_runs
-from extraction.thesis.tuning import Method, tune
-from extraction.training.everything import as_unlabelled
-from geo.errors import InputError
+from extraction.thesis.tuning import Method, self_train, tune
+from extraction.thesis.word_features import has_address, sample_sentences, sentence_features, tagged_articles
+from extraction.training.shipped import as_unlabelled
 
 TEXT = "A clerk was robbed at 73 North Walnut Road on Friday, police said. Nobody was hurt."
 
@@ -42,13 +40,13 @@ def test_a_tagger_is_fitted_to_a_folder_and_loaded_from_it(name, invented_passag
     assert found_by(load_tagger(name, tmp_path)) == ["73 North Walnut Road"]
     for path in tmp_path.iterdir():
         path.write_bytes(path.read_bytes()[:200])
-    with pytest.raises(InputError, match="Train it again"):
+    with pytest.raises(ExtractionError, match="Train it again"):
         load_tagger(name, tmp_path)
 
 
 def test_a_missing_xgboost_is_explained(monkeypatch):
     monkeypatch.setitem(sys.modules, "xgboost", None)
-    with pytest.raises(InputError, match="`xgboost` extra"):
+    with pytest.raises(ExtractionError, match="`xgboost` extra"):
         load_tagger("ensemble")
 
 
@@ -81,7 +79,7 @@ def test_self_training_adds_sure_sentences_a_partition_at_a_time(sentences, thre
 
 
 def test_self_training_asks_for_unlabelled_news(invented_passages, tmp_path):
-    with pytest.raises(InputError, match="--unlabelled"):
+    with pytest.raises(ExtractionError, match="--unlabelled"):
         fit_tagger("self_trained", invented_passages, tmp_path)
 
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from extraction.text import TOKEN, tidy, tokenize
 from extraction.thesis.entities import ENTITY_TYPES, entity_types
-from extraction.thesis.features import COLUMNS, FEATURES, VALUES, sentence_features
 from extraction.thesis.tagger import load_entities
+from extraction.thesis.word_features import COLUMNS, FEATURES, VALUES, sentence_features
 
 ENTITIES = load_entities(None)
 

@@ -3,21 +3,19 @@ import random
 import numpy as np
 import pytest
 
+from extraction.addresses.taggers import load_tagger
+from extraction.addresses.windows import TokenTable, Window
 from extraction.article import Article
+from extraction.errors import ExtractionError
 from extraction.extractor import Extractor
-from extraction.features import TokenTable, Window
 from extraction.labels import Passage
-from extraction.taggers import load_tagger
-from extraction.training.augment import Example, Swapper
-from extraction.training.corpus import Incident, Story
-from extraction.training.distant import distant_passages
-from extraction.training.fit import fit_models
-from extraction.training.fit_crf import crfsuite_items, fit_crf
-from extraction.training.fit_linear import Case, fit_linear
-from extraction.training.grammar import plain_passages
+from extraction.training.corpus import ArchivedIncident, Story, distant_passages
+from extraction.training.crf_model import Example, Swapper, crfsuite_items, fit_crf
 from extraction.training.invented import invented_passages
+from extraction.training.linear_fit import Case, fit_linear
+from extraction.training.scene_models import fit_models
+from extraction.training.shipped import plain_passages
 from extraction.training.vocabulary import likely_names, unlisted_words
-from geo.errors import InputError
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +43,7 @@ def test_fitting_is_repeatable_and_gives_working_models(passages, tmp_path):
 
 
 def test_labels_with_no_address_are_refused(tmp_path):
-    with pytest.raises(InputError, match="no address"):
+    with pytest.raises(ExtractionError, match="no address"):
         fit_models([Passage(Article("a", "", None, "Nothing here."), 0, 13, ())], tmp_path)
 
 
@@ -92,7 +90,9 @@ def test_a_database_row_labels_only_its_own_address():
         "A man, 30, of the 900 block of Osprey Road, was shot in the 400 block of Pell Street. He ran to Fenner Lane."
     )
     story = Story(
-        "shootings.jsonl", Article("a", "", None, text), Incident(date="May 2, 2016", address="412 Pell St", killed=1)
+        "shootings.jsonl",
+        Article("a", "", None, text),
+        ArchivedIncident(date="May 2, 2016", address="412 Pell St", killed=1),
     )
     labels = [passage.labels[0] for passage in distant_passages([story], load_tagger("crf"))]
     assert [(label.role, label.types) for label in labels] == [("home", None), ("incident", ("homicide",))]

@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 import shapely
 
-from geo.maps.basemap import make_basemap
-from geo.maps.layers import Scale, Surface
+from geo.maps.layers import Scale, Surface, make_basemap
 from geo.projection import Projection
 
 

@@ -8,13 +8,10 @@ import pytest
 import shapely
 from PIL import Image
 
-from geo.maps.basemap import MAX_VERTICES, make_basemap
 from geo.maps.geojson import map_geojson
-from geo.maps.html import map_page
-from geo.maps.layers import MapView, Panel, Points, Scale, Shape, Shapes
-from geo.maps.payload import pack_view
+from geo.maps.html import map_page, pack_view
+from geo.maps.layers import MAX_VERTICES, MapView, Panel, Points, Scale, Shape, Shapes, make_basemap, mercator, resample
 from geo.maps.png import map_png
-from geo.maps.raster import mercator, resample
 from geo.projection import metres_between
 
 HOSTILE = r"</script>{{7*7}} $\broken{$"

@@ -1,9 +1,8 @@
 import numpy as np
 import pandas as pd
 
-from geo.maps.layers import MapView, Panel, Points
-from geo.maps.payload import pack_view
-from geo.maps.spots import MAX_SPOTS, gather
+from geo.maps.html import pack_view
+from geo.maps.layers import MAX_SPOTS, MapView, Panel, Points, gather
 
 
 def points(rows):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from geo.stats.bandwidth import BLOCK_METRES, automatic_bandwidth
+from geo.stats.density import BLOCK_METRES, automatic_bandwidth
 
 
 def test_normal_points_get_the_known_best_bandwidth():

@@ -3,7 +3,7 @@ import pytest
 import shapely
 
 from geo.stats.contrast import Sites, rate_change, relative_risk
-from geo.stats.grid import Grid
+from geo.stats.density import Grid
 
 GRID = Grid.over(shapely.box(0, 0, 4000, 4000), size=48)
 SPOT = shapely.Point(1000, 1000)

@@ -4,8 +4,7 @@ import shapely
 from KDEpy import FFTKDE
 from scipy.stats import multivariate_normal
 
-from geo.stats.density import kernel_density, share_of_total
-from geo.stats.grid import Grid
+from geo.stats.density import Grid, kernel_density, share_of_total
 
 GRID = Grid.over(shapely.box(0, 0, 6000, 5000), size=120)
 

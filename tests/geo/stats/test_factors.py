@@ -4,8 +4,7 @@ from scipy import optimize, special
 from scipy.ndimage import gaussian_filter1d
 from sklearn.metrics import roc_auc_score
 
-from geo.stats.factors import area_under_curve, fit_factors
-from geo.stats.odds import Trials, odds_ratios
+from geo.stats.factors import Trials, area_under_curve, fit_factors, odds_ratios
 
 
 def simulate(slopes, *, periods=2, units=400, group_noise=0.0):

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 import shapely
 
-from geo.stats.hexagons import Hexagons
-from geo.stats.hot_spots import FADING, NEW, PERSISTENT, classify_hot_spots, gi_star
+from geo.stats.hot_spots import FADING, NEW, PERSISTENT, Hexagons, classify_hot_spots, gi_star
 
 WINDOW = shapely.box(0, 0, 4000, 4000)
 HEXAGONS = Hexagons.over(WINDOW, np.array([0.0]), np.array([0.0]), width=200)

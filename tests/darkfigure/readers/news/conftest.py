@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import docx
 import pytest
 
-from darkfigure.readers.news.items import NewsOptions, Problem, TableIncident
-from darkfigure.readers.news.read import read_news
+from darkfigure.readers.news.news_files import read_news
+from darkfigure.readers.news.source import NewsOptions, Problem, TableIncident
 from extraction.article import Article
 
 FIRST = "A shed was burned on Tuesday in the 300 block of Tallow Lane, the police said."

@@ -1,6 +1,6 @@
 import pytest
 
-from geo.errors import InputError
+from darkfigure.errors import InputError
 
 VENDORS = ["nexis", "lexisnexis", "factiva", "factiva with indexing", "proquest", "proquest in cells"]
 

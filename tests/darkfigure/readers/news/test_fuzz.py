@@ -11,8 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from darkfigure.errors import InputError
 from darkfigure.readers.news.published import DateField, date_line
-from geo.errors import InputError
 
 
 def check(read, name, content):

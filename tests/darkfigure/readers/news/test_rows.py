@@ -6,8 +6,8 @@ import sys
 import pytest
 import xlsxwriter
 
-from darkfigure.limits import MAX_ARTICLE_CHARACTERS
-from geo.errors import InputError
+from darkfigure.errors import InputError
+from darkfigure.readers.limits import MAX_ARTICLE_CHARACTERS
 
 ONE = {"id": " a1", "title": "Café fire", "published": "2020-03-04", "text": "  A café <br> burned.\r\n"}
 TWO = {"id": 2, "title": None, "published": 2019, "text": "A van was stolen."}
@@ -27,7 +27,7 @@ def test_json_lines_keep_id_and_text_as_they_are(read, encoding):
 def test_json_lines_load_no_heavy_library(tmp_path):
     (tmp_path / "news.jsonl").write_text(lines(ONE, TWO), encoding="utf8")
     code = (
-        "import sys, pathlib; from darkfigure.readers.news.read import read_news\n"
+        "import sys, pathlib; from darkfigure.readers.news.news_files import read_news\n"
         "assert len(list(read_news(pathlib.Path(sys.argv[1])))) == 2\n"
         "print({'pandas', 'pyarrow', 'numpy', 'lxml', 'dateparser'} & set(sys.modules))"
     )

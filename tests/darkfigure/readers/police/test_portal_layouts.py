@@ -10,8 +10,8 @@ import pyproj
 import pytest
 
 from darkfigure.readers.police.layout import Layout
-from darkfigure.readers.police.read import read_police
-from geo.parse_address import parse_address
+from darkfigure.readers.police.police_files import read_police
+from geo.addresses.parser import parse_address
 
 ZONE = ZoneInfo("America/Chicago")
 FEET = pyproj.Transformer.from_crs(4326, 2274, always_xy=True)

@@ -4,9 +4,9 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
+from darkfigure.errors import InputError
 from darkfigure.readers.police.layout import Layout
-from darkfigure.readers.police.read import read_police
-from geo.errors import InputError
+from darkfigure.readers.police.police_files import read_police
 
 
 @pytest.fixture

@@ -1,8 +1,7 @@
 import pytest
 
-from darkfigure.filters import Filters
-from darkfigure.views.patterns.clusters import clusters
-from darkfigure.views.patterns.hot_spots import hot_spots
+from darkfigure.study.filters import Filters
+from darkfigure.views.patterns.cluster_findings import clusters, hot_spots
 
 ALL = Filters()
 WEST, EAST, NORTH = (-1000, -1000), (1000, -1000), (1000, 1000)

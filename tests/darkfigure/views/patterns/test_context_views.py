@@ -1,10 +1,9 @@
 import numpy as np
 import pandas as pd
 
-from darkfigure.filters import Filters
+from darkfigure.study.filters import Filters
 from darkfigure.views.patterns.areas import areas
-from darkfigure.views.patterns.place_factors import place_factors
-from darkfigure.views.patterns.weather_factors import weather_factors
+from darkfigure.views.patterns.factor_findings import place_factors, weather_factors
 
 ALL = Filters()
 WEST, EAST = (-1000, 0), (1000, 0)

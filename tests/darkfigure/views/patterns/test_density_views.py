@@ -2,10 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from darkfigure.filters import Filters
-from darkfigure.views.analysis import analysis_findings
-from darkfigure.views.patterns.coverage_ratio import coverage_ratio, unreported_ratio
-from darkfigure.views.patterns.density_pair import density_pair
+from darkfigure.study.filters import Filters
+from darkfigure.views.patterns.density_findings import coverage_ratio, density_pair, unreported_ratio
+from darkfigure.views.report import analysis_findings
 
 ALL = Filters()
 WEST, EAST = (-1000, 0), (1000, 0)

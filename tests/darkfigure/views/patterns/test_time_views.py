@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from darkfigure.filters import Filters
+from darkfigure.study.filters import Filters
 from darkfigure.views.patterns.by_time import by_time, hours_of_the_week
 from darkfigure.views.patterns.by_year import by_year, change_between_periods
 

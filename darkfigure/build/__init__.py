@@ -1,1 +1,0 @@
-"""Turn the inputs of a study into its results, redoing only what has changed."""

@@ -1,1 +1,0 @@
-"""What each police file could hold: its area, period and types."""

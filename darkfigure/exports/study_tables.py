@@ -1,0 +1,189 @@
+"""The tables of articles, incidents, links and police records, and the sheet that goes to the police for comment."""
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from darkfigure.exports.disclosure import disclose, other_columns, rewrite
+from darkfigure.linking.weights import PlaceLevel
+from darkfigure.privacy import hide_house_numbers, hide_in_name, hide_units
+from darkfigure.statuses import MATCHED, STATUS_LABELS, STATUS_MEANINGS, UNREPORTED
+from darkfigure.study.built import BuiltStudy
+from darkfigure.study.filters import Filters
+from extraction.incident_types import TYPE_LABELS
+from geo.addresses.parser import parse_address
+
+_ARTICLE_COLUMNS = [
+    "id",
+    "headline",
+    "published",
+    "source",
+    "url",
+    "file",
+    "year",
+    "type",
+    "central",
+    "addresses",
+    "scenes",
+]
+_ARTICLE_COLUMNS += ["english", "repeat"]
+
+
+def articles(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
+    return article_rows(filters.apply(study.articles()), exact=exact)
+
+
+def article_rows(chosen: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
+    rows = disclose(chosen, _ARTICLE_COLUMNS, exact=exact)
+    if exact:
+        return rows.assign(**{name: rewrite(rows[name], hide_units) for name in ("id", "source", "url", "file")})
+    ids = pd.array(list(map(hide_in_name, rows["id"], chosen["house_numbers"])), dtype="str")
+    return rows.assign(id=ids, source=rewrite(rows["source"], hide_in_name), file=rewrite(rows["file"], hide_in_name))
+
+
+_INCIDENT_COLUMNS = [
+    "id",
+    "finding",
+    "status",
+    "date",
+    "date_from",
+    "date_to",
+    "time",
+    "year",
+    "type",
+    "address",
+    "town",
+]
+_INCIDENT_COLUMNS += [
+    "reason",
+    "records",
+    "headline",
+    "source",
+    "published",
+    "url",
+    "articles",
+    "latitude",
+    "longitude",
+]
+_INCIDENT_COLUMNS += ["precision", "reviewed", "note"]
+_TAKEN = {*_INCIDENT_COLUMNS, "sentence", "what_this_means"}
+
+
+def incidents(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
+    return incident_rows(study, filters.apply(study.incidents()), exact=exact)
+
+
+def unreported(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
+    every = study.incidents()
+    rows = incident_rows(study, filters.apply(every[every["status"] == UNREPORTED]), exact=exact)
+    return rows.drop(columns="records").assign(what_this_means=STATUS_MEANINGS[UNREPORTED])
+
+
+def incident_rows(study: BuiltStudy, chosen: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
+    chosen = chosen.sort_values(["date_to", "id"])
+    rows = disclose(chosen.assign(finding=chosen["status"].map(STATUS_LABELS)), _INCIDENT_COLUMNS, exact=exact)
+    rows["source"] = rewrite(rows["source"], hide_units if exact else hide_in_name)
+    if exact:
+        rows["url"] = rewrite(rows["url"], hide_units)
+        rows["articles"] = _lists([[hide_units(name) for name in names] for names in rows["articles"]], like=rows)
+        rows["sentence"] = _sentences(study, chosen)
+    else:
+        houses = _houses(study, chosen)
+        names = [[hide_in_name(name, own) for name in ids] for ids, own in zip(rows["articles"], houses, strict=True)]
+        rows["articles"] = _lists(names, like=rows)
+        rows["note"] = pd.array(list(map(hide_house_numbers, chosen["exact_note"], houses)), dtype="str")
+    extra = other_columns(chosen, exact=exact)
+    return rows.join(extra.rename(columns={name: f"{name} (news)" for name in extra if name.lower() in _TAKEN}))
+
+
+def _lists(lists: list[list[str]], *, like: pd.DataFrame) -> pd.Series:
+    return pd.Series(lists, index=like.index, dtype=object)
+
+
+def _houses(study: BuiltStudy, chosen: pd.DataFrame) -> list[set[int]]:
+    """For each incident, the house numbers in any of its stories or corrections."""
+    of_article = study.articles()["house_numbers"].to_numpy()
+    houses = [{int(number) for row in rows for number in of_article[row]} for rows in chosen["article_rows"]]
+    for own, row in zip(houses, chosen.index.tolist(), strict=True):
+        given = (parse_address(one.address) for one in study.reviewed.attached.get(row, ()) if one.address)
+        own.update(one.number for one in given if one and one.number is not None and not one.is_block)
+    return houses
+
+
+def _sentences(study: BuiltStudy, chosen: pd.DataFrame) -> pd.Series:
+    leads = study.results.table("mentions").take(chosen["lead_mention"]).set_axis(chosen.index).sort_values("article")
+    spans = zip(leads["article"], leads["sentence_start"], leads["sentence_end"], strict=True)
+    sentences = [hide_units(" ".join(study.article_text(article)[start:end].split())) for article, start, end in spans]
+    return pd.Series(sentences, index=leads.index, dtype="str")
+
+
+REFERENCE_PREFIX = "DF-"  # also stops a spreadsheet from reading the reference as a number or a date
+SHEET_COLUMNS = ["reference", "date", "last_possible_date", "time", "type", "address", "town", "headline", "source"]
+SHEET_COLUMNS += ["url", "latitude", "longitude", "question", "reply"]
+_QUESTION = "We found no matching record in your published files. Do you hold one, and under what number?"
+
+
+def comment_sheet(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
+    rows = unreported(study, filters, exact=exact)
+    return rows.assign(
+        reference=REFERENCE_PREFIX + rows["id"],
+        date=rows["date_from"],
+        last_possible_date=rows["date_to"].where(rows["date"].isna()),
+        type=rows["type"].map(TYPE_LABELS).astype("str"),
+        question=_QUESTION,
+        reply="",
+    )[SHEET_COLUMNS]
+
+
+def links(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
+    incidents = filters.apply(study.incidents())
+    pairs = study.links()[study.links()["incident"].isin(incidents.index)]
+    held = incidents["record_rows"][incidents["status"] == MATCHED].map(lambda rows: rows[0])
+    cases = study.results.record_column("case_number").to_numpy()
+    held_case = pd.Series(cases[held.to_numpy(dtype=int)], index=held.index).reindex(pairs["incident"])
+    return pd.DataFrame(
+        {
+            "incident": incidents["id"].loc[pairs["incident"]].array,
+            "record": study.results.record_column("id").take(pairs["row"]).array,
+            "linked": held_case.to_numpy() == cases[pairs["row"]],
+            "place": pairs["place"].map({place.value: place.name.lower() for place in PlaceLevel}).array,
+            # An exact distance from a known record would give away where on its block a house is.
+            "metres": (pairs["metres"].round() if exact else pairs["metres"].round(-2)).array,
+            "street_similarity": pairs["street_similarity"].round(2).array,
+            "days_later": pairs["days_later"].array,
+            "minutes_later": pairs["minutes_later"].array,
+            "type": pairs["kind"].array,
+            "odds": pairs["odds"].round(3).array,
+        }
+    )
+
+
+_POLICE_COLUMNS = [
+    "id",
+    "date",
+    "type",
+    "offence",
+    "address",
+    "latitude",
+    "longitude",
+    "precision",
+    "stand_in",
+    "in_news",
+]
+_POLICE_COLUMNS += ["case", "file"]
+
+
+def police(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
+    return police_rows(study, filters.apply(study.records()), exact=exact)
+
+
+def police_rows(study: BuiltStudy, chosen: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
+    stamps = pa.array(chosen["date"]).cast(pa.timestamp("s")).cast(pa.string())
+    dates = pc.if_else(
+        pa.array(chosen["has_time"]), pc.replace_substring(stamps, " ", "T"), pc.utf8_slice_codeunits(stamps, 0, 10)
+    )
+    in_news = study.cases()["in_news"].to_numpy()[chosen["case_number"]]
+    rows = disclose(chosen.assign(date=pd.array(dates, dtype="str"), in_news=in_news), _POLICE_COLUMNS, exact=exact)
+    # Some files describe the offence in free text.
+    offences = rewrite(rows["offence"], hide_units if exact else hide_house_numbers)
+    return rows.assign(offence=offences, file=rewrite(rows["file"], hide_units if exact else hide_in_name))

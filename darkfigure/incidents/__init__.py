@@ -1,0 +1,1 @@
+"""From mentions to scenes, and from scenes to incidents."""

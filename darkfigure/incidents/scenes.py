@@ -1,0 +1,154 @@
+"""A scene is one mention of where an incident happened. An incident is all the scenes that tell of it."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from typing import TypeVar
+
+from msgspec import Struct
+
+from geo.addresses.address import Address
+from geo.geocoding.location import Location
+
+LONGEST_LOOK_BACK_DAYS = 3650
+_FRESH_DAYS = 4
+_SHORT_STREET_RADIUS_M = 600
+
+Value = TypeVar("Value", bound=Hashable)
+
+
+class Scene(Struct, kw_only=True, gc=False):
+    mention: int  # its row in the mentions table
+    article: int  # its row in the articles table
+    address: Address | None
+    location: Location | None
+    type: str
+    confidence: float = 1.0  # that this is the scene
+    type_confidence: float = 1.0
+    first_day: int | None = None  # None where the text sets no earliest day
+    last_day: int | None = None
+    published: int | None = None
+    minute: int | None = None
+    town: str | None = None
+    circumstance: str | None = None
+    people: frozenset[int] = frozenset()
+    passage: int = 0
+    from_table: bool = False
+    gravely_hurt: bool = False
+    may_be_no_crime: bool = False
+    glosses: bool = False  # it only says where the mention before it is: "at 12 Alder St, near 4th and Birch"
+
+    # Worked out from the fields above, once, because merging asks for them millions of times.
+    day: int | None = None
+    days: tuple[int, int] | None = None  # on which it can have happened; if undated, the years before the story
+    is_specific: bool = False  # it names a block, a house or a crossing, rather than a whole street
+    is_placed: bool = False
+    is_bounded: bool = False  # it is known at least to a short street, so the ground around it can be searched
+
+    def __post_init__(self) -> None:
+        first, last = self.first_day, self.published if self.last_day is None else self.last_day
+        self.day = first if first == self.last_day else None
+        if last is not None:
+            self.days = (last - LONGEST_LOOK_BACK_DAYS if first is None else first), last
+        self.place_at(self.location)
+
+    def place_at(self, location: Location | None) -> None:
+        address, self.location = self.address, location
+        self.is_placed = location is not None and location.mappable
+        self.is_bounded = location is not None and (self.is_placed or location.radius_m <= _SHORT_STREET_RADIUS_M)
+        self.is_specific = (address.number is not None or bool(address.cross)) if address else self.is_placed
+
+
+class Incident:
+    """Scenes in, and what they agree on out."""
+
+    __slots__ = ("dated", "lead", "scenes", "type")
+
+    def __init__(self, scenes: list[Scene]) -> None:
+        self.scenes = scenes
+        if len(scenes) == 1:
+            self.lead = self.dated = scenes[0]
+            self.type = scenes[0].type
+            return
+        places = Counter(scene.address for scene in scenes)
+        self.lead = max(
+            scenes,
+            key=lambda s: (s.is_specific, s.is_placed, places[s.address], s.confidence),
+        )
+        self.dated = _best_dated(scenes)
+        # A victim who dies later turns an assault into a homicide, so one sure voice is enough.
+        fatal = any(s.type == "homicide" and s.type_confidence >= 0.7 for s in scenes)
+        self.type = "homicide" if fatal else _vote((s.type, s.type_confidence) for s in scenes) or scenes[0].type
+
+    @property
+    def articles(self) -> set[int]:
+        return {scene.article for scene in self.scenes}
+
+    @property
+    def people(self) -> frozenset[int]:
+        return self.lead.people if len(self.scenes) == 1 else frozenset().union(*(s.people for s in self.scenes))
+
+    @property
+    def town(self) -> str | None:
+        if len(self.scenes) == 1:
+            return self.lead.town
+        return _vote((scene.town, 1.0) for scene in self.scenes if scene.town)
+
+    @property
+    def circumstance(self) -> str | None:
+        told = [scene for scene in self.scenes if scene.circumstance]
+        if not told or 3 * len({scene.article for scene in told}) < len(self.articles):
+            return None
+        return _vote((scene.circumstance, 1.0) for scene in told)
+
+    @property
+    def confidence(self) -> float:
+        return max(scene.confidence for scene in self.scenes)
+
+    @property
+    def type_confidence(self) -> float:
+        """The stories' mean. Those written before a victim died have no say against a homicide."""
+        if len(self.scenes) == 1:
+            return self.lead.type_confidence
+        since = min(scene.published or 0 for scene in self.scenes if scene.type == self.type)
+        by_story: dict[int, float] = {}
+        for scene in self.scenes:
+            if scene.type == self.type or self.type != "homicide" or (scene.published or 0) > since:
+                support = scene.type_confidence if scene.type == self.type else 1 - scene.type_confidence
+                by_story[scene.article] = max(support, by_story.get(scene.article, 0.0))
+        return sum(by_story.values()) / len(by_story)
+
+    @property
+    def day_is_sure(self) -> bool:
+        """A table's day is; so is one that two stories give, or one that a fresh story gives with its hour.
+
+        Otherwise it may be the day of a hearing or of the story itself.
+        """
+        dated = self.dated
+        if dated.day is None:
+            return False
+        fresh = dated.published is not None and dated.published - dated.day <= _FRESH_DAYS
+        agreeing = {scene.article for scene in self.scenes if scene.day == dated.day}
+        return dated.from_table or len(agreeing) > 1 or (fresh and dated.minute is not None)
+
+
+def minute_of(time: str | None) -> int | None:
+    return int(time[:2]) * 60 + int(time[3:5]) if time else None
+
+
+def _best_dated(scenes: list[Scene]) -> Scene:
+    """The scene with the narrowest dates; among those, the day that most give, from the earliest story."""
+    votes = Counter(scene.day for scene in scenes)
+
+    def doubt(scene: Scene) -> tuple[float, int, bool, int]:
+        days = scene.days
+        width = days[1] - days[0] if days else float("inf")
+        return width, -votes[scene.day], scene.minute is None, scene.published or 0
+
+    return min(scenes, key=doubt)
+
+
+def _vote(ballots: Iterable[tuple[Value, float]]) -> Value | None:
+    totals: dict[Value, float] = {}
+    for value, weight in ballots:
+        totals[value] = totals.get(value, 0.0) + weight
+    return max(totals, key=totals.__getitem__) if totals else None

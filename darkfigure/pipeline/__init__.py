@@ -1,0 +1,1 @@
+"""Runs the stages that turn a study's inputs into its results, redoing only what has changed."""

@@ -1,0 +1,91 @@
+"""Apply a build's additions and removals to a study's settings and inputs."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from darkfigure.errors import InputError
+from darkfigure.files import as_text
+from darkfigure.readers.police.layout import Layout
+from darkfigure.store.folder import StudyFolder
+from darkfigure.store.inputs import copy_in
+from darkfigure.store.settings import SINGLE_INPUTS, NewsInput, PoliceInput, Settings
+
+MAX_POLICE_FILES = 62  # each has a bit in the records' `files_mask`
+
+
+@dataclass(frozen=True, kw_only=True)
+class Changes:
+    police: Sequence[Path] = ()
+    news: Sequence[Path] = ()
+    streets: Sequence[Path] = ()
+    boundary: Path | None = None
+    areas: Path | None = None
+    places: Path | None = None
+    weather: Path | None = None
+    models: Path | None = None
+    city: str | None = None
+    tagger: str | None = None
+    remove: Sequence[str | Path] = ()
+    date_order: str | None = None  # of the files that are being added
+    layouts: Mapping[Path, Layout] = field(default_factory=dict)  # of police files that are being added
+    edit: Callable[[Settings], Settings] | None = None  # any other change, made last
+
+
+def apply_changes(
+    folder: StudyFolder, settings: Settings, changes: Changes, *, copied: list[Path], notify: Callable[[str], None]
+) -> Settings:
+    """Copy the new files in, noting each in `copied`, and return the settings that name them."""
+    for name in changes.remove:
+        settings = _without(settings, Path(name).name)
+
+    def add(kind: str, source: Path) -> str:
+        held = [name for role, name in settings.inputs() if role == kind]
+        name, is_new = copy_in(folder, kind, Path(source), held=held)
+        if is_new:
+            copied.append(folder.input(kind, name))
+        if kind not in SINGLE_INPUTS and Path(source).name in held and name not in held:
+            notify(f"The study already holds another {Path(source).name}. Both are kept; the new one is {name}.")
+        return name
+
+    for source in changes.police:
+        name = add("police", source)
+        entries = {entry.file: entry for entry in settings.police}
+        entry = entries.get(name, PoliceInput(name))
+        layout = changes.layouts.get(source, entry.layout)
+        entries[name] = replace(entry, layout=replace(layout, date_order=changes.date_order or layout.date_order))
+        settings = replace(settings, police=tuple(entries.values()))
+    for source in changes.news:
+        name = add("news", source)
+        sources = {entry.file: entry for entry in settings.news}
+        known = sources.get(name, NewsInput(name))
+        sources[name] = replace(known, date_order=changes.date_order or known.date_order)
+        settings = replace(settings, news=tuple(sources.values()))
+    for source in changes.streets:
+        settings = replace(settings, streets=tuple(dict.fromkeys([*settings.streets, add("streets", source)])))
+    for kind in SINGLE_INPUTS:
+        if source := getattr(changes, kind):
+            settings = replace(settings, **{kind: add(kind, source)})
+    given = {"city": changes.city, "tagger": changes.tagger}
+    settings = replace(settings, **{name: as_text(value) for name, value in given.items() if value is not None})
+    settings = changes.edit(settings) if changes.edit else settings
+    if not settings.police and not settings.news:
+        raise InputError("A study needs a police file or a news file. Add one with --police or --news.")
+    if len(settings.police) > MAX_POLICE_FILES:
+        raise InputError(f"A study holds at most {MAX_POLICE_FILES} police files. Join some of them into one.")
+    return settings
+
+
+def _without(settings: Settings, name: str) -> Settings:
+    held = [held for _, held in settings.inputs()]
+    if name not in held:
+        raise InputError(f"The study holds no file named {name}. It holds: {', '.join(held) or 'nothing'}.")
+    return replace(
+        settings,
+        police=tuple(entry for entry in settings.police if entry.file != name),
+        news=tuple(entry for entry in settings.news if entry.file != name),
+        streets=tuple(held for held in settings.streets if held != name),
+        **{kind: None for kind in SINGLE_INPUTS if getattr(settings, kind) == name},
+    )

@@ -1,0 +1,262 @@
+"""The news side of a build: each file is read and extracted once, into tables that later builds reuse."""
+
+import hashlib
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from darkfigure.days import day_number, days_of
+from darkfigure.incidents.clues import (
+    may_be_no_crime,
+    neighbourhoods_in,
+    passage_mark,
+    people_near,
+    tells_of_grave_wounds,
+)
+from darkfigure.incidents.scenes import minute_of
+from darkfigure.pipeline.shards import extract_stream
+from darkfigure.pipeline.workspace import Workspace
+from darkfigure.privacy import hide_house_numbers, hide_in_name, hide_units, safe_link
+from darkfigure.readers.news.news_files import read_news
+from darkfigure.readers.news.source import Item, NewsOptions, Problem, TableIncident
+from darkfigure.store.parquet import RowWriter, read_columns, writing_rows
+from darkfigure.store.settings import NewsInput
+from darkfigure.store.summary import NewsReading
+from extraction.article import Article, Extraction, Mention
+from extraction.text import tidy
+from geo.addresses.address import Address, stored_form
+from geo.addresses.parser import parse_address
+
+_NUMBERS_IN_FRONT = re.compile(r"\d{1,6}(?:\s?(?:[-–/&,]|and|or|to)\s?\d{1,6}\b)+")
+_NUMBER_AND_WORD = re.compile(r"(?<!\d)(\d{2,6})(?=[a-d]?[\s_+-](\w+?)(?:\b|_))", re.IGNORECASE)
+
+
+def house_numbers(addresses: Iterable[tuple[str, Address | None]], article: Article) -> list[int]:
+    """`addresses` are the story's, as written and as parsed."""
+    houses: set[int] = set()
+    names: set[str] = set()
+    for written, address in addresses:
+        if not address:
+            continue
+        names.update(street.name.partition(" ")[0] for street in (address.street, *address.cross))
+        if address.number is not None and not address.is_block:
+            houses.add(address.number)
+            if several := _NUMBERS_IN_FRONT.match(written):  # as in "535-537 Alder St"
+                houses.update(map(int, re.findall(r"\d+", several[0])))
+    # A headline may say "537 Alder" though its story gives only the block.
+    labelled = _NUMBER_AND_WORD.findall(f"{article.title} {article.url} {article.id}")
+    return sorted(houses | {int(number) for number, word in labelled if word.upper() in names})
+
+
+Extract = Callable[[Iterator[Article]], Iterator[tuple[Article, Extraction]]]
+
+_TEXT, _NUMBER, _WHOLE = pa.string(), pa.float64(), pa.int64()
+ARTICLES = pa.schema(
+    [(name, _TEXT) for name in ("id", "exact_headline", "published", "source", "exact_url", "text_hash", "extra")]
+    + [("headline", _TEXT), ("url", _TEXT), ("house_numbers", pa.list_(_WHOLE)), ("neighbourhoods", pa.list_(_TEXT))]
+    + [
+        ("central", pa.list_(_TEXT)),
+        ("english", pa.bool_()),
+        ("from_table", pa.bool_()),
+        ("grave_wounds", pa.bool_()),
+        ("published_day", _WHOLE),
+    ]
+)
+MENTIONS = pa.schema(
+    [(name, _WHOLE) for name in ("article", "start", "end", "sentence_start", "sentence_end")]
+    + [(name, _TEXT) for name in ("text", "role", "type", "date", "date_from", "date_to", "time", "town")]
+    + [(name, _TEXT) for name in ("parsed", "address", "exact_address")]
+    + [("circumstance", _TEXT), ("scene_probability", _NUMBER), ("type_probability", _NUMBER)]
+    + [("first_day", _WHOLE), ("last_day", _WHOLE), ("minute", _WHOLE), ("people", pa.list_(_WHOLE))]
+    + [("passage", _WHOLE), ("may_be_no_crime", pa.bool_()), ("own_latitude", _NUMBER), ("own_longitude", _NUMBER)]
+)
+_MOST_PROBLEMS_KEPT = 200
+
+
+def write_news_part(
+    part: Path, name: str, items: Iterator[Item], extract: Extract, *, on_count: Callable[[int], None]
+) -> None:
+    problems: list[Problem] = []
+    rows: deque[TableIncident] = deque()
+
+    def only_articles() -> Iterator[Article]:
+        for item in items:
+            if isinstance(item, Article):
+                yield item
+            elif isinstance(item, Problem):
+                problems.append(item)
+            else:
+                rows.append(item)
+
+    with ExitStack() as stack:
+        schemas = {"articles": ARTICLES, "mentions": MENTIONS, "texts": pa.schema([("text", _TEXT)])}
+        tables = _Tables(*(stack.enter_context(writing_rows(part / f"{n}.parquet", s)) for n, s in schemas.items()))
+        for article, extraction in extract(only_articles()):
+            tables.add(article, extraction)
+            if not tables.articles.count % 200:
+                on_count(tables.articles.count)
+        for row in rows:
+            tables.add(*_as_article(row), row=row)
+    messages = [_in_words(problem) for problem in problems[:_MOST_PROBLEMS_KEPT]]
+    if len(problems) > len(messages):
+        messages.append(f"{name}: {len(problems) - len(messages):,} more problems.")
+    skipped = sum(problem.skipped for problem in problems)
+    reading = NewsReading(
+        file=name, articles=tables.articles.count, skipped=skipped, not_english=tables.not_english, problems=messages
+    )
+    (part / "reading.json").write_bytes(msgspec.json.encode(reading))
+
+
+def _in_words(problem: Problem) -> str:
+    """A clipping may be named after the house where it happened."""
+    return str(problem).replace(problem.file, hide_in_name(problem.file))
+
+
+class _Tables:
+    def __init__(self, articles: RowWriter, mentions: RowWriter, texts: RowWriter) -> None:
+        self.articles, self.mentions, self.texts = articles, mentions, texts
+        self.not_english = 0
+
+    def add(self, article: Article, extraction: Extraction, *, row: TableIncident | None = None) -> None:
+        scenes = [mention for mention in extraction.mentions if mention.role == "incident"]
+        people = dict(zip(map(id, scenes), people_near(article.text, scenes), strict=True))
+        addresses = [parse_address(tidy(mention.text)) for mention in extraction.mentions]
+        for mention, address in zip(extraction.mentions, addresses, strict=True):
+            is_scene = id(mention) in people
+            first, last = mention.date or mention.date_from, mention.date or mention.date_to
+            self.mentions.add(
+                msgspec.structs.asdict(mention)
+                | {
+                    "parsed": stored_form(address),
+                    "address": address.label() if address else "",
+                    "exact_address": address.label(exact=True) if address else "",
+                    "article": self.articles.count,
+                    "first_day": day_number(first) if first else None,
+                    "last_day": day_number(last) if last else None,
+                    "minute": minute_of(mention.time),
+                    "people": people.get(id(mention), []),
+                    "passage": passage_mark(article.text, mention) if is_scene and not row else 0,
+                    "may_be_no_crime": is_scene and may_be_no_crime(article.text, mention, scenes=len(scenes)),
+                    "own_latitude": row.latitude if row else None,
+                    "own_longitude": row.longitude if row else None,
+                }
+            )
+        published = days_of(article.published)
+        houses = house_numbers(zip((mention.text for mention in extraction.mentions), addresses, strict=True), article)
+        self.not_english += not extraction.english
+        self.texts.add({"text": article.text})
+        self.articles.add(
+            {
+                "id": article.id,
+                "headline": hide_house_numbers(article.title, houses),
+                "exact_headline": hide_units(article.title),
+                "url": safe_link(article.url, houses),
+                "house_numbers": houses,
+                "neighbourhoods": neighbourhoods_in(article.text),
+                "published": article.published,
+                "published_day": published[1] if published else None,
+                "source": article.source,
+                "exact_url": article.url,
+                "text_hash": hashlib.sha256(article.text.encode()).hexdigest()[:24],
+                "extra": msgspec.json.encode(row.extra).decode() if row and row.extra else "",
+                "central": extraction.central,
+                "english": extraction.english,
+                "grave_wounds": tells_of_grave_wounds(article.text),
+                "from_table": row is not None,
+            }
+        )
+
+
+def _as_article(row: TableIncident) -> tuple[Article, Extraction]:
+    """A table's row stands as a one-line story, so that it is merged, linked and reviewed like any other."""
+    place = row.address or "No address"
+    text = ", ".join(filter(None, [place, row.town, row.date, row.time, f"row {row.id}"]))
+    scene = Mention(
+        start=0,
+        end=len(place),
+        text=row.address,
+        sentence_start=0,
+        sentence_end=len(text),
+        role="incident",
+        scene_probability=1.0,
+        type=row.type,
+        type_probability=1.0,
+        date=row.date,
+        date_from=row.date,
+        date_to=row.date,
+        time=row.time,
+        town=row.town,
+        circumstance=row.circumstance,
+    )
+    return Article(row.id, "", row.date, text, url=row.url), Extraction(mentions=[scene], central=[row.type], scores={})
+
+
+SHARDS_PART = "shards"
+
+
+@dataclass(frozen=True)
+class News:
+    articles: pd.DataFrame
+    mentions: pa.Table  # `article` is a row of `articles`; a repeated article has none
+    readings: list[NewsReading]
+    parts: list[str]
+
+
+def gather_news(workspace: Workspace, *, workers: int, scheduler: str | None) -> News:
+    parts = list(_parts(workspace, workers=workers, scheduler=scheduler))
+    readings = [msgspec.json.decode((part / "reading.json").read_bytes(), type=NewsReading) for part in parts]
+    counts = np.array([reading.articles for reading in readings], dtype=np.int64)
+    articles = _joined(parts, "articles", ARTICLES).to_pandas()
+    articles["part"] = np.repeat(np.arange(len(parts)), counts)
+    articles["part_row"] = articles.groupby("part").cumcount()
+    articles["file"] = pd.Series([reading.file for reading in readings], dtype="str").take(articles["part"]).array
+    articles["repeat"] = articles.duplicated(["id", "text_hash", "published"])
+
+    tables = [read_columns(part / "mentions.parquet") for part in parts]
+    mentions = pa.concat_tables([MENTIONS.empty_table(), *tables])
+    offsets = np.repeat(np.cumsum(counts) - counts, [len(table) for table in tables])
+    rows = mentions["article"].to_numpy() + offsets
+    mentions = mentions.set_column(0, "article", pa.array(rows)).filter(~articles["repeat"].to_numpy()[rows])
+    return News(articles, mentions, readings, [part.name for part in parts])
+
+
+def _joined(parts: list[Path], name: str, schema: pa.Schema) -> pa.Table:
+    return pa.concat_tables([schema.empty_table(), *(read_columns(part / f"{name}.parquet") for part in parts)])
+
+
+def _parts(workspace: Workspace, *, workers: int, scheduler: str | None) -> Iterator[Path]:
+    settings = workspace.settings
+    if not settings.news:
+        return
+    from extraction.extractor import Extractor
+
+    models = workspace.path("models", settings.models) if settings.models else None
+    fingerprint = Extractor.load(models, tagger=settings.tagger).fingerprint
+
+    def extract(articles: Iterator[Article]) -> Iterator[tuple[Article, Extraction]]:
+        shards = workspace.folder.part(SHARDS_PART)
+        return extract_stream(
+            articles, models=models, tagger=settings.tagger, workers=workers, scheduler=scheduler, cache=shards
+        )
+
+    def write(entry: NewsInput, done: float, part: Path) -> None:
+        def on_count(count: int) -> None:
+            share = count / (count + 2000) / len(settings.news)
+            workspace.progress(0.4 + 0.45 * (done + share), f"Reading {entry.file}: {count:,} articles")
+
+        on_count(0)
+        items = read_news(workspace.path("news", entry.file), options=NewsOptions(date_order=entry.date_order))
+        write_news_part(part, entry.file, items, extract, on_count=on_count)
+
+    for number, entry in enumerate(settings.news):
+        depends_on = entry, workspace.digests("news", name=entry.file), fingerprint
+        yield workspace.part("news", depends_on, partial(write, entry, number / len(settings.news)))

@@ -1,0 +1,1 @@
+"""From the police files' rows to records, and what each file covers."""

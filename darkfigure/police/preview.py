@@ -1,0 +1,84 @@
+"""How a police file will be read, before any build. It shows nothing that a default export would not."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from darkfigure.errors import InputError
+from darkfigure.police.row_codes import parse_addresses
+from darkfigure.readers.dates import AmbiguousDatesError
+from darkfigure.readers.police.guessing import guess_columns
+from darkfigure.readers.police.layout import Layout
+from darkfigure.readers.police.police_files import PoliceTable, check_layout, read_police, shape_rows
+from darkfigure.readers.tables import TableFile
+from geo.geocoding.blocks import blur
+
+_WHOLE_FILE_BYTES = 40 * 2**20
+_SHOWN_ROWS = 6
+
+
+@dataclass
+class Preview:
+    """Where `problem` stops the reading, the rest holds as much as was learnt, so that the user can mend it."""
+
+    layout: Layout
+    columns: list[str] = field(default_factory=list)
+    problem: InputError | None = None
+    whole_file: bool = False
+    row_count: int = 0
+    period: str = ""
+    has_points: bool = False
+    rows: pd.DataFrame = field(default_factory=pd.DataFrame)
+    offences: dict[str, int] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+
+def preview_police(path: Path, layout: Layout, *, city: str) -> Preview:
+    preview = Preview(layout)
+    try:
+        file = TableFile(path)
+        preview.columns = file.head.column_names
+        preview.layout = guess_columns(file.head, layout, file_name=file.name)
+        check_layout(file, preview.layout)
+        police = _first_rows(file, preview.layout, city) if path.stat().st_size > _WHOLE_FILE_BYTES else None
+        preview.whole_file = police is None
+        _describe(preview, police or read_police(path, preview.layout, city=city))
+    except InputError as error:
+        preview.problem = error
+    return preview
+
+
+def _first_rows(file: TableFile, layout: Layout, city: str) -> PoliceTable | None:
+    try:
+        return shape_rows(file.head.select(set(layout.columns().values())), file, layout, city=city)
+    except AmbiguousDatesError:
+        return None  # Later rows may well settle it.
+
+
+def _describe(preview: Preview, police: PoliceTable) -> None:
+    rows = police.rows
+    preview.layout, preview.row_count = police.layout, rows.num_rows
+    preview.warnings = police.warnings + [f"{count:,} rows skipped: {why}." for why, count in police.skipped.items()]
+    first, last = pc.min_max(rows["date"]).as_py().values()
+    preview.period = f"{first.day} {first:%B %Y} to {last.day} {last:%B %Y}" if first else "no readable dates"
+    preview.has_points = bool(np.any(np.abs(rows["latitude"].to_numpy()) > 1))
+    preview.offences = {one["values"]: one["counts"] for one in pc.value_counts(rows["offence"]).to_pylist()}
+
+    shown = rows.slice(0, _SHOWN_ROWS).to_pydict()
+    addresses = parse_addresses([rows["address"].slice(0, _SHOWN_ROWS)])
+    points = zip(*blur(shown["longitude"], shown["latitude"]), strict=True)
+    preview.rows = pd.DataFrame(
+        {
+            "Id": shown["id"],
+            "Local date": [
+                "" if date is None else f"{date.day} {date:%b %Y}" + (f", {date:%H:%M}" if timed else "")
+                for date, timed in zip(shown["date"], shown["has_time"], strict=True)
+            ],
+            "Offence": shown["offence"],
+            "Block": addresses.block_labels().to_pylist(),
+            "Near": [f"{y:.3f}, {x:.3f}" if abs(y) > 1 else "" for x, y in points],
+        }
+    )

@@ -1,0 +1,200 @@
+"""The police files' rows as one table of records, grouped into cases."""
+
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from darkfigure.police.offences import kind_of, seriousness
+from darkfigure.police.overlap import Merged, merge_files
+from darkfigure.police.placing import add_known_points, collect_known_points, place_rows
+from darkfigure.police.row_codes import codes_of, first_rows, names_a_street, point_codes
+from darkfigure.police.stand_ins import Rows, Suspect, find_stand_ins, impossible_points, shared_points
+from darkfigure.readers.columns import Column, distinct, from_distinct
+from darkfigure.readers.police.police_files import PoliceTable
+from darkfigure.schema import OffenceCount, StandIn
+from extraction.incident_types import INCIDENT_TYPES
+from geo.geocoding.geocoder import Geocoder, OnlineLookup
+from geo.geocoding.street_index import StreetIndex
+
+_DAY = 86_400
+
+
+def group_cases(
+    numbers: Column, *, number_codes: np.ndarray, numbering: np.ndarray, seconds: np.ndarray, seriousness: np.ndarray
+) -> tuple[Column, np.ndarray, np.ndarray]:
+    """For each row: its case's text key, whether the row stands for the case, and the case's place among such rows.
+
+    `number_codes` is -1 for a row with no case number. `numbering` tells apart files whose numbers are unrelated.
+    """
+    blank = number_codes < 0
+    # Only rows whose number repeats need any work, and in most files they are few.
+    rows = np.flatnonzero(~blank & (np.bincount(number_codes + 1, minlength=1)[number_codes + 1] > 1))
+    by_number = codes_of(number_codes[rows])
+    cases = codes_of(by_number, numbering[rows])
+    apart = np.abs(seconds[rows] - seconds[rows][first_rows(cases)[cases]]) > 60 * _DAY
+    # A victim may die long after the crime, but if most repeats are far apart the numbers are being reused.
+    if apart.sum() > max(5, 0.5 * (len(rows) - len(first_rows(cases)))):
+        cases = codes_of(cases, seconds[rows] // _DAY)
+
+    most_serious = np.lexsort((seriousness[rows], cases))
+    stands_for_case = np.ones(len(seconds), bool)
+    stands_for_case[rows[most_serious]] = np.diff(cases[most_serious], prepend=-1) != 0
+
+    places = np.cumsum(stands_for_case, dtype=np.int32) - 1
+    places[rows] = places[rows[most_serious][stands_for_case[rows[most_serious]]]][cases]
+
+    firsts = np.arange(len(seconds))
+    firsts[rows] = rows[first_rows(cases)[cases]]
+    needs_row = blank.copy()
+    needs_row[rows] = firsts[rows] != rows[first_rows(by_number)[by_number]]
+    keys = numbers.take(firsts) if len(rows) else numbers
+    if needs_row.any():
+        keys = pc.if_else(
+            needs_row, pc.binary_join_element_wise(keys, pa.array(firsts + 1).cast(pa.string()), "#"), keys
+        )
+    return keys, stands_for_case, places
+
+
+@dataclass(frozen=True)
+class Records:
+    table: pa.Table
+    offences: list[OffenceCount]
+    stand_ins: list[StandIn]
+    counts: dict[str, int]
+    known_points: pa.Table
+
+
+def assemble_records(
+    tables: Mapping[str, PoliceTable],
+    index: StreetIndex,
+    *,
+    offence_types: Mapping[str, str],
+    stand_ins: Mapping[str, bool] | None = None,
+    online: OnlineLookup | None = None,
+) -> Records:
+    """Merge, type and place the files' rows. The files' own points are added to `index`.
+
+    `stand_ins` overrules the detection: a listed label is cleared with False, and any block is marked with True.
+    """
+    merged = merge_files(tables, offence_types)
+    rows, addresses = merged.rows, merged.addresses
+    offence_columns, offences = _offence_columns(rows["offence"], offence_types)
+    blocks = addresses.block_labels()
+
+    verdicts = _Verdicts(stand_ins or {}, rows.num_rows)
+    longitude, latitude = rows["longitude"].to_numpy(), rows["latitude"].to_numpy()
+    false_point = verdicts.apply(impossible_points(longitude, latitude, merged.file_of_row))
+    points = np.where(false_point, -1, point_codes(longitude, latitude))
+    false_point |= verdicts.apply(shared_points(longitude, latitude, points, addresses))
+    points[false_point] = -1
+    longitude, latitude = np.where(false_point, np.nan, longitude), np.where(false_point, np.nan, latitude)
+
+    # Whole-column work releases the GIL, so it runs beside the work on each address.
+    with ThreadPoolExecutor(1) as helper:
+        evidence = Rows(rows, blocks, merged.types, points, merged.file_of_row)
+        is_block = addresses.where(lambda address: address.number is not None or address.cross)
+        detecting = helper.submit(lambda: list(find_stand_ins(evidence, longitude, latitude, is_block=is_block)))
+        grouping = helper.submit(_cases, merged)
+        known_points = collect_known_points(addresses, longitude, latitude, np.where(is_block, points, -1))
+        add_known_points(index, known_points)
+        places = place_rows(addresses, longitude, latitude, Geocoder(index, online=online))
+    case, first_of_case, case_number = grouping.result()
+    stand_in = verdicts.apply(detecting.result())
+    stand_in |= verdicts.apply(verdicts.marked_blocks(blocks))
+    unplaced = np.isnan(places["latitude"])
+    no_place = unplaced & ~addresses.where(names_a_street)
+    stand_in |= false_point & no_place
+
+    table = pa.table(
+        {
+            "id": rows["id"],
+            "case": case,
+            "first_of_case": first_of_case,
+            "case_number": case_number,
+            "file": from_distinct(list(tables), merged.file_of_row),
+            "files_mask": merged.files_mask,
+            **{name: rows[name] for name in ("date", "has_time", "date_end", "reported", "date_is_report")},
+            "year": pc.year(rows["date"]).cast(pa.int16()),
+            **offence_columns,
+            "address": blocks,
+            "exact_address": addresses.exact_labels(),
+            **places,
+            "stand_in": stand_in,
+            "masked": stand_in | no_place,
+            "mappable": ~stand_in & places["mappable"],
+        }
+    )
+    counts = {
+        "rows": sum(police.rows.num_rows for police in tables.values()),
+        "records": table.num_rows,
+        "cases": int(first_of_case.sum()),
+        "placed": int(np.count_nonzero(~unplaced)),
+        "stand_ins": int(stand_in.sum()),
+        "undated": table["date"].null_count,
+        "unmapped": sum(offence.rows for offence in offences if offence.source == "unmapped"),
+    }
+    counts["overlapping"] = counts["rows"] - counts["records"]
+    return Records(table, offences, verdicts.listed, counts, known_points)
+
+
+def _cases(merged: Merged) -> tuple[Column, np.ndarray, np.ndarray]:
+    return group_cases(
+        merged.rows["case"],
+        number_codes=merged.case_codes,
+        numbering=merged.numbering,
+        seconds=merged.seconds,
+        seriousness=np.array([seriousness(name) for name in INCIDENT_TYPES], np.int8)[merged.types],
+    )
+
+
+def _offence_columns(column: pa.ChunkedArray, chosen: Mapping[str, str]) -> tuple[dict[str, Any], list[OffenceCount]]:
+    names, of_row = distinct(column)
+    judged = [kind_of(name, chosen) for name in names]
+    kinds = [kind for kind, _ in judged]
+    columns = {
+        "offence": from_distinct(names, of_row),
+        "type": from_distinct([kind.type for kind in kinds], of_row),
+        "vague": np.array([kind.vague for kind in kinds], bool)[of_row],
+        "minor": np.array([kind.minor for kind in kinds], bool)[of_row],
+        "may_hide": from_distinct([",".join(kind.may_hide) for kind in kinds], of_row),
+    }
+    counts = np.bincount(of_row, minlength=len(names)).tolist()
+    listed = [
+        OffenceCount(name, kind.type, kind.vague, source, count)
+        for name, (kind, source), count in zip(names, judged, counts, strict=True)
+        if count
+    ]
+    return columns, sorted(listed, key=lambda offence: (-offence.rows, offence.offence))
+
+
+class _Verdicts:
+    """Lists each suspected location, and applies it unless the user has said otherwise."""
+
+    def __init__(self, chosen: Mapping[str, bool], row_count: int) -> None:
+        self.listed: list[StandIn] = []
+        self._chosen = {label.casefold(): verdict for label, verdict in chosen.items()}
+        self._row_count = row_count
+
+    def apply(self, suspects: Iterable[Suspect]) -> np.ndarray:
+        marked = np.zeros(self._row_count, bool)
+        for label, reason, rows in suspects:
+            if len(rows):
+                applied = self._chosen.pop(label.casefold(), True)
+                self.listed.append(StandIn(label, reason, len(rows), applied))
+                marked[rows] |= applied
+        return marked
+
+    def marked_blocks(self, blocks: pa.DictionaryArray) -> list[Suspect]:
+        if not any(self._chosen.values()):
+            return []
+        labels, of_row = distinct(blocks)
+        return [
+            (label, "Marked in the study's settings.", np.flatnonzero(of_row == position))
+            for position, label in enumerate(labels)
+            if self._chosen.get(label.casefold())
+        ]

@@ -1,0 +1,253 @@
+"""Turn the rows of a table, or the objects of a JSON file, into articles or (where they have no text) incidents."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+
+from darkfigure.police.offences import classify_offence
+from darkfigure.privacy import hide_house_numbers
+from darkfigure.readers.dates import parse_clock
+from darkfigure.readers.news.published import DateField
+from darkfigure.readers.news.source import Item, NewsFile, Problem, TableIncident, stable_id
+from extraction.article import Article
+from extraction.incident_types import TYPE_LABELS
+
+# Names are compared without case, spaces or punctuation. The first that a file has wins.
+Row = dict[str, str]
+
+_NAMES = {
+    "id": "id articleid incidentid storyid storiesid docid documentid recordid uid uuid gvaid accessionnumber an "
+    "storeid goid incidentnumber incidentno caseid",
+    "title": "title headline articletitle webtitle storytitle head heading hed header headlines titre titel titulo",
+    "text": "text maintext fulltext articletext bodytext body articlebody storytext plaintext fullcontent content "
+    "articlecontent contents article story fullarticle fullstory transcript texte texto",
+    "summary": "description summary abstract leadparagraph lead hlead snippet excerpt extract teaser narrative details",
+    "published": "published datepublished datepublish publisheddate publishdate publicationdate pubdate publishedat "
+    "publishedon publishedtime webpublicationdate dateofpublication articledate posted dateposted postdate "
+    "date datetime day createdat created timestamp seendate datum fecha year publicationyear",
+    "source": "source sourcename publication publicationtitle pubtitle newspaper paper outlet medianame publisher "
+    "sitename sourcedomain domain site",
+    "url": "url link weburl articleurl sourceurl documenturl storyurl articlelink permalink incidenturl links",
+    "address": "address incidentaddress streetaddress blockaddress fulladdress addr block location incidentlocation "
+    "intersection scene place where",
+    "street": "street streetname",
+    "number": "housenumber streetnumber blocknumber hundredblock",
+    "date": "incidentdate dateofincident occurred dateoccurred occurrencedate eventdate date datetime day when year",
+    "time": "incidenttime time timeofday hour",
+    "type": "type incidenttype crimetype offense offence offensetype offencetype crime category "
+    "incidentcharacteristics",
+    "town": "town city cityorcounty citycounty municipality locality",
+    "latitude": "latitude lat",
+    "longitude": "longitude lon lng long",
+}
+# A nested value such as {"title": {"rendered": ...}} is its parent's.
+_WRAPPED = ("main", "rendered", "name", "value", "text", "title", "date")
+_HOLDERS = ("fields", "source", "attributes", "properties", "article", "meta", "metadata", "data")
+
+
+@lru_cache(maxsize=256)
+def find_roles(names: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+    """For each role, the fields that may hold it, best first. Nested names are joined with dots."""
+    plain: dict[str, str] = {}
+    for name in sorted(names, key=lambda name: name.count(".")):
+        for spelling in _spellings(name):
+            plain.setdefault(spelling, name)
+    roles = {role: tuple(plain[word] for word in words.split() if word in plain) for role, words in _NAMES.items()}
+    dated = tuple(name for word, name in plain.items() if re.search(r"(?<!up)date(?!line)|^publish(?!er)", word))
+    unlike = re.compile(r"(?i)updat|modif|load|access|scrap|crawl|retriev|birth")
+    for role in "published", "date":
+        # A year is the last resort, after any other field that names a date.
+        years = tuple(name for name in roles[role] if "year" in name.lower())
+        others = (name for name in (*roles[role], *dated) if name not in years and not unlike.search(name))
+        roles[role] = (*dict.fromkeys(others), *years)
+    return roles
+
+
+def plain_name(name: str) -> str:
+    return re.sub(r"\(.*\)|[^a-z0-9]", "", name.lower())
+
+
+def _spellings(name: str) -> list[str]:
+    outer, _, inner = name.partition(".")
+    spellings = [plain_name(name)]
+    if inner and plain_name(inner) in _WRAPPED and plain_name(outer) not in _HOLDERS:
+        spellings.append(plain_name(outer))
+    elif inner and plain_name(outer) in _HOLDERS and outer != "source":
+        spellings.append(plain_name(inner))
+    return spellings
+
+
+_CASUALTY = re.compile(
+    r"(?:n|num|number|no|total)?(?:of)?(?P<who>victims?|people|persons?|(?:subjects?|suspects?|perpetrators?)+)?"
+    r"(?:(?P<killed>killed|dead|deaths?|fatalities)|injured|wounded|injuries)(?:count)?"
+)
+_CIRCUMSTANCES = {
+    "police_shooting": r"(officer|police)[- ]involved shooting|police shooting",
+    "suicide": r"(?<!murder/)(?<!murder-)\bsuicide",
+    "accident": r"\baccident",
+}
+_COUNT_WORDS = dict.fromkeys(["no", "n", "false", "none", "-"], 0) | dict.fromkeys(["yes", "y", "true", "x", "one"], 1)
+_CLOCK = re.compile(r"(?i)\d\d?:\d\d(?::\d\d)?(?:\s*[ap]\.?m)?(?:\.\d+)?(?:z|\s*[-+]00:?(?:00)?)?")
+
+
+def to_incident(row: Row, roles: dict[str, tuple[str, ...]], day: str | None, written: str) -> TableIncident | None:
+    """`day` is the reading of the date cell `written`. None for a row, such as a total, with no place and no date."""
+    cells = {role: " ".join(first_filled(row, names).split()) for role, names in roles.items()}
+    address = _address(cells)
+    latitude, longitude = _degrees(cells["latitude"], 90), _degrees(cells["longitude"], 180)
+    if not latitude or not longitude:
+        latitude = longitude = None
+    if not (address or latitude or day):
+        return None
+    url = next((cell for cell in (cells["url"], *row.values()) if cell.startswith(("http://", "https://"))), "")
+    # Nothing that holds the exact place is carried through, since exports give blocks.
+    used = {name for role in ("address", "street", "number", "latitude", "longitude") for name in roles[role]}
+    used |= {name for role in ("id", "date", "time", "town") for name in roles[role][:1]}
+    kind, circumstance = _what_happened(row, cells["type"])
+    return TableIncident(
+        id=cells["id"] or stable_id(row.values()),
+        address=address,
+        date=day if day and len(day) > 4 else None,
+        time=_time(cells["time"], written),
+        type=kind,
+        town=cells["town"] or None,
+        circumstance=circumstance,
+        latitude=latitude,
+        longitude=longitude,
+        url=url,
+        extra={name: cell for name, cell in row.items() if name not in used},
+    )
+
+
+def _address(cells: dict[str, str]) -> str:
+    if cells["street"] and cells["address"].isdecimal():
+        return f"{cells['address']} block of {cells['street']}"
+    return cells["address"] or f"{cells['number']} {cells['street']}".strip()
+
+
+def _degrees(cell: str, limit: int) -> float | None:
+    try:
+        degrees = float(cell.replace(",", ".").replace("−", "-"))
+    except ValueError:
+        return None
+    return degrees if abs(degrees) <= limit else None
+
+
+def _time(own_cell: str, date_cell: str) -> str | None:
+    in_date = _CLOCK.search(date_cell)
+    clock = parse_clock(own_cell or (in_date[0] if in_date else ""))
+    # Spreadsheets give a bare date the time 00:00, and a time in UTC is not the local one.
+    if not clock or clock.marked_utc or not (own_cell or clock.seconds):
+        return None
+    return f"{clock.seconds // 3600:02}:{clock.seconds // 60 % 60:02}"
+
+
+@lru_cache(maxsize=1024)
+def _casualty_column(name: str) -> str | None:
+    match = _CASUALTY.fullmatch(plain_name(name))
+    if not match:
+        return None
+    if (match["who"] or "").startswith(("su", "perp")):
+        return "suspects"
+    return "killed" if match["killed"] else "injured"
+
+
+def unreadable_counts(row: Row) -> list[str]:
+    return [name for name, cell in row.items() if _casualty_column(name) and cell and _count(cell) is None]
+
+
+def _count(cell: str) -> int | None:
+    if digits := re.search(r"\d{1,6}", cell):
+        return int(digits[0])
+    return _COUNT_WORDS.get(cell.strip().lower())
+
+
+def _what_happened(row: Row, words: str) -> tuple[str, str | None]:
+    hit: Counter[str] = Counter()
+    for name, cell in row.items():
+        if who := _casualty_column(name):
+            hit[who] += bool(_count(cell))
+    circumstance = next((name for name, cue in _CIRCUMSTANCES.items() if re.search(cue, words.lower())), None)
+    named = _named_type(words)
+    if hit["killed"]:
+        return "homicide", circumstance
+    if hit["injured"]:
+        return named if named in ("sexual", "robbery") else "assault", circumstance
+    if hit["suspects"]:
+        circumstance = circumstance or "suspect_shot"
+    if hit and (named is None or (named in ("homicide", "assault") and {"killed", "injured"} <= hit.keys())):
+        return "weapons", circumstance  # whatever the words say, the counts show that no victim was hit
+    return named or "other", circumstance
+
+
+@lru_cache(maxsize=4096)
+def _named_type(words: str) -> str | None:
+    for name, label in TYPE_LABELS.items():
+        if plain_name(words) in (plain_name(name), plain_name(label)):
+            return name
+    kind = classify_offence(words) if words else None
+    return kind.type if kind and kind.type != "other" else None
+
+
+Rows = Callable[[], Iterable[tuple[str, Row] | Problem]]  # each row with where it is; may be called again
+
+_MARKUP = re.compile(r"(?i)</p>|<br\s*/?>|</div>")
+_NOTHING = frozenset(["", "n/a", "na", "#n/a", "nan", "nat", "none", "null", "-", "unknown"])
+
+
+def read_rows(file: NewsFile, rows: Rows) -> Iterator[Item]:
+    def all_dates() -> Iterator[str]:
+        for entry in rows():
+            if not isinstance(entry, Problem):
+                roles = find_roles(tuple(entry[1]))
+                yield from (entry[1][name] for name in (*roles["published"][:1], *roles["date"][:1]))
+
+    dates = DateField(f"The date field of {file.name}", file.options.date_order, all_dates)
+    for entry in rows():
+        if isinstance(entry, Problem):
+            yield entry
+            continue
+        where, row = entry
+        roles = find_roles(tuple(row))
+        is_incident = not roles["text"] and has_place(roles)
+        written = first_filled(row, roles["date" if is_incident else "published"])
+        day = dates.read(written)
+        if is_incident:
+            yield to_incident(row, roles, day, written) or file.skip(where, "it has neither a place nor a date.")
+            for name in unreadable_counts(row):
+                yield file.warn(where, f"{name} is “{row[name][:30]}”, not a number, and is taken as 0.")
+        elif roles["text"] or roles["summary"] or roles["title"]:
+            yield _to_article(row, roles, day)
+        else:
+            yield file.skip(where, f"it has no field named text, only: {', '.join(row)[:200] or 'none'}.")
+            continue
+        if written and not day:
+            yield file.warn(
+                where, f"the date “{hide_house_numbers(written[:60])}” cannot be read. Write it as 2024-01-31."
+            )
+
+
+def has_place(roles: dict[str, tuple[str, ...]]) -> bool:
+    """A list of stories may have a `location` too, but then a headline and no address or kind of incident."""
+    named = [name for name in roles["address"] + roles["street"] if not roles["title"] or "addr" in name.lower()]
+    return bool(named or (roles["address"] and roles["type"]) or (roles["latitude"] and roles["longitude"]))
+
+
+def first_filled(row: Row, names: tuple[str, ...]) -> str:
+    for name in names:
+        if len(value := row[name]) > 20 or value.strip().lower() not in _NOTHING:
+            return value
+    return ""
+
+
+def _to_article(row: Row, roles: dict[str, tuple[str, ...]], published: str | None) -> Article:
+    text = first_filled(row, roles["text"] + roles["summary"])
+    # The field `text` stays as it is, because offsets refer to it.
+    if text != row.get("text") and _MARKUP.search(text):
+        from darkfigure.readers.news.documents import html_to_text
+
+        text = html_to_text(text)
+    identifier = row.get("id") or first_filled(row, roles["id"])
+    title, source, url = (first_filled(row, roles[role]).strip() for role in ("title", "source", "url"))
+    return Article(identifier, title, published, text, source, url)

@@ -1,0 +1,263 @@
+"""Read a police file of any layout into the one shape that records are made from. Unused columns are never read."""
+
+import re
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from darkfigure.errors import InputError
+from darkfigure.police.offences import DETAIL_SEPARATOR, classify_offence
+from darkfigure.privacy import headings_in_words, hide_house_numbers
+from darkfigure.readers.columns import Column, from_distinct, is_missing, map_text
+from darkfigure.readers.dates import parse_days
+from darkfigure.readers.police.coordinates import POINT_PATTERN, read_coordinates
+from darkfigure.readers.police.guessing import guess_columns, guess_town
+from darkfigure.readers.police.layout import Layout
+from darkfigure.readers.police.times import read_when
+from darkfigure.readers.tables import TableFile
+from extraction.incident_types import TYPE_LABELS
+from geo.gazetteer import find_town, nearest_town
+
+_PARTS = ("number", "direction", "street", "street_type", "direction_after", "cross_street")
+_POINT = re.compile(rf"(POINT\s*)?\(?{POINT_PATTERN}\)?")
+_NUMBERED = re.compile(r"\d+X*\s+(?!(st|ave?)\b)\S", re.IGNORECASE)
+
+
+def read_addresses(table: pa.Table, layout: Layout) -> pa.DictionaryArray:
+    columns = layout.columns()
+    if layout.address:
+        columns = {"street": layout.address, "cross_street": layout.cross_street or ""}
+    roles = [role for role in _PARTS if columns.get(role)]
+    if "street" not in roles:
+        return from_distinct([""], np.zeros(table.num_rows, int))
+    return map_text(partial(_join, roles), *(table[columns[role]] for role in roles))
+
+
+def _join(roles: list[str], *cells: str) -> str:
+    parts = {role: cell for role, cell in zip(roles, cells, strict=True) if not is_missing(cell)}
+    street = parts.get("street", "")[:300]
+    if "." in street or "\n" in street:
+        street = _POINT.sub("", street).strip().replace("\n", ", ")
+    if not street or len(parts) == 1:
+        return " ".join(street.split())
+    number = _plain_number(parts.get("number", ""))
+    if number and re.fullmatch(r"\d+\s*(-|to)\s*\d+", number):
+        number += " BLOCK OF"
+    if _NUMBERED.match(street) and (not number or street.startswith(f"{number} ")):
+        number = ""
+    elif "cross_street" in parts and number in ("", "0"):
+        return _words("", parts, street) + " & " + " ".join(parts["cross_street"].split())
+    return _words(number, parts, street)
+
+
+def _plain_number(text: str) -> str:
+    """Undo a spreadsheet's number formats: 2100.0, 2,100, 2 100 and 2.1E+03."""
+    if not text or text.isdecimal():
+        return text
+    if re.fullmatch(r"\d([.,]\d+)?[eE]\+?0?[0-6]", text):
+        return str(round(float(text.replace(",", "."))))
+    return re.sub(r"[.,]0{1,2}$|(?<=\d)[.,\s'](?=\d{3}\b)", "", text)
+
+
+def _words(number: str, parts: dict[str, str], street: str) -> str:
+    words = street.split()
+    # Some files repeat the direction or the type in the street's name.
+    if (before := parts.get("direction")) and words[0] != before:
+        words.insert(0, before)
+    for role in "street_type", "direction_after":
+        if (after := parts.get(role)) and after not in words[1:][-2:]:
+            words.append(after)
+    return " ".join([number, *words]).strip()
+
+
+NOT_A_RECORD = "with no date, offence or place (totals or notes)"
+
+_NO_WORDS = r"(?i)^((grand )?totals?|sum|count)?[^a-z]*$"
+_NO_ID = [
+    "0",
+    "-",
+    "--",
+    "N/A",
+    "n/a",
+    "NA",
+    "NULL",
+    "null",
+    "(null)",
+    "None",
+    "NONE",
+    "nan",
+    "NaN",
+    "Unknown",
+    "UNKNOWN",
+]
+_VIOLENT_TYPES = ("homicide", "sexual", "assault", "robbery", "weapons")
+_LABEL = pa.dictionary(pa.int32(), pa.string())
+ROW_SCHEMA = pa.schema(
+    {
+        **dict.fromkeys(("id", "case"), pa.string()),
+        **dict.fromkeys(("date", "date_end", "reported"), pa.timestamp("s")),
+        **dict.fromkeys(("has_time", "date_is_report"), pa.bool_()),
+        **dict.fromkeys(("offence", "address", "district", "premises"), _LABEL),
+        **dict.fromkeys(("longitude", "latitude"), pa.float64()),
+    }
+)
+
+
+@dataclass
+class PoliceTable:
+    rows: pa.Table  # as in ROW_SCHEMA
+    layout: Layout  # with every guess filled in
+    skipped: dict[str, int]
+    warnings: list[str]
+    latest: np.datetime64
+
+
+def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -> PoliceTable:
+    """Rows of a file, all or some, under a layout whose columns are settled."""
+    town = city or guess_town(file.head)
+
+    def find_zone() -> str | None:
+        centre = locating.result().centre()
+        home = find_town(town) or (nearest_town(*centre) if centre else None)
+        return home.timezone if home else None
+
+    # Dates are mostly Arrow's work and addresses mostly Python's, so the two can share the cores.
+    with ThreadPoolExecutor(1) as helper:
+        addresses = helper.submit(read_addresses, table, layout)
+        locating = helper.submit(read_coordinates, table, layout, town=town, file_name=file.name)
+        identifiers = helper.map(partial(_identifiers, table), (layout.id or layout.case, layout.case or layout.id))
+        offences, file_type, warnings = _offences(table, layout, file.name)
+        violent_share = _violent_share(offences)
+        when = read_when(
+            table, file.head, layout, file_name=file.name, find_zone=find_zone, violent_share=violent_share
+        )
+    points = locating.result()
+    rows = pa.table(
+        {
+            **dict(zip(("id", "case"), identifiers, strict=True)),
+            **when.columns,
+            "offence": offences,
+            "address": addresses.result(),
+            "longitude": points.longitude,
+            "latitude": points.latitude,
+            "district": _labels(table, layout.district),
+            "premises": _labels(table, layout.premises),
+        },
+        schema=ROW_SCHEMA,
+    )
+    rows, skipped = _without_notes(rows, table, layout)
+    if undated := rows["date"].null_count:
+        warnings.append(f"{undated:,} of its rows have no readable date.")
+    if not layout.has_place():
+        warnings.append("No column of addresses or coordinates was found, so nothing in it can be mapped or matched.")
+    if not layout.date and not layout.day:
+        warnings.append(f"It dates its rows only to the {'month' if layout.month else 'year'}.")
+    resolved = msgspec.structs.replace(
+        layout, date_order=when.order, utc=when.utc, time_zone=when.time_zone, crs=points.crs, file_type=file_type
+    )
+    return PoliceTable(rows, resolved, skipped, [*points.warnings, *when.warnings, *warnings], when.latest)
+
+
+def _violent_share(offences: pa.DictionaryArray) -> float:
+    kinds = [classify_offence(name) for name in offences[:: len(offences) // 500 + 1].to_pylist()]
+    return sum(bool(kind and kind.type in _VIOLENT_TYPES and not kind.minor) for kind in kinds) / max(len(kinds), 1)
+
+
+def _without_notes(rows: pa.Table, table: pa.Table, layout: Layout) -> tuple[pa.Table, dict[str, int]]:
+    """Drop undated rows that are not records, such as a line of totals under a report."""
+    undated = np.flatnonzero(rows["date"].is_null())
+    filled = sum(np.asarray(pc.not_equal(column.take(undated), ""), int) for column in table.columns)
+    offence, address = (rows[name].take(undated).cast(pa.string()) for name in ("offence", "address"))
+    wordless = pc.match_substring_regex(pc.binary_join_element_wise(offence, address, ""), _NO_WORDS)
+    notes = undated[(filled <= 1) | (np.asarray(wordless) & bool(layout.offence))]
+    if not len(notes):
+        return rows, {}
+    return rows.take(np.delete(np.arange(rows.num_rows), notes)), {NOT_A_RECORD: len(notes)}
+
+
+def _identifiers(table: pa.Table, name: str | None) -> Column:
+    if not name:
+        return pa.repeat("", table.num_rows)
+    column = table[name]
+    if pc.any(pc.ends_with(column, ".0")).as_py():
+        column = pc.replace_substring_regex(column, r"^(\d+)\.0$", r"\1")
+    # A spreadsheet turns 201500004153 into 2.015E+11, which no longer tells one case from another.
+    lost = pc.or_(pc.match_substring(column, "E+"), pc.is_in(column, pa.array(_NO_ID)))
+    return pc.if_else(lost, "", column) if pc.any(lost).as_py() else column
+
+
+def _labels(table: pa.Table, name: str | None) -> pa.DictionaryArray:
+    return map_text(_tidy, table[name]) if name else from_distinct([""], np.zeros(table.num_rows, int))
+
+
+def _tidy(*cells: str) -> str:
+    parts = (" ".join(cell.split())[:200] for cell in cells if not is_missing(cell))
+    return DETAIL_SEPARATOR.join(dict.fromkeys(parts))
+
+
+def _offences(table: pa.Table, layout: Layout, file_name: str) -> tuple[pa.DictionaryArray, str | None, list[str]]:
+    if layout.offence:
+        columns = (table[name] for name in (layout.offence, layout.detail) if name)
+        # Officers sometimes type an address where the offence should be.
+        return map_text(lambda *cells: hide_house_numbers(_tidy(*cells)), *columns), None, []
+    file_type, offence, warnings = layout.file_type, TYPE_LABELS.get(layout.file_type or "", ""), []
+    if file_type is None:
+        words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", file_name.partition(".")[0])).capitalize()
+        kind = classify_offence(words)
+        if kind and not kind.vague and kind.type != "other":
+            file_type, offence = kind.type, words
+            warnings = [
+                f"It has no offence column; by its name, every row is taken as {TYPE_LABELS[kind.type].lower()}."
+            ]
+        else:
+            warnings = ["It has no offence column, so its rows have no type. Choose a type for the whole file."]
+    return from_distinct([offence], np.zeros(table.num_rows, int)), file_type, warnings
+
+
+__all__ = ["PoliceTable", "check_layout", "read_police"]
+
+
+def read_police(path: Path, layout: Layout, *, city: str = "") -> PoliceTable:
+    file = TableFile(path)
+    layout = guess_columns(file.head, layout, file_name=file.name)
+    check_layout(file, layout)
+    skipped = Counter[str]()
+    # The first rows' amendment dates are enough to tell a newer export from an older.
+    needed = dict.fromkeys(name for role, name in layout.columns().items() if role != "updated")
+    table = file.read(list(needed), skipped=skipped)
+    police = shape_rows(table, file, layout, city=city)
+    police.skipped.update(skipped)
+    if police.rows["date"].null_count > police.rows.num_rows / 2:
+        column = layout.date or layout.year
+        raise InputError(f'{file.name}: most of the column "{column}" is not dates. Choose the date column or order.')
+    return police
+
+
+def check_layout(file: TableFile, layout: Layout) -> None:
+    if not file.head.num_rows:
+        raise InputError(f"{file.name} has no rows under its header. Export it again.")
+    if layout.date and _is_a_day(layout.date):
+        raise InputError(f"{file.name} starts with a record, not a header. Add a first row that names the columns.")
+    if layout.file_type and layout.file_type not in TYPE_LABELS:
+        raise InputError(f'{file.name}: the type "{layout.file_type}" is not one of {", ".join(TYPE_LABELS)}.')
+    for found, what in (
+        (layout.date or layout.year, "dates"),
+        (layout.has_place() or layout.offence, "offences, addresses or coordinates"),
+    ):
+        if not found:
+            raise InputError(
+                f"{file.name}: no column of {what} was found among {headings_in_words(file.head.column_names)}. "
+                "Check that the file has a header row, or choose the column on the Data page."
+            )
+
+
+def _is_a_day(heading: str) -> bool:
+    day = heading.replace("T", " ").partition(" ")[0]
+    return not day.isdecimal() and bool(parse_days(day, "mdy") or parse_days(day, "dmy"))

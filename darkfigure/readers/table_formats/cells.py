@@ -1,0 +1,97 @@
+"""What the table readers share: finding the header, and cells as text."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import datetime, time
+from itertools import islice
+from typing import Protocol
+
+import pyarrow as pa
+
+HEADER_SEARCH_ROWS = 60
+BATCH_ROWS = 50_000
+
+
+class TableFormat(Protocol):
+    """An open table file. Columns are text, and a large file reads only the columns asked for."""
+
+    def head(self) -> pa.Table:
+        """Every column of the first rows: enough of them to tell what each column holds."""
+
+    def read(self, columns: Sequence[str] | None, skipped: Counter[str]) -> pa.Table:
+        """Every row, counting in `skipped` those that do not fit the table."""
+
+
+class Loaded:
+    """A table of a format that has to be read whole."""
+
+    def __init__(self, table: pa.Table, left_out: Counter[str] | None = None) -> None:
+        self._table = table
+        self._left_out = left_out or Counter()
+
+    def head(self) -> pa.Table:
+        return self._table.slice(0, BATCH_ROWS)
+
+    def read(self, columns: Sequence[str] | None, skipped: Counter[str]) -> pa.Table:
+        skipped.update(self._left_out)
+        return self._table if columns is None else self._table.select(columns)
+
+
+def find_header(rows: Sequence[Sequence[str]]) -> int:
+    """The first row that is nearly as full as the fullest and is made of words: titles above it are sparse."""
+    filled = [[cell for cell in row if cell.strip()] for row in rows[:HEADER_SEARCH_ROWS]]
+    fullest = max(map(len, filled), default=0)
+    full = [index for index, cells in enumerate(filled) if cells and len(cells) > 0.6 * fullest]
+    for index in full[:3]:
+        if sum(not cell.strip()[0].isdigit() for cell in filled[index]) > 0.7 * len(filled[index]):
+            return index
+    return full[0] if full else 0
+
+
+def column_names(header: Sequence[str]) -> list[str]:
+    """Names with stray spaces removed, each present and different from the others."""
+    names: dict[str, None] = {}
+    for position, cell in enumerate(header, start=1):
+        name = " ".join(cell.replace("\ufeff", "").split()) or f"column {position}"
+        while name in names:
+            name = f"{name} ({position})"
+        names[name] = None
+    return list(names)
+
+
+def cell_text(value: object) -> str:
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime):
+        return value.isoformat(" ", "seconds")
+    if isinstance(value, time):
+        return value.isoformat("seconds")
+    return str(value)
+
+
+def rows_to_table(rows: Iterable[Sequence[str]], names: Sequence[str], columns: Sequence[str] | None) -> pa.Table:
+    """Short rows are padded, as programs often leave off trailing empty cells."""
+    positions = {name: names.index(name) for name in (names if columns is None else columns)}
+    schema = pa.schema(dict.fromkeys(positions, pa.string()))
+    batches = []
+    remaining = iter(rows)
+    while batch := list(islice(remaining, BATCH_ROWS)):
+        cells = {name: [row[at] if at < len(row) else "" for row in batch] for name, at in positions.items()}
+        batches.append(pa.record_batch(cells, schema=schema))
+    return pa.Table.from_batches(batches, schema)
+
+
+def join_parts(parts: Sequence[tuple[str, pa.Table]], left_out: Counter[str]) -> Loaded:
+    """The largest of a file's sheets or members, with the others that share most of its columns."""
+    main = set(max((table for _, table in parts), key=lambda table: table.num_rows * table.num_columns).column_names)
+    alike = []
+    for name, table in parts:
+        if len(main & set(table.column_names)) > 0.7 * len(main):
+            alike.append(table)
+        elif table.num_rows:
+            left_out[f"in {name}, which has other columns"] += table.num_rows
+    return Loaded(pa.concat_tables(alike, promote_options="default"), left_out)

@@ -1,1 +1,0 @@
-"""Police rows to records: typed, placed, and counted once."""

@@ -1,0 +1,86 @@
+"""A study's settings: `study.toml`, which people may edit and which the Data page writes."""
+
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from darkfigure.errors import InputError
+from darkfigure.files import write_whole
+from darkfigure.police.coverage import CoverageEdit
+from darkfigure.readers.police.layout import Layout
+from extraction.incident_types import INCIDENT_TYPES
+
+STUDY_FORMAT = 1
+SINGLE_INPUTS = ("boundary", "areas", "places", "weather", "models")
+
+
+class NewsInput(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    file: str
+    date_order: Literal["mdy", "dmy"] | None = None
+
+
+class PoliceInput(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    file: str
+    layout: Layout = Layout()
+    coverage: CoverageEdit = CoverageEdit()
+
+
+class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Files are named as they are in the study's `inputs` folder."""
+
+    format: int
+    city: str = ""
+    local_names: tuple[str, ...] = ()  # parts of the city that stories name as if they were towns
+    tagger: str = "crf"
+    models: str | None = None
+    boundary: str | None = None
+    areas: str | None = None
+    places: str | None = None
+    weather: str | None = None
+    streets: tuple[str, ...] = ()
+    news: tuple[NewsInput, ...] = ()
+    police: tuple[PoliceInput, ...] = ()
+    offence_types: dict[str, str] = {}  # the police files' words, and the type that each means
+    stand_ins: dict[str, bool] = {}  # addresses that are, or are not, stand-ins, whatever is detected
+
+    def __post_init__(self) -> None:
+        named = {*self.offence_types.values(), *(kind for file in self.police for kind in file.coverage.types or ())}
+        if unknown := named - set(INCIDENT_TYPES):
+            raise ValueError(f"{min(unknown)!r} is not a type. The types are {', '.join(INCIDENT_TYPES)}")
+        for file in self.police:
+            spans = [*(file.coverage.gaps or ()), (file.coverage.first, file.coverage.last)]
+            if any(first and last and first > last for first, last in spans):
+                raise ValueError(f"a period in the coverage of {file.file} ends before it starts")
+
+    def inputs(self) -> Iterator[tuple[str, str]]:
+        """The kind and name of each input."""
+        yield from (("police", entry.file) for entry in self.police)
+        yield from (("news", entry.file) for entry in self.news)
+        yield from (("streets", name) for name in self.streets)
+        yield from ((kind, name) for kind in SINGLE_INPUTS if (name := getattr(self, kind)))
+
+
+def load_settings(path: Path) -> Settings:
+    study = path.resolve().parent.name
+    try:
+        written = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        check_format(written.get("format"), study)
+        return msgspec.convert(written, Settings)
+    except (ValueError, msgspec.ValidationError) as error:
+        raise InputError(f"The settings of {study} ({path.name}) cannot be read: {error}.") from error
+
+
+def check_format(version: object, study: str) -> None:
+    if isinstance(version, int) and version > STUDY_FORMAT:
+        raise InputError(
+            f"The study {study} has format {version}, and this Darkfigure reads formats up to {STUDY_FORMAT}. "
+            "Upgrade Darkfigure to open it. The study is unchanged."
+        )
+
+
+def save_settings(path: Path, settings: Settings) -> None:
+    write_whole(path, msgspec.toml.encode(settings))

@@ -1,0 +1,1 @@
+"""A built study with its reviews laid over it."""

@@ -1,0 +1,193 @@
+"""A built study, as pages and exports see it: the last build's results with the reviews laid over them.
+
+`address`, `latitude`, `longitude`, `headline`, `url` and `note` are at block level everywhere. Their `exact_` twins
+are shown only when the user asks. Frames are shared, so callers must not change them.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+import shapely
+
+from darkfigure.errors import InputError
+from darkfigure.police.coverage import FileCoverage, Span, covered_spans, years_of
+from darkfigure.privacy import hide_house_numbers, hide_units
+from darkfigure.reviews.overlay import Reviewed, apply_verdicts
+from darkfigure.reviews.verdicts import ReviewStore
+from darkfigure.statuses import MATCHED
+from darkfigure.store.folder import StudyFolder
+from darkfigure.store.parquet import read_row
+from darkfigure.store.results import Results, shared_results
+from darkfigure.store.settings import Settings, load_settings
+from darkfigure.store.summary import Input, Summary
+from extraction.incident_types import INCIDENT_TYPES
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+_FROM_LEAD_ARTICLE = ["source", "url", "exact_url", "headline", "exact_headline", "published", "file", "extra"]
+
+
+class BuiltStudy:
+    """A snapshot: open it again to see a later build or verdict."""
+
+    def __init__(self, results: Results) -> None:
+        self.results = results
+        self.path = results.folder.path
+        self.review_store = ReviewStore(results.folder.reviews_file)
+        self.build_version = results.build
+        self.version = f"{results.build}.{self.review_store.revision()}"
+
+    @classmethod
+    def open(cls, path: Path | str) -> BuiltStudy:
+        folder = StudyFolder(Path(path).resolve())
+        if not folder.settings_file.is_file():
+            raise InputError(f"{path} is not a study: it has no study.toml. Make one with `darkfigure build`.")
+        build = folder.current_build()
+        if not build:
+            load_settings(folder.settings_file)  # a newer format may keep its results elsewhere
+            raise InputError(f"The study {folder.path.name} has not been built. Run `darkfigure build {path}`.")
+        results = shared_results(folder, build)
+        results.check()
+        return cls(results)
+
+    @property
+    def summary(self) -> Summary:
+        return self.results.summary
+
+    @property
+    def settings(self) -> Settings:
+        """As they were when it was last built."""
+        return self.summary.settings
+
+    @property
+    def name(self) -> str:
+        return self.settings.city or self.path.name
+
+    def inputs(self) -> list[Input]:
+        return self.summary.inputs
+
+    def records(self) -> pd.DataFrame:
+        return self.results.part_table(self.summary.records_part, "records")
+
+    def cases(self) -> pd.DataFrame:
+        """A row for each case, with what maps and counts need. `row` is its first row among the records."""
+        return self._cases
+
+    def incidents(self) -> pd.DataFrame:
+        return self._incidents
+
+    def incident(self, incident_id: str) -> pd.Series:
+        """One incident; its `name` is the row by which mentions and links refer to it."""
+        found = self._incidents[self._incidents["id"] == incident_id]
+        if found.empty:
+            raise InputError("That incident is no longer in the study: it was rejected, or the study was rebuilt.")
+        return found.iloc[0]
+
+    def links(self) -> pd.DataFrame:
+        return self.reviewed.links
+
+    def articles(self) -> pd.DataFrame:
+        return self._articles
+
+    def article_text(self, row: int) -> str:
+        part, part_row = self.articles()[["part", "part_row"]].iloc[row]
+        return read_row(self.results.part_file(self.summary.news_parts[part], "texts"), part_row)["text"]
+
+    def mentions(self) -> pd.DataFrame:
+        """Every address in the news. One that is no scene has its article's year and type."""
+        return self._mentions
+
+    def coverage(self) -> list[FileCoverage]:
+        return self.summary.records.coverage
+
+    def covered_spans(self, type: str) -> list[Span]:
+        return covered_spans(self.coverage(), type)
+
+    def covered_years(self, types: Iterable[str] = ()) -> set[int]:
+        """The years of which the police files cover some part, for any of these types (by default, for any type)."""
+        return years_of(span for kind in types or INCIDENT_TYPES for span in self.covered_spans(kind))
+
+    def boundary(self) -> Any:
+        shapes = self._other("boundary")
+        return None if shapes is None else shapes["geometry"].iloc[0]
+
+    def window(self) -> Any:
+        """The ground that maps and densities cover: the boundary, or else where the data lie. None if nowhere."""
+        return self._window
+
+    def street_lines(self) -> pd.DataFrame:
+        return self.results.part_table(self.summary.records_part, "lines")
+
+    def areas(self) -> pd.DataFrame | None:
+        return self._other("areas")
+
+    def places(self) -> pd.DataFrame | None:
+        return self._other("places")
+
+    def weather(self) -> pd.DataFrame | None:
+        return self._other("weather")
+
+    def _other(self, name: str) -> pd.DataFrame | None:
+        part = self.summary.other_parts.get(name)
+        return self.results.part_table(part, name) if part else None
+
+    @cached_property
+    def reviewed(self) -> Reviewed:
+        return apply_verdicts(self.results, self.review_store.verdicts())
+
+    @cached_property
+    def _incidents(self) -> pd.DataFrame:
+        incidents, articles = self.reviewed.incidents, self.articles()
+        leads = self.results.table("mentions")["article"].to_numpy()[incidents["lead_mention"]]
+        frame = incidents.join(articles[[*_FROM_LEAD_ARTICLE, "house_numbers"]].take(leads).set_axis(incidents.index))
+        frame["articles"] = _look_up(articles["id"], frame["article_rows"])
+        frame["records"] = _look_up(self.results.record_column("id"), frame["record_rows"])
+        noted = frame[frame["exact_note"] != ""]
+        notes = map(hide_house_numbers, noted["exact_note"], noted["house_numbers"].map(set))
+        frame["note"] = pd.Series(list(notes), index=noted.index, dtype="str").reindex(frame.index, fill_value="")
+        frame.loc[noted.index, "exact_note"] = [hide_units(note) for note in noted["exact_note"]]
+        return frame
+
+    @cached_property
+    def _articles(self) -> pd.DataFrame:
+        articles, mentions = self.results.table("articles"), self.results.table("mentions")
+        rejected = mentions["article"][mentions["incident"].isin(list(self.reviewed.rejected))].to_numpy()
+        return articles.assign(scenes=articles["scenes"] - np.bincount(rejected, minlength=len(articles)))
+
+    @cached_property
+    def _cases(self) -> pd.DataFrame:
+        cases = self.results.part_table(self.summary.records_part, "cases")
+        incidents = self.reviewed.incidents
+        rows = np.array([rows[0] for rows in incidents["record_rows"][incidents["status"] == MATCHED]], dtype=np.int64)
+        in_news = np.zeros(len(cases), dtype=bool)
+        in_news[self.results.record_column("case_number").to_numpy()[rows]] = True
+        return cases.assign(in_news=in_news)
+
+    @cached_property
+    def _mentions(self) -> pd.DataFrame:
+        mentions = self.results.table("mentions")
+        own = self.reviewed.incidents[["year", "type"]].reindex(mentions["incident"]).set_axis(mentions.index)
+        fallback = self.articles()[["year", "type"]].take(mentions["article"]).set_axis(mentions.index)
+        return mentions.assign(year=own["year"].fillna(fallback["year"]), type=own["type"].fillna(fallback["type"]))
+
+    @cached_property
+    def _window(self) -> Any:
+        if (boundary := self.boundary()) is not None:
+            return boundary
+        areas = [shapely.from_wkt(file.area) for file in self.coverage() if file.area]
+        placed = self._incidents[self._incidents["mappable"]]
+        points = shapely.multipoints(placed[["longitude", "latitude"]].to_numpy(dtype=float)) if len(placed) else None
+        ground = shapely.union_all(shapely.make_valid(areas)) if areas else points and points.convex_hull.buffer(0.003)
+        return None if ground is None or ground.is_empty else ground
+
+
+def _look_up(values: pd.Series, row_lists: pd.Series) -> pd.Series:
+    """For each list of rows, the list of their values."""
+    found = iter(values.take(np.array([row for rows in row_lists for row in rows], dtype=np.int64)).tolist())
+    return pd.Series([[next(found) for _ in rows] for rows in row_lists], index=row_lists.index, dtype=object)

@@ -1,0 +1,127 @@
+"""Bringing files in, by dropping them or fetching them from a portal, and taking them out."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import streamlit as st
+
+from darkfigure.errors import InputError
+from darkfigure.ui.data.draft import Draft, typed_path
+from darkfigure.ui.markdown import literal
+from darkfigure.ui.messages import show_input_error
+
+_Fetch = Callable[[Path, Callable[[int, int | None], None]], Path]
+
+
+def show_fetching(draft: Draft) -> None:
+    from darkfigure.fetch.census import fetch_streets
+    from darkfigure.fetch.police_table import fetch_table
+
+    with st.form(f"{draft.key} portal", border=False):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            link = st.text_input("A police table's Socrata or ArcGIS link", placeholder="https://")
+            where = st.text_input("Only rows where (optional)", placeholder="year >= 2020", width=200)
+            wanted = st.form_submit_button("Fetch records")
+        if wanted:
+            _fetch(draft, "police", lambda folder, show: fetch_table(link.strip(), folder, where=where, progress=show))
+    with st.form(f"{draft.key} census", border=False):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            county = st.text_input(
+                "A US county's five-digit FIPS code, for its streets from census.gov", placeholder="17031"
+            )
+            wanted = st.form_submit_button("Fetch streets")
+        if wanted:
+            _fetch(draft, "streets", lambda folder, show: fetch_streets(county.strip(), folder, progress=show))
+
+
+def _fetch(draft: Draft, kind: str, fetch: _Fetch) -> None:
+    bar = st.progress(0.0, "Fetching…")
+
+    def show(done: int, total: int | None) -> None:
+        bar.progress(
+            min(1.0, done / total) if total else 0.0, f"Fetching… {done:,}" + (f" of {total:,}" if total else "")
+        )
+
+    try:
+        draft.add(kind, fetch(draft.new_folder(), show))
+    except InputError as error:
+        bar.empty()
+        show_input_error(error)
+    else:
+        st.rerun()
+
+
+KINDS = {
+    "police": ("Police records", "CSV, Excel, Parquet, JSON, GeoJSON or a zipped shapefile, as the portal gave it."),
+    "news": ("News", "Exports from Nexis, Factiva or ProQuest, feeds, saved pages, tables, or a ZIP of them."),
+    "streets": ("Streets", "Centrelines or address points. Needed if the police file has no coordinates."),
+    "boundary": ("Boundary", "The outline of the police force's area."),
+    "areas": ("Neighbourhoods", "Named areas to compare."),
+    "places": ("Places", "Bars, halls and the like, by address or coordinates."),
+    "weather": ("Weather", "A table of daily weather."),
+    "models": ("Models", "A folder made by training."),
+}
+
+
+def show_files(draft: Draft) -> None:
+    for column, kind in zip(st.columns(3, gap="large"), ("police", "news", "streets"), strict=True):
+        with column:
+            _show_kind(draft, kind)
+    optional = "boundary", "areas", "places", "weather"
+    held = sum(len(draft.of_kind(kind)) for kind in optional)
+    with st.expander(
+        "Boundary, neighbourhoods, places and weather " + (f"({held} added)" if held else "(optional)"),
+        key=f"{draft.key} optional",
+    ):
+        for column, kind in zip(st.columns(2, gap="large") + st.columns(2, gap="large"), optional, strict=True):
+            with column:
+                _show_kind(draft, kind)
+    with st.expander("Fetch from a link, or add a large file by its path"):
+        show_fetching(draft)
+        _show_path_form(draft)
+
+
+def show_held(draft: Draft, kind: str) -> None:
+    for position, file in enumerate(draft.of_kind(kind)):
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", gap=None):
+            st.markdown(f":material/description: {literal(file.path.name)}", width="stretch")
+            st.button(
+                "Remove",
+                key=f"{draft.key} remove {kind} {position}",
+                on_click=draft.remove,
+                args=(file,),
+                type="tertiary",
+                icon=":material/close:",
+            )
+
+
+def _show_kind(draft: Draft, kind: str) -> None:
+    label, hint = KINDS[kind]
+    # A new key empties the uploader once its files are in the draft, which frees their memory.
+    round_key = f"{draft.key} uploads {kind}"
+    key = f"{round_key} {st.session_state.get(round_key, 0)}"
+
+    def take_uploads() -> None:
+        for upload in st.session_state[key]:
+            draft.add_upload(kind, upload.name, upload.getbuffer())
+        st.session_state[round_key] = st.session_state.get(round_key, 0) + 1
+
+    with st.container(key=f"drop-{kind}", gap="xsmall"):
+        st.file_uploader(f"**{label}**", accept_multiple_files=True, key=key, on_change=take_uploads)
+        show_held(draft, kind)
+        if not draft.of_kind(kind):
+            st.caption(hint)
+
+
+def _show_path_form(draft: Draft) -> None:
+    with st.form(f"{draft.key} path", clear_on_submit=True, border=False):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            typed = st.text_input("A file or folder on this computer", placeholder="Its full path")
+            kind = st.selectbox("It holds", list(KINDS), format_func=lambda kind: KINDS[kind][0], width=200)
+            submitted = st.form_submit_button("Add")
+        if submitted and typed.strip():
+            path = typed_path(typed)
+            if path.exists():
+                draft.add(kind, path)
+                st.rerun()
+            st.error(f"There is nothing at {literal(path)}. Check the path.")

@@ -1,0 +1,105 @@
+"""One tab's place in the review: the incident before it, and the verdicts that it can undo."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from darkfigure.errors import InputError
+from darkfigure.statuses import STATUS_LABELS
+from darkfigure.study import reviewing
+from darkfigure.study.built import BuiltStudy
+from darkfigure.ui.markdown import literal
+from darkfigure.ui.messages import show_input_error
+from darkfigure.ui.session import current_study
+
+_DOUBLE_CLICK_SECONDS = 0.5
+
+
+class Saved(NamedTuple):
+    verdict_id: int
+    incident_id: str
+    message: str
+
+
+def go_to(incident_id: str | None) -> None:
+    """The address bar holds the incident, so that another tab's verdict never swaps it for a different one."""
+    if incident_id is None:
+        st.query_params.pop("incident", None)
+    elif st.query_params.get("incident") != incident_id:
+        st.query_params["incident"] = incident_id
+
+
+@dataclass(frozen=True)
+class Desk:
+    """A button's callback keeps the desk that drew it, so a click is about what was shown, even after a rebuild."""
+
+    study: BuiltStudy
+    incident_id: str
+    next_id: str | None
+
+    def key(self, name: object) -> str:
+        return f"review {self.study.build_version} {self.incident_id} {name}"
+
+    def give(self, verdict: Callable[..., int], *args: Any, **options: Any) -> None:
+        # The second half of a double click would fall on the next incident's button.
+        if time.monotonic() - st.session_state.get("review moved on", 0.0) < _DOUBLE_CLICK_SECONDS:
+            return
+        clicked, note = time.monotonic(), st.session_state.get(self.key("note"), "")
+        try:
+            verdict_id = verdict(self.study, self.incident_id, *args, note=note, **options)
+            message, is_settled = self._outcome(current_study())
+        except InputError as error:
+            st.session_state["review error"] = error
+            return
+        st.session_state[self.key("note")] = ""
+        _saved(self.study).append(Saved(verdict_id, self.incident_id, message))
+        if is_settled and verdict not in (reviewing.add_note, reviewing.correct):
+            st.session_state["review moved on"] = clicked
+            go_to(self.next_id)
+
+    def _outcome(self, now: BuiltStudy) -> tuple[str, bool]:
+        shown = self.study.incident(self.incident_id)
+        name = shown["exact_address"] or "The incident"
+        if now.build_version != self.study.build_version:
+            return f"Saved for {name}. The study was rebuilt meanwhile.", False
+        if shown.name in now.reviewed.rejected:
+            return f"Saved. {name} is rejected.", True
+        fields = now.reviewed.incidents.loc[shown.name]
+        message = f"Saved. {name}: {STATUS_LABELS[fields['status']].lower()}."
+        if len(reviewing.history(now, shown.name)) > len(reviewing.history(self.study, shown.name)) + 1:
+            return f"{message} Someone else has reviewed it too: see its history.", False
+        return message, bool(fields["reviewed"])
+
+
+def show_last_verdict(study: BuiltStudy) -> None:
+    """Always one line, so that the buttons below stay where they are."""
+    saved = _saved(study)
+    with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="right"):
+        st.caption(literal(saved[-1].message) if saved else "", width="content")
+        last = saved[-1].verdict_id if saved else 0
+        st.button(
+            "Undo", f"undo last {last}", on_click=undo, args=(study, last), icon=":material/undo:", disabled=not last
+        )
+
+
+def show_problem() -> None:
+    if error := st.session_state.pop("review error", None):
+        show_input_error(error)
+
+
+def undo(study: BuiltStudy, verdict_id: int) -> None:
+    try:
+        reviewing.undo(study, verdict_id)
+    except InputError as error:
+        st.session_state["review error"] = error
+        return
+    for saved in [saved for saved in _saved(study) if saved.verdict_id == verdict_id]:
+        _saved(study).remove(saved)
+        go_to(saved.incident_id)
+
+
+def _saved(study: BuiltStudy) -> list[Saved]:
+    return st.session_state.setdefault(f"review saved {study.path}", [])

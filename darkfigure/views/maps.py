@@ -1,0 +1,117 @@
+"""Plain maps of a study: its base map, its incidents by status, its records, and one incident among its records."""
+
+import numpy as np
+import pandas as pd
+import shapely
+from shapely.affinity import scale
+
+from darkfigure.exports.disclosure import disclose
+from darkfigure.police.coverage import FileCoverage
+from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, STATUS_LABELS, UNCLEAR, UNREPORTED
+from darkfigure.study.built import BuiltStudy
+from darkfigure.study.filters import Filters
+from darkfigure.views.finding import Finding
+from darkfigure.views.patterns.drawing import markers
+from darkfigure.views.patterns.selection import Selection
+from darkfigure.views.patterns.sources import terrain_of
+from extraction.incident_types import TYPE_LABELS
+from geo.maps import palette
+from geo.maps.layers import Basemap, Layer, MapView, Panel, Points, Shape, Shapes, make_basemap
+
+_WORLD = (-180.0, -60.0, 180.0, 75.0)
+
+
+def study_basemap(study: BuiltStudy) -> Basemap:
+    lines, window = study.street_lines(), study.window()
+    streets, water, parks = (lines[lines["kind"] == kind] for kind in ("street", "water", "park"))
+    return make_basemap(
+        _WORLD if window is None else window.bounds,
+        streets=streets["geometry"].to_numpy(),
+        names=streets["name"].tolist(),
+        water=water["geometry"].to_numpy(),
+        parks=parks["geometry"].to_numpy(),
+        boundary=study.boundary(),
+    )
+
+
+_MOST_LOOSE_DOTS = 3000
+_LAYERS = (
+    ("Could not be checked", (NOT_COVERED, UNCLEAR), palette.NEUTRAL),
+    (STATUS_LABELS[MATCHED], (MATCHED,), palette.POLICE),
+    (STATUS_LABELS[POSSIBLE], (POSSIBLE,), palette.SKY),
+    (STATUS_LABELS[UNREPORTED], (UNREPORTED,), palette.UNREPORTED),
+)
+
+
+def status_layers(incidents: pd.DataFrame, *, exact: bool = False, grouped: bool = False) -> list[Points]:
+    placed = incidents[incidents["mappable"]]
+    rows = disclose(placed, ["latitude", "longitude", "address", "headline", "status"], exact=exact)
+    rows["story"] = when(placed) + " · " + placed["type"].map(TYPE_LABELS).astype("str") + " · " + rows["headline"]
+    rows["story"] = rows["story"].str.removesuffix(" · ").str.slice(0, 200)
+    grouped = grouped or len(rows) > _MOST_LOOSE_DOTS
+    chosen = ((name, rows[rows["status"].isin(statuses)], colour) for name, statuses, colour in _LAYERS)
+    return [
+        Points(name, some, colour=colour, detail="story", grouped=grouped) for name, some, colour in chosen if len(some)
+    ]
+
+
+def when(incidents: pd.DataFrame) -> pd.Series:
+    """The day, or else the days that the story allows."""
+    day, first, last, published = (
+        incidents[name].astype("str") for name in ("date", "date_from", "date_to", "published")
+    )
+    undated = ("undated, published " + published.where(published != "")).fillna("undated")
+    return day.fillna(first + " to " + last).fillna("by " + last).fillna(undated)
+
+
+_LEAST_REACH_DEGREES = 0.003  # about 300 m
+_FRAMED_M = 1500  # records further off are drawn, but do not widen the view
+
+
+def case_map(incident: pd.Series, records: pd.DataFrame) -> MapView | None:
+    """The story's place among its nearest records, which are numbered as in `nearest_records`."""
+    numbers = pd.Series(np.arange(1, len(records) + 1), index=records.index).astype("str")
+    placed = disclose(records, ["latitude", "longitude", "address", "metres"], exact=True)
+    what = "Record " + numbers + ": " + records["offence"].astype("str") + " · " + placed["address"].astype("str")
+    placed = placed.assign(what=what, number=numbers)[~records["masked"]].dropna(subset="latitude")
+    placed["number"] = placed.groupby(["latitude", "longitude"])["number"].transform(", ".join)
+    is_first = placed.index.isin(records.index[:1])
+    story = [] if pd.isna(incident["exact_latitude"]) else [(incident["exact_longitude"], incident["exact_latitude"])]
+    framed = placed[is_first | ~(placed["metres"] > _FRAMED_M)]
+    points = np.array([*story, *zip(framed["longitude"], framed["latitude"], strict=True)], dtype=float)
+    if not len(points):
+        return None
+    margin = np.maximum(_LEAST_REACH_DEGREES, 0.2 * np.ptp(points, axis=0))
+    (west, south), (east, north) = (points.min(axis=0) - margin).tolist(), (points.max(axis=0) + margin).tolist()
+    # A ring, because its own record's dot often stands on the very same spot.
+    rings = [Shape(_ring(*point, radius=0.07 * (north - south)), incident["exact_address"]) for point in story]
+    layers: list[Layer] = [Shapes("The story's place", rings, colour=palette.NEWS, fill=0.45)] if rings else []
+    dots = ("Other records", placed[~is_first], palette.NEUTRAL), ("Record 1", placed[is_first], palette.POLICE)
+    layers += [
+        Points(name, rows, colour=hue, title="number", detail="what", grouped=False, labelled=True)
+        for name, rows, hue in dots
+        if len(rows)
+    ]
+    return MapView([Panel("", layers)], bounds=(west, south, east, north))
+
+
+def _ring(longitude: float, latitude: float, *, radius: float) -> shapely.Geometry:
+    """`radius` is in degrees of latitude."""
+    return scale(shapely.Point(longitude, latitude).buffer(radius), xfact=1 / np.cos(np.radians(latitude)))
+
+
+def coverage_map(file: FileCoverage) -> MapView | None:
+    area = shapely.from_wkt(file.area)
+    if area is None or area.is_empty:
+        return None
+    shape = Shape(area, "Covered", [f"Taken from {file.area_note}."])
+    return MapView([Panel("", [Shapes("The area that this file covers", [shape], colour=palette.POLICE)])])
+
+
+def record_map(study: BuiltStudy, filters: Filters) -> Finding:
+    """What a study with no news yet shows in place of its outcomes."""
+    title, records = "Police records", Selection.of(terrain_of(study).police, filters)
+    if not len(records):
+        return Finding(title, records.too_few(needed=1), too_few=True)
+    view = MapView([Panel(records.title, [markers(records)])])
+    return Finding(title, "Click a number to zoom in, and a block to see what is there.", map=view)

@@ -1,0 +1,1 @@
+"""Reading, spelling and comparing addresses."""

@@ -1,0 +1,161 @@
+"""Go down the ladder from the most exact way to place an address to the least."""
+
+import math
+from collections.abc import Callable, Iterable
+
+from geo.addresses.address import Address, Street
+from geo.addresses.parser import parse_address, parse_street
+from geo.geocoding.blocks import house_on
+from geo.geocoding.estimates import estimate_block, meeting_spots, whole_street
+from geo.geocoding.location import MAPPABLE_RADIUS_M, Location, Spot
+from geo.geocoding.street_index import StreetIndex
+from geo.projection import metres_between
+
+OnlineLookup = Callable[[Address], Location | None]
+
+_SAME_PLACE_M = 250.0
+
+
+class Geocoder:
+    """`online` is asked, at block level, about what the index cannot place at all."""
+
+    def __init__(self, index: StreetIndex, *, online: OnlineLookup | None = None) -> None:
+        self.index = index
+        self._online = online
+        self._revision = index.revision
+        self._found: dict[tuple[int | None, Street, tuple[Street, ...]], list[Location]] = {}
+
+    def locate(self, address: Address) -> Location | None:
+        """The one place that the address means; None if it is unknown or ambiguous."""
+        found = self.candidates(address)
+        return found[0] if len(found) == 1 else None
+
+    def locate_all(self, addresses: Iterable[Address | None]) -> list[Location | None]:
+        return [self.locate(address) if address else None for address in addresses]
+
+    def candidates(self, address: Address) -> list[Location]:
+        """Every place that the address may mean."""
+        if self._revision != self.index.revision:
+            self._revision, self._found = self.index.revision, {}
+        if len(address.cross) == 1 and not address.street.suffix:
+            # "Salt and Pepper Ln" reads as a crossing.
+            first, second = address.street, address.cross[0]
+            joined = second._replace(name=f"{first.name} AND {second.name}", before=first.before)
+            if joined in self.index.streets:
+                address = address._replace(street=joined, cross=())
+        key = (address.block, address.street, address.cross)
+        found = self._found.get(key)
+        if found is None:
+            found = self._found[key] = self._at_block_level(*key)
+        if address.is_block or not address.number:
+            return found
+        return self._houses(address.street, address.number, found) or found
+
+    def locate_place(self, text: str) -> Location | None:
+        """A place from the user's list, by its name."""
+        names = [parse_street(text), address.street if (address := parse_address(text)) and not address.cross else None]
+        found = next((places for name in names if name and (places := self.index.places.find(name))), [])
+        return found[0] if len(_distinct(found)) == 1 else None
+
+    def _at_block_level(self, block: int | None, street: Street, cross: tuple[Street, ...]) -> list[Location]:
+        blocks = self._blocks(street, block) if block is not None else []
+        # A crossing settles which of two blocks is meant, and some files give every crossing the number 0.
+        if blocks and not (cross and (len(blocks) > 1 or not block or blocks[0].precision != "block")):
+            return blocks
+        found = self._crossings(street, cross) or blocks
+        if not found and not cross and (block is None or not self.index.has_street(street)):
+            found = _distinct(self.index.places.find(street))
+        if not found and self._online and (block is not None or cross):
+            found = [place] if (place := self._online(Address(block, block is not None, street, cross))) else []
+        return found or self._along_street(block, street, cross)
+
+    def _blocks(self, street: Street, block: int) -> list[Location]:
+        known = self.index.streets
+        if street in known and (spots := known[street].blocks.get(block)):
+            return [Location.at(spot, "block") for spot in spots]
+        streets = self.index.names.resolve(street)
+        if street in known and (street.before or street.after):
+            streets = [one for one in streets if one.before or one.after]
+        listed = [Location.at(spot, "block") for one in streets for spot in known[one].blocks.get(block, ())]
+        # With a direction missing, a block known only on the north side may well exist on the south side too.
+        estimates = [estimate_block(self.index, known[one], block) for one in streets if block not in known[one].blocks]
+        found = listed + [one for one in estimates if one and one.precision == "interpolated"]
+        if found or len({one.before + one.after for one in streets} - {""}) > 1:
+            return _distinct(found)
+        if beside := [one for one in estimates if one]:
+            return _distinct(beside)
+        # The news writes Road for Avenue.
+        spots = [spot for one in self.index.names.namesakes(street) for spot in known[one].blocks.get(block, ())]
+        return _distinct([Location.at(spot, "nearby") for spot in spots])
+
+    def _houses(self, street: Street, number: int, blocks: list[Location]) -> list[Location]:
+        """Give the blocks that hold this house its own point."""
+        streets = [street] if street in self.index.streets else self.index.names.resolve(street)
+        known = [self.index.streets[one] for one in streets]
+        points = [point for one in known for point in one.houses.get(number, ())]
+        points = points or [point for one in known if one.ranges for point in house_on(one.ranges, number)]
+        if not points:
+            return []
+        found = []
+        for block in blocks:
+            for longitude, latitude in points:
+                gap = metres_between(longitude, latitude, block.block_longitude, block.block_latitude)
+                if gap <= block.radius_m + _SAME_PLACE_M:
+                    found.append(block._replace(latitude=latitude, longitude=longitude, precision="address"))
+                    break
+        return found
+
+    def _crossings(self, street: Street, cross: tuple[Street, ...]) -> list[Location]:
+        ends = [self._meetings(street, other) for other in cross]
+        if len(ends) == 2 and all(ends):
+            start, end = min(((a, b) for a in ends[0] for b in ends[1]), key=lambda pair: _metres_apart(*pair))
+            middle = (start.longitude + end.longitude) / 2, (start.latitude + end.latitude) / 2
+            return [Location.at(Spot(*middle, max(start.radius_m, round(_metres_apart(start, end) / 2))), "crossing")]
+        return next((found for found in ends if found), [])
+
+    def _meetings(self, street: Street, other: Street) -> list[Location]:
+        index, names = self.index, self.index.names
+        if street in index.streets and other in index.streets and (spots := meeting_spots(index, street, other)):
+            return _distinct([Location.at(spot, "crossing") for spot in spots])
+        # That two streets meet at all is good evidence, so here a wrong suffix is forgiven.
+        for meanings in (names.resolve, lambda one: names.resolve(one) + names.namesakes(one)):
+            pairs = [(a, b) for a in meanings(street) for b in meanings(other)]
+            listed = [(a, b) for a, b in pairs if b in index.streets[a].crossings]
+            if spots := [spot for pair in listed or pairs for spot in meeting_spots(index, *pair)]:
+                return _distinct([Location.at(spot, "crossing") for spot in spots])
+        return []
+
+    def _along_street(self, block: int | None, street: Street, cross: tuple[Street, ...]) -> list[Location]:
+        streets = self.index.names.resolve(street)
+        known = [self.index.streets[one] for one in streets]
+        # A number or a crossing that the street does not have suggests another town's street of that name.
+        if (
+            not known
+            or (block is not None and any(one.blocks for one in known))
+            or any(map(self.index.has_street, cross))
+        ):
+            return []
+        suffixes = {one.suffix: [same for same in streets if same.suffix == one.suffix] for one in streets}
+        groups = [streets] if len(suffixes.keys() - {""}) < 2 else list(suffixes.values())
+        found = [Location.at(whole_street(self.index, group), "street") for group in groups]
+        if all(one.street in self.index.from_files for one in known):
+            return found
+        # Police points show only where the street has had a record, and it may run far beyond them.
+        return [one._replace(radius_m=max(one.radius_m, 2 * MAPPABLE_RADIUS_M)) for one in found]
+
+
+def _metres_apart(a: Location, b: Location) -> float:
+    return float(metres_between(a.block_longitude, a.block_latitude, b.block_longitude, b.block_latitude))
+
+
+def _distinct(locations: list[Location]) -> list[Location]:
+    """Drop readings that are the same place as an earlier one, which widens to cover them."""
+    kept: list[Location] = []
+    for location in locations:
+        for position, other in enumerate(kept):
+            if (gap := _metres_apart(location, other)) <= _SAME_PLACE_M:
+                kept[position] = other._replace(radius_m=max(other.radius_m, math.ceil(gap)))
+                break
+        else:
+            kept.append(location)
+    return kept

@@ -1,0 +1,1 @@
+"""The kinds of street file. Each module reads one, and `kinds` names them."""

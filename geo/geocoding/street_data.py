@@ -1,0 +1,51 @@
+"""What a street file can tell, whatever its kind. Everything is in WGS84 degrees."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from geo.addresses.address import Street
+
+
+class House(NamedTuple):
+    street: Street
+    number: int
+    longitude: float
+    latitude: float
+
+
+class Range(NamedTuple):
+    """House numbers along a line. Where `directed`, `first` is at its start and `last` at its end."""
+
+    street: Street
+    first: int
+    last: int
+    geometry: Any
+    directed: bool
+
+
+class Crossing(NamedTuple):
+    street: Street
+    other: Street
+    longitude: float
+    latitude: float
+
+
+class Line(NamedTuple):
+    """Something to draw under the data. `kind` is "street", "water" or "park"; the last two may be polygons."""
+
+    geometry: Any
+    name: str
+    kind: str
+
+
+@dataclass
+class StreetData:
+    houses: list[House] = field(default_factory=list)
+    ranges: list[Range] = field(default_factory=list)
+    crossings: list[Crossing] = field(default_factory=list)
+    centrelines: list[tuple[Street, Any]] = field(default_factory=list)
+    drawn: list[Line] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def can_place(self) -> bool:
+        return bool(self.houses or self.crossings or self.centrelines)

@@ -1,0 +1,49 @@
+"""Records and previews give blocks, unless exact addresses are asked for."""
+
+import pandas as pd
+import pytest
+
+from darkfigure.police.preview import preview_police
+from darkfigure.readers.police.layout import Layout
+
+HOUSE = {"date": "2020-01-31", "offence": "Rape", "latitude": 40.123456, "longitude": -80.123456}
+ADDRESSES = [
+    "1234 ALDER ST APT 77",
+    "1234 Alder St, 77",
+    "1234 Alder St #77",
+    "Apt 77, 1234 Alder St",
+    "1234-77 ALDER ST",
+    "1234 ALDER ST UNIT 77 MARLOW VA 22902",
+    "Barton Hall, Room 77",
+    "Barton Hall Rm 77",
+    "Barton Hall 77",
+    "Barton Hall (1234 Alder St)",
+    "Barton Hall - 1234 Alder St",
+    "Barton Hall 1234 Alder St",
+    "In front of 1234 Alder St",
+    "Alder St 1234",
+    "Alder St / 1234 Birch St",
+]
+
+
+@pytest.mark.parametrize("address", ADDRESSES)
+def test_no_house_number_or_unit_in_the_default_address(assemble, town, address):
+    record = assemble([*town(10), HOUSE | {"address": address}]).table.to_pylist()[-1]
+    assert "1234" not in record["address"]
+    assert "77" not in record["address"] + record["exact_address"]
+
+
+@pytest.mark.parametrize("place", [{}, {"address": "1234 Alder St"}, {"address": "1200 block of Alder St"}])
+def test_the_default_point_is_near_the_house_and_tells_no_more(assemble, place):
+    record, moved = (
+        assemble([HOUSE | place | {"latitude": latitude}] * 3).table.to_pylist()[0] for latitude in (40.123456, 40.1235)
+    )
+    assert record["exact_latitude"] == 40.123456
+    assert record["latitude"] == moved["latitude"] == pytest.approx(40.123456, abs=0.0005)
+
+
+def test_a_preview_shows_no_house_unit_or_unused_column(tmp_path):
+    pd.DataFrame([HOUSE | {"address": ADDRESSES[0], "officer": "Secret"}]).to_csv(path := tmp_path / "log.csv")
+    shown = preview_police(path, Layout(), city="").rows.to_string()
+    assert "1200 block of Alder St" in shown
+    assert not any(secret in shown for secret in ("1234", "77", "Secret"))
