@@ -1,8 +1,8 @@
-"""Roughly where a town is, and its time zone, from GeoNames. No incident is ever placed by it."""
+"""Towns: one spelling of each name, and a rough position and time zone from GeoNames. No incident is placed by it."""
 
 import re
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 import msgspec
@@ -24,6 +24,8 @@ _PROVINCES = {
     "11": ("sk", "saskatchewan"),
 }
 _COUNTRY_NAMES = {"GB": ("uk", "england", "scotland", "wales", "northern ireland"), "US": ("usa",)}
+_ABBREVIATIONS = {"st": "saint", "ste": "sainte", "ft": "fort", "mt": "mount"}
+_LEAD = re.compile(r"^(?:the )?(?:city|town|village) of |^downtown ")
 
 
 class Town(msgspec.Struct, frozen=True):
@@ -36,12 +38,22 @@ class Town(msgspec.Struct, frozen=True):
     timezone: str
 
 
+@lru_cache(maxsize=2**14)
+def town_key(name: str) -> str:
+    """The form in which names of towns are compared: "St. Louis, MO" and "City of Saint Louis" give "saint louis".
+
+    A last "City" stays where it belongs to the name ("Kansas City"), and goes where it is added ("Baltimore City").
+    """
+    key = _LEAD.sub("", _plain(name.partition(",")[0]))
+    return key.removesuffix(" city") if key.endswith(" city") and key not in _named_city() else key
+
+
 @cache
 def find_town(text: str) -> Town | None:
     """The town of "Dallas, TX", or of a bare "Dallas" where one town of that name dwarfs the rest."""
-    name, *regions = (_plain(part) for part in text.split(","))
+    name, regions = town_key(text), [_plain(part) for part in text.split(",")[1:]]
     for smallest in (15_000, 1000) if name else ():
-        towns = [town for town in _towns(smallest) if _plain(town.name) in (name, f"{name} city")]
+        towns = [town for town in _towns(smallest) if town_key(town.name) in (name, f"{name} city")]
         towns = [town for town in towns if not regions or regions[0] in _regions_of(town)]
         towns.sort(key=lambda town: -town.population)
         if towns:
@@ -51,8 +63,8 @@ def find_town(text: str) -> Town | None:
 
 def towns_named_in(text: str) -> list[Town]:
     """The large towns whose names stand in a text such as a file's name, largest first."""
-    words = f" {' '.join(re.findall('[a-z]+', _plain(text.replace('.', ' '))))} "
-    named = (town for town in _towns(15_000) if town.population > 50_000 and f" {_plain(town.name)} " in words)
+    words = f" {_plain(re.sub('[.0-9]', ' ', text))} "
+    named = (town for town in _towns(15_000) if town.population > 50_000 and f" {town_key(town.name)} " in words)
     return sorted(named, key=lambda town: -town.population)
 
 
@@ -70,8 +82,16 @@ def towns_around(longitude: float, latitude: float, metres: float) -> list[Town]
 
 
 def _plain(text: str) -> str:
-    letters = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode().lower().replace(".", "")
-    return re.sub(r"^saint ", "st ", letters.strip())
+    # Decomposing parts each accent from its letter, and it is then dropped with the other marks.
+    letters = re.sub(r"[.'’`\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
+    return " ".join(_ABBREVIATIONS.get(word, word) for word in re.findall(r"[^\W_]+", letters))
+
+
+@cache
+def _named_city() -> frozenset[str]:
+    names = (_plain(town.name) for town in _towns(15_000) if town.name.endswith(" City"))
+    # GeoNames adds the word to New York, as people do, to tell it from the state.
+    return frozenset(names) - {"new york city"}
 
 
 def _regions_of(town: Town) -> set[str]:

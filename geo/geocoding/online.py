@@ -2,6 +2,7 @@
 
 import json
 import logging
+import re
 import sqlite3
 import time
 from collections.abc import Callable
@@ -16,9 +17,10 @@ from geopy.extra.rate_limiter import RateLimiter
 from geopy.geocoders import get_geocoder_for_service
 
 from geo.addresses.address import Address
-from geo.addresses.parser import clean, parse_address
+from geo.addresses.parser import parse_address
 from geo.addresses.similarity import MISSPELT, street_similarity
 from geo.errors import GeocodingError
+from geo.gazetteer import town_key
 from geo.geocoding.blocks import blur
 from geo.geocoding.location import Location, Spot
 
@@ -132,11 +134,11 @@ class OnlineGeocoder:
 
     def _best(self, asked: Address, results: list[tuple[str, Any]]) -> tuple[float, float] | None:
         """Geocoders answer with something, however far off, so the street, block and town must be those asked."""
-        town = clean(self._city.partition(",")[0])
+        town = town_key(self._city)
         for text, result in results:
             found = parse_address(text)
-            words = json.dumps(result.raw, ensure_ascii=False).split('"')
-            if found and _agrees(asked, found) and any(town in map(str.strip, clean(one).split(",")) for one in words):
+            names = re.split('[",]', json.dumps(result.raw, ensure_ascii=False))
+            if found and _agrees(asked, found) and town in map(town_key, names):
                 longitude, latitude = blur(result.longitude, result.latitude)
                 return float(longitude), float(latitude)
         return None
