@@ -8,7 +8,7 @@ from pathlib import Path
 from darkfigure.errors import InputError
 from darkfigure.fetch.client import Progress, Refused, download, no_progress, open_client, web_address
 from darkfigure.files import replacing
-from darkfigure.readers.limits import check_file
+from darkfigure.limits import check_file
 
 TIGER_URL = "https://www2.census.gov/geo/tiger"
 TIGER_YEAR = 2025

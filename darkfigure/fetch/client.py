@@ -1,15 +1,15 @@
-"""HTTP with patience for throttling and plain words for failure."""
+"""HTTP requests that are tried again when a server is busy, and that fail in plain words."""
 
-import time
 from collections.abc import Callable, Mapping
 from io import BytesIO
 from typing import IO, Any
 
 import httpx
 import msgspec
+import tenacity
 
 from darkfigure.errors import InputError
-from darkfigure.readers.limits import MAX_FILE_BYTES
+from darkfigure.limits import MAX_FILE_BYTES
 
 # Called with the rows or bytes so far, and their total if it is known.
 Progress = Callable[[int, int | None], None]
@@ -19,7 +19,7 @@ ATTEMPTS = 5
 FIRST_WAIT_SECONDS = 1.0
 _LONGEST_WAIT_SECONDS = 120.0
 _MAX_PAGE_BYTES = 256 * 2**20
-_PASSING = frozenset({408, 429, 500, 502, 503, 504})
+_TRANSIENT = frozenset({408, 429, 500, 502, 503, 504})
 
 
 class Refused(InputError):
@@ -31,9 +31,9 @@ class Refused(InputError):
 
 
 class _Busy(Exception):
-    def __init__(self, reason: str, wait: str = "") -> None:
+    def __init__(self, reason: str, retry_after: str = "") -> None:
         super().__init__(reason)
-        self.seconds = float(wait) if wait.isdecimal() else None
+        self.retry_after = retry_after
 
 
 def no_progress(done: int, total: int | None) -> None:
@@ -71,33 +71,39 @@ def get_json(client: httpx.Client, url: httpx.URL, parameters: Mapping[str, Any]
         if isinstance(reply, dict) and (error := reply.get("error")):
             detail = error if isinstance(error, dict) else reply
             code, message = detail.get("code"), str(detail.get("message"))[:200]
-            if isinstance(code, int) and code in _PASSING:
+            if isinstance(code, int) and code in _TRANSIENT:
                 raise _Busy(message)
             raise Refused(f"{url.host} refused the request: {message}. Check the link and the condition.", 400)
         return reply
 
-    return _patiently(url, attempt)
+    return _with_retries(url, attempt)
 
 
 def download(client: httpx.Client, url: httpx.URL, file: IO[bytes], progress: Progress) -> None:
-    _patiently(url, lambda: _receive(client, url, file, MAX_FILE_BYTES, progress))
+    _with_retries(url, lambda: _receive(client, url, file, MAX_FILE_BYTES, progress))
 
 
-def _patiently(url: httpx.URL, attempt: Callable[[], Any]) -> Any:
-    number = 0
-    while True:
-        number += 1
-        try:
-            return attempt()
-        except (_Busy, httpx.RequestError) as error:
-            asked = error.seconds if isinstance(error, _Busy) else None
-            wait = FIRST_WAIT_SECONDS * 2 ** (number - 1) if asked is None else asked
-            if number == ATTEMPTS or wait > _LONGEST_WAIT_SECONDS:
-                raise InputError(
-                    f"{url.host} is not answering properly ({str(error) or type(error).__name__}). "
-                    "Nothing was saved. Check the link and your connection, or try again later."
-                ) from error
-            time.sleep(wait)
+def _with_retries(url: httpx.URL, attempt: Callable[[], Any]) -> Any:
+    retrying = tenacity.Retrying(
+        retry=tenacity.retry_if_exception_type((_Busy, httpx.RequestError)),
+        wait=_wait_seconds,
+        stop=lambda state: state.attempt_number == ATTEMPTS or state.upcoming_sleep > _LONGEST_WAIT_SECONDS,
+        reraise=True,
+    )
+    try:
+        return retrying(attempt)
+    except (_Busy, httpx.RequestError) as error:
+        raise InputError(
+            f"{url.host} is not answering properly ({str(error) or type(error).__name__}). "
+            "Nothing was saved. Check the link and your connection, or try again later."
+        ) from error
+
+
+def _wait_seconds(state: tenacity.RetryCallState) -> float:
+    error = state.outcome and state.outcome.exception()
+    if isinstance(error, _Busy) and error.retry_after.isdecimal():
+        return float(error.retry_after)
+    return tenacity.wait_exponential(FIRST_WAIT_SECONDS)(state)
 
 
 def _receive(client: httpx.Client, url: httpx.URL, file: IO[bytes], limit: int, progress: Progress) -> None:
@@ -105,7 +111,7 @@ def _receive(client: httpx.Client, url: httpx.URL, file: IO[bytes], limit: int, 
     file.truncate()
     with client.stream("GET", url) as response:
         status = f"{response.status_code} {response.reason_phrase}"
-        if response.status_code in _PASSING:
+        if response.status_code in _TRANSIENT:
             raise _Busy(status, response.headers.get("Retry-After", ""))
         if not response.is_success:
             advice = {400: "Check the condition.", 404: "Check the link."}.get(response.status_code, "Is it public?")

@@ -1,23 +1,21 @@
 """Download a portal's table, page by page, into one CSV file that is whole or absent."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
 import httpx
-import msgspec
 import pyarrow as pa
 from pyarrow import csv, feather
 
+from darkfigure.cell_text import flatten
 from darkfigure.errors import InputError
 from darkfigure.fetch.arcgis import ArcGIS
 from darkfigure.fetch.client import Progress, no_progress, open_client, web_address
 from darkfigure.fetch.socrata import Socrata
 from darkfigure.files import replacing
-from darkfigure.readers.limits import MAX_TABLE_ROWS
-from darkfigure.readers.table_formats.json_rows import open_json
+from darkfigure.limits import MAX_TABLE_ROWS
 
 
 class Portal(Protocol):
@@ -70,8 +68,9 @@ def _spool(portal: Portal, folder: Path, progress: Progress) -> tuple[list[Path]
         if rows == previous and (done > total if total is not None else len(rows) > 1):
             raise InputError("The server sends the same page again and again. Download the table from its own page.")
         previous = rows
-        table = open_json(portal.name, msgspec.json.encode(rows)).read(None, Counter())
-        columns |= dict.fromkeys(table.column_names)
+        cells = [flatten(row) for row in rows]
+        columns |= dict.fromkeys(name for row in cells for name in row)
+        table = pa.Table.from_pylist(cells, pa.schema(dict.fromkeys(columns, pa.string())))
         files.append(folder / f"{len(files)}.page")
         feather.write_feather(table, files[-1])
         progress(done, total)

@@ -1,11 +1,8 @@
-"""Days and times of day, however they are spelled. In a column, each distinct value is parsed once."""
+"""A column of dates, with their times and ranges. Each distinct value is parsed once."""
 
-import calendar
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date, timedelta
-from typing import Literal, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,117 +10,14 @@ import pyarrow.compute as pc
 
 from darkfigure.errors import InputError
 from darkfigure.readers.columns import Column, distinct, encode, parse_numbers
-
-DateOrder = Literal["mdy", "dmy", "ymd"]
-
-_MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october"]
-_MONTHS += ["november", "december"]
-_MONTH_NUMBERS = {name[:length]: number for number, name in enumerate(_MONTHS, 1) for length in range(3, 10)}
-_TOKEN = re.compile(r"\d+|[^\W\d_]+")
-_CLOCK = re.compile(
-    r"(?P<hour>\d{1,2}?)(?:[:.h]?(?P<minute>\d\d)(?:[:.]?(?P<second>\d\d)(?:[.,]\d+)?)?)?\s*(?:(?P<half>[ap])\.?\s?m?\.?)?"
-    r"\s*(?:hrs?\.?|hours|h)?\s*(?P<zone>z|utc|gmt|[a-z]{1,2}[sd]?t)?\s*(?P<offset>[-+]\d\d(?::?\d\d)?)?",
-    re.IGNORECASE | re.ASCII,
-)
-_FIRST_YEAR, _LAST_YEAR = 1900, 2099
-
-
-class Clock(NamedTuple):
-    seconds: int
-    marked_utc: bool
-
-
-def month_number(text: str) -> int | None:
-    return _MONTH_NUMBERS.get(text.lower().rstrip("."))
-
-
-def parse_days(text: str, order: DateOrder) -> tuple[date, date] | None:
-    """The first and last day that the text can mean: the same day, or the ends of a month or a year."""
-    tokens = _TOKEN.findall(text[:80])
-    numbers = [token for token in tokens if token.isdecimal()]
-    month = next(filter(None, map(month_number, tokens)), None)
-    if month is None and len(numbers) == 1 and len(digits := numbers[0]) in (6, 7, 8):
-        if len(digits) != 7 and digits[:2] in ("19", "20") and digits[4:6] <= "12":
-            numbers = [part for part in (digits[:4], digits[4:6], digits[6:]) if part]
-        elif len(digits) > 6:
-            numbers = [digits[:-6], digits[-6:-4], digits[-4:]]
-    try:
-        if month:
-            return _with_month_name(numbers, month, order, text)
-        # Other words (a weekday aside) mean that this is not a date: "100 Main St", "A-12-3".
-        if len(numbers) < len(tokens) and not all(token.isdecimal() or _is_filler(token) for token in tokens):
-            return None
-        return _all_numbers(numbers, order)
-    except (ValueError, OverflowError):
-        return None
-
-
-def parse_clock(text: str) -> Clock | None:
-    """A time of day: 22:30, 10:30 PM, 2230, 10pm, noon."""
-    text = {"noon": "12:00", "midnight": "0:00"}.get(text.lower(), text).strip()
-    match = _CLOCK.fullmatch(text) if len(text) < 40 else None
-    if not match:
-        return None
-    hour, minute, second = (int(match[part] or 0) for part in ("hour", "minute", "second"))
-    if match["half"] and hour <= 12:
-        hour = hour % 12 + (12 if match["half"] in "pP" else 0)
-    if (hour, minute) == (24, 0):
-        hour, minute = 23, 59
-    if hour > 23 or minute > 59 or second > 59:
-        return None
-    zone, offset = (match["zone"] or "").lower(), match["offset"]
-    marked_utc = not offset.strip("+-0:") if offset else zone in ("z", "utc", "gmt")
-    return Clock(hour * 3600 + minute * 60 + second, marked_utc)
-
-
-def _is_filler(word: str) -> bool:
-    word = word.lower()
-    weekdays = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
-    return word.startswith(weekdays) or word in ("t", "at", "on", "between", "from", "about", "approx", "around")
-
-
-def _with_month_name(numbers: list[str], month: int, order: DateOrder, text: str) -> tuple[date, date] | None:
-    if len(numbers) == 1 and (len(numbers[0]) == 4 or re.fullmatch(r"[A-Za-z]{3}-\d\d", text)):
-        return _month(_year(numbers[0]), month)
-    if len(numbers) != 2:
-        return None
-    year, day = numbers if len(numbers[0]) == 4 or (order == "ymd" and len(numbers[1]) < 4) else numbers[::-1]
-    return (date(_year(year), month, int(day)),) * 2
-
-
-def _all_numbers(numbers: list[str], order: DateOrder) -> tuple[date, date] | None:
-    lengths = [len(number) for number in numbers]
-    if lengths == [4]:
-        return date(_year(numbers[0]), 1, 1), date(_year(numbers[0]), 12, 31)
-    if len(numbers) == 2 and max(lengths) == 4 and min(lengths) <= 2:
-        month, year = sorted(numbers, key=len)
-        return _month(_year(year), int(month))
-    if len(numbers) != 3:
-        return None
-    layout = "ymd" if lengths[0] == 4 else "mdy" if order == "ymd" and lengths[2] == 4 else order
-    parts = dict(zip(layout, numbers, strict=True))
-    return (date(_year(parts["y"]), int(parts["m"]), int(parts["d"])),) * 2
-
-
-def _month(year: int, month: int) -> tuple[date, date]:
-    first = date(year, month, 1)
-    return first, first + timedelta(calendar.monthrange(year, month)[1] - 1)
-
-
-def _year(digits: str) -> int:
-    year = int(digits)
-    if len(digits) == 2:
-        year += 2000 if year < 60 else 1900
-    if not _FIRST_YEAR < year <= _LAST_YEAR:
-        raise ValueError(year)
-    return year
-
+from extraction.dates.clock import AM_OR_PM, parse_clock
+from extraction.dates.spellings import DateOrder, parse_days
 
 DAY = np.timedelta64(86_400, "s")
 NO_DATE = np.datetime64("NaT", "s")
 
 _DAYS_TO_TELL_ORDER = 600
-_HALF = r"\s*[ap]\.?\s?m\b\.?"
+_HALF = rf"\s*{AM_OR_PM}\b\.?"
 _ZONE = r"(?:\s*(?:z|utc|gmt|[a-z]{1,2}[sd]t|[ecmp]t)\b)?(?:\s*[-+]\d\d(?::?\d\d)?$)?"
 _STAMP = (
     r"(?i)^(?P<before>(?:.*?[^\d.])??)(?P<clock>\d{1,2}:\d\d(?::\d\d)?)(?:[.,:]\d+)?"

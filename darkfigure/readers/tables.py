@@ -15,9 +15,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from darkfigure.cell_text import cell_text
 from darkfigure.errors import InputError
-from darkfigure.readers.limits import MAX_TABLE_ROWS, check_file
-from darkfigure.readers.table_formats.cells import TableFormat, cell_text, join_parts
+from darkfigure.limits import MAX_TABLE_ROWS, check_file
+from darkfigure.readers.table_formats.cells import TableFormat, join_parts
 from darkfigure.readers.table_formats.delimited import TOO_MANY_CELLS, Delimited
 from darkfigure.readers.table_formats.spatial import SHAPEFILE_MAGIC, SQLITE_MAGIC, open_spatial
 

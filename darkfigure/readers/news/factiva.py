@@ -3,19 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from darkfigure.readers.news.documents import ParagraphFile
-from darkfigure.readers.news.published import date_line
-from darkfigure.readers.news.source import (
+from darkfigure.readers.news.documents import (
     COPYRIGHT,
     NOT_AN_ARTICLE,
-    Item,
-    NewsFile,
-    check_count,
+    ParagraphFile,
+    document_of,
     join_body,
-    one_line,
     position,
     split_after,
 )
+from darkfigure.readers.news.published import date_line
+from darkfigure.readers.news.source import Item, NewsFile, check_count, one_line
 from extraction.article import Article
 
 _END = re.compile(r"(?:AN\s+)?(?:Do[ck]umento?|Документ|文件|文書)\s+([A-Za-z0-9]{5,14}\d{6}[A-Za-z0-9]{5,12})")
@@ -35,11 +33,11 @@ _CODE = re.compile(
 
 
 def recognises(file: NewsFile) -> bool:
-    return file.document.has(_END)
+    return document_of(file).has(_END)
 
 
 def read(file: NewsFile) -> Iterator[Item]:
-    document = file.document
+    document = document_of(file)
     *parts, rest = split_after(document.paragraphs, _END)
     found = 0
     for number, part in enumerate(parts, 1):

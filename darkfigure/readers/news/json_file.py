@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from darkfigure.errors import InputError
-from darkfigure.readers.limits import MAX_ARTICLE_CHARACTERS
+from darkfigure.limits import MAX_ARTICLE_CHARACTERS
 from darkfigure.readers.news.news_rows import Row, find_roles, read_rows
 from darkfigure.readers.news.source import Item, NewsFile, Problem
 

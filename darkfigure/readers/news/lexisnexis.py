@@ -3,18 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from darkfigure.readers.news.documents import html_to_text
-from darkfigure.readers.news.published import date_line, find_day
-from darkfigure.readers.news.source import (
+from darkfigure.readers.news.documents import (
     COPYRIGHT,
     ERROR_NOTICE,
     NOT_AN_ARTICLE,
-    Item,
-    NewsFile,
-    check_count,
-    one_line,
+    document_of,
+    html_to_text,
     position,
 )
+from darkfigure.readers.news.published import date_line, find_day
+from darkfigure.readers.news.source import Item, NewsFile, check_count, one_line
 from extraction.article import Article
 
 _COUNTER = re.compile(
@@ -42,14 +40,14 @@ _REQUESTED = re.compile(r"(?m)^\s{0,9}(?:Download|Print|Email) Request:[^:\n]{0,
 
 
 def recognises(file: NewsFile) -> bool:
-    document = file.document
+    document = document_of(file)
     return bool(_COUNTER.search(document.text) or _is_marked_html(file)) or (
         document.has(_LENGTH) and any(map(_LAST.match, document.paragraphs))
     )
 
 
 def read(file: NewsFile) -> Iterator[Item]:
-    text = file.document.text
+    text = document_of(file).text
     counter = _COUNTER.search(text)
     if counter:
         parts = _COUNTER.split(text)[3::3]
@@ -67,7 +65,7 @@ def read(file: NewsFile) -> Iterator[Item]:
 
 
 def _is_marked_html(file: NewsFile) -> bool:
-    return file.document.kind == "html" and _HTML_START.search(file.text) is not None
+    return document_of(file).kind == "html" and _HTML_START.search(file.text) is not None
 
 
 def _requested(cover: str) -> int | None:

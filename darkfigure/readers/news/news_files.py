@@ -17,9 +17,9 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
+from darkfigure import limits
 from darkfigure.errors import InputError
-from darkfigure.readers import limits
-from darkfigure.readers.limits import MAX_ARTICLE_CHARACTERS
+from darkfigure.limits import MAX_ARTICLE_CHARACTERS
 from darkfigure.readers.news.source import Item, NewsFile, NewsOptions, Problem, Reader, stable_id
 from extraction.article import Article
 

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
-from darkfigure.police.offences import classify_offence
 from darkfigure.privacy import hide_house_numbers
-from darkfigure.readers.dates import parse_clock
 from darkfigure.readers.news.published import DateField
 from darkfigure.readers.news.source import Item, NewsFile, Problem, TableIncident, stable_id
+from darkfigure.readers.offence_names import classify_offence
 from extraction.article import Article
+from extraction.dates.clock import clock_in_stamp, parse_clock
 from extraction.incident_types import TYPE_LABELS
 
 # Names are compared without case, spaces or punctuation. The first that a file has wins.
@@ -88,7 +88,6 @@ _CIRCUMSTANCES = {
     "accident": r"\baccident",
 }
 _COUNT_WORDS = dict.fromkeys(["no", "n", "false", "none", "-"], 0) | dict.fromkeys(["yes", "y", "true", "x", "one"], 1)
-_CLOCK = re.compile(r"(?i)\d\d?:\d\d(?::\d\d)?(?:\s*[ap]\.?m)?(?:\.\d+)?(?:z|\s*[-+]00:?(?:00)?)?")
 
 
 def to_incident(row: Row, roles: dict[str, tuple[str, ...]], day: str | None, written: str) -> TableIncident | None:
@@ -135,12 +134,11 @@ def _degrees(cell: str, limit: int) -> float | None:
 
 
 def _time(own_cell: str, date_cell: str) -> str | None:
-    in_date = _CLOCK.search(date_cell)
-    clock = parse_clock(own_cell or (in_date[0] if in_date else ""))
+    clock = parse_clock(own_cell or clock_in_stamp(date_cell))
     # Spreadsheets give a bare date the time 00:00, and a time in UTC is not the local one.
     if not clock or clock.marked_utc or not (own_cell or clock.seconds):
         return None
-    return f"{clock.seconds // 3600:02}:{clock.seconds // 60 % 60:02}"
+    return str(clock)
 
 
 @lru_cache(maxsize=1024)

@@ -3,20 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from darkfigure.readers.news.documents import ParagraphFile
-from darkfigure.readers.news.published import date_line, find_day
-from darkfigure.readers.news.source import (
+from darkfigure.readers.news.documents import (
     COPYRIGHT,
     ERROR_NOTICE,
     NOT_AN_ARTICLE,
-    Item,
-    NewsFile,
-    check_count,
+    ParagraphFile,
+    document_of,
     join_body,
-    one_line,
     position,
     split_after,
 )
+from darkfigure.readers.news.published import date_line, find_day
+from darkfigure.readers.news.source import Item, NewsFile, check_count, one_line
 from extraction.article import Article
 
 _END = re.compile(r"(?i)End of Document|Ende des Dokuments|Fin du document|Fin del documento|Einde van( het)? document")
@@ -31,13 +29,13 @@ _LONGEST_HEADER = 8
 
 
 def recognises(file: NewsFile) -> bool:
-    document = file.document
+    document = document_of(file)
     labelled = any(_BODY.match(line) or _FIELD.match(line) or _TRAILER.match(line) for line in document.paragraphs)
     return (document.has(_END) and labelled) or (document.has(_JOB) and document.has(_COUNT))
 
 
 def read(file: NewsFile) -> Iterator[Item]:
-    document = file.document
+    document = document_of(file)
     *parts, rest = split_after(document.paragraphs, _END)
     parts = [part[:-1] for part in parts]
     if any(_BODY.match(line) for line in rest):

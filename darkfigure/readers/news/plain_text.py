@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from darkfigure.errors import InputError
+from darkfigure.readers.news.documents import document_of, join_body
 from darkfigure.readers.news.published import DateField, date_line, find_day
-from darkfigure.readers.news.source import Item, NewsFile, join_body, one_line
+from darkfigure.readers.news.source import Item, NewsFile, one_line
 from extraction.article import Article
 
 _TOP_LINES = 8
@@ -21,7 +22,7 @@ def recognises(file: NewsFile) -> bool:
 
 
 def read(file: NewsFile) -> Iterator[Item]:
-    document = file.document
+    document = document_of(file)
     # Clippings pasted into one file are split at their rules, but only if each has a date of its own.
     parts = [(part, [line.strip() for line in part.split("\n") if line.strip()]) for part in _RULE.split(document.text)]
     clippings = [list(_clipping(file, lines, text.strip())) for text, lines in parts if lines]
@@ -50,7 +51,7 @@ def _clipping(file: NewsFile, lines: list[str], text: str, *, otherwise: str | N
         published = None
         yield file.warn("", str(error))
     published = published or date_near_top([line for line in top if line != title]) or otherwise
-    text = text if file.document.kind == "text" else join_body(lines)
+    text = text if document_of(file).kind == "text" else join_body(lines)
     url = fields.get("url") or fields.get("link", "")
     yield Article("", one_line(title), published, text, fields.get("source", ""), url)
 

@@ -3,17 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from darkfigure.readers.news.documents import NOT_AN_ARTICLE, document_of, join_body, position, split_after
 from darkfigure.readers.news.published import date_line, find_day
-from darkfigure.readers.news.source import (
-    NOT_AN_ARTICLE,
-    Item,
-    NewsFile,
-    check_count,
-    join_body,
-    one_line,
-    position,
-    split_after,
-)
+from darkfigure.readers.news.source import Item, NewsFile, check_count, one_line
 from extraction.article import Article
 
 _LABELS = {
@@ -41,13 +33,13 @@ _ABSENT = re.compile(r"(?i)(none|not) available\.?")
 
 
 def recognises(file: NewsFile) -> bool:
-    roles = {_role(line) for line in file.document.paragraphs}
-    ruled = file.document.has(_RULE) or file.document.has(_COUNTER)
+    roles = {_role(line) for line in document_of(file).paragraphs}
+    ruled = document_of(file).has(_RULE) or document_of(file).has(_COUNTER)
     return "id" in roles or {"source", "date"} <= roles or (ruled and bool(roles & {"text", "info"}))
 
 
 def read(file: NewsFile) -> Iterator[Item]:
-    paragraphs = file.document.paragraphs
+    paragraphs = document_of(file).paragraphs
     found = 0
     for number, part in enumerate(_parts(paragraphs), 1):
         article = _article([line for line in part if not _COUNTER.fullmatch(line) and not _RULE.fullmatch(line)])

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
-from darkfigure.readers.dates import DateOrder, month_number, parse_days
+from extraction.dates.spellings import DateOrder, month_number, parse_days
 
 _WORD = r"[^\W\d_]{3,12}"
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d)"

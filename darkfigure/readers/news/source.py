@@ -1,21 +1,17 @@
 """One news file as the readers see it, the interface that each reader has, and what a reader yields."""
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, Protocol
+from typing import Literal, Protocol
 
 from msgspec import Struct
 
 from darkfigure.errors import InputError
-from darkfigure.readers.limits import MAX_DOCUMENT_BYTES
+from darkfigure.limits import MAX_DOCUMENT_BYTES
 from extraction.article import Article
-
-if TYPE_CHECKING:
-    from darkfigure.readers.news.documents import ParagraphFile
 
 
 class NewsOptions(Struct, frozen=True, kw_only=True):
@@ -61,7 +57,7 @@ def stable_id(parts: Iterable[str]) -> str:
     return blake2b(content.encode(errors="replace"), digest_size=6).hexdigest()
 
 
-@dataclass
+@dataclass(eq=False)
 class NewsFile:
     path: Path
     name: str  # as the user knows it, with the folder or archive that it came in
@@ -96,12 +92,6 @@ class NewsFile:
 
         return decode(self.data).replace("\r\n", "\n").replace("\r", "\n")
 
-    @cached_property
-    def document(self) -> "ParagraphFile":
-        from darkfigure.readers.news.documents import open_document
-
-        return open_document(self)
-
     def skip(self, where: str, message: str) -> Problem:
         return Problem(self.name, where, message, skipped=True)
 
@@ -110,47 +100,12 @@ class NewsFile:
 
 
 class Reader(Protocol):
-    """A kind of news file: a module with these two functions, named in `read.KINDS`."""
+    """A kind of news file: a module with these two functions, named in `news_files.KINDS`."""
 
     def recognises(self, file: NewsFile) -> bool: ...
 
     def read(self, file: NewsFile) -> Iterator[Item]:
         """Yield a Problem for a broken article; raise InputError only where the rest of the file is lost."""
-
-
-COPYRIGHT = re.compile(r"(?i)copyright\b|©|\(c\) |.{0,120}(all rights reserved|alle rechte vorbehalten)")
-ERROR_NOTICE = re.compile(
-    r"(?i).{0,60}(error in this document|document (could ?n[o']t|cannot|can't) be|unable to (deliver|display|retrieve)"
-    r"|document is (no longer |not |un)available|error (has )?occurred)"
-)
-NOT_AN_ARTICLE = "it holds a notice or a fragment, not an article. Download it again."
-_SENTENCE_END = re.compile(r"""[.!?:]["'”’)]*$""")
-_ABBREVIATION = re.compile(r"\b([A-Z][a-z]{0,3}|[ap]\.m)\.$")
-
-
-def split_after(paragraphs: list[str], last: re.Pattern[str]) -> list[list[str]]:
-    """Each part ends with a paragraph that matches, except the final one, which holds what is left."""
-    parts: list[list[str]] = [[]]
-    for paragraph in paragraphs:
-        parts[-1].append(paragraph)
-        if last.fullmatch(paragraph):
-            parts.append([])
-    return parts
-
-
-def position(paragraphs: list[str], pattern: re.Pattern[str], *, start: int = 0) -> int | None:
-    return next((index for index in range(start, len(paragraphs)) if pattern.match(paragraphs[index])), None)
-
-
-def join_body(paragraphs: list[str], *, dateline: str = "") -> str:
-    """Lines that a page's width broke are joined again. The dateline leads, as in print: it names the town."""
-    width = max(map(len, paragraphs), default=0)
-    pieces = [f"{dateline} — "] if dateline and paragraphs else []
-    for line, following in zip(paragraphs, [*paragraphs[1:], ""], strict=False):
-        unfinished = not _SENTENCE_END.search(line[-8:]) or _ABBREVIATION.search(line[-8:])
-        wrapped = width <= 140 and unfinished and (len(line) > max(40, 0.8 * width) or following[:1].islower())
-        pieces += [line, " " if wrapped else "\n\n"]
-    return "".join(pieces).strip()
 
 
 def one_line(text: str) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from darkfigure.errors import InputError
-from darkfigure.readers.news.documents import html_to_text, page_html, parse_html
+from darkfigure.readers.news.documents import document_of, html_to_text, page_html, parse_html
 from darkfigure.readers.news.plain_text import date_near_top
 from darkfigure.readers.news.published import find_day
 from darkfigure.readers.news.source import Item, NewsFile, one_line
@@ -21,7 +21,7 @@ _SAME_WORDS = 60  # rapidfuzz's score, from 0 to 100
 
 
 def recognises(file: NewsFile) -> bool:
-    return file.document.kind == "html"
+    return document_of(file).kind == "html"
 
 
 def read(file: NewsFile) -> Iterator[Item]:
@@ -45,7 +45,7 @@ def read(file: NewsFile) -> Iterator[Item]:
     if not text:
         raise InputError(f"{file.name} holds no article text. Open the article, then save it as a complete web page.")
     url = next(iter(tree.xpath("//link[@rel='canonical']/@href")), "") or meta.get("og:url", "")
-    published = _published(tree, meta, linked, url) or _date_below(title, file.document.paragraphs)
+    published = _published(tree, meta, linked, url) or _date_below(title, document_of(file).paragraphs)
     yield Article("", title, published, text, one_line(meta.get("og:site_name", "")), str(url))
 
 

@@ -11,18 +11,13 @@ import numpy as np
 import pyarrow as pa
 
 from darkfigure.errors import InputError
-from darkfigure.police.offences import classify_offence
 from darkfigure.readers.columns import Column, distinct, is_missing, parse_numbers
-from darkfigure.readers.dates import (
-    AmbiguousDatesError,
-    DateColumn,
-    DateOrder,
-    clock_seconds,
-    month_number,
-    parse_dates,
-)
+from darkfigure.readers.dates import AmbiguousDatesError, DateColumn, clock_seconds, parse_dates
+from darkfigure.readers.offence_names import classify_offence
 from darkfigure.readers.police.coordinates import POINT_PATTERN
 from darkfigure.readers.police.layout import ROLE_LABELS, Layout
+from extraction.dates.clock import clock_in_stamp
+from extraction.dates.spellings import DateOrder, month_number
 from geo.addresses.parser import parse_address
 
 _SAMPLE_ROWS = 2000
@@ -84,7 +79,6 @@ def best(profiles: Iterable[Profile], score: Callable[[Profile], float]) -> Prof
     return top[1] if top and top[0] > 0 else None
 
 
-_CLOCK_INSIDE = re.compile(r"\d\d?:\d\d(:\d\d)?(\s*[ap]\.?m)?", re.IGNORECASE)
 _FRACTION_OF_A_DAY = re.compile(r"0[.,]\d{3,}|0[.,]\d")
 
 
@@ -107,8 +101,7 @@ def _plain(text: str, width: int, fractions: bool) -> str:
         return text.zfill(width)
     if fractions and re.fullmatch(r"0[.,]\d+", text):
         return "{}:{:02}".format(*divmod(round(float(text.replace(",", ".")) * 1440), 60))
-    inside = _CLOCK_INSIDE.search(text[:80])
-    return inside[0] if inside else text
+    return clock_in_stamp(text) or text
 
 
 _OFFENCE_NAMES = {

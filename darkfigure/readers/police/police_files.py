@@ -13,15 +13,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from darkfigure.errors import InputError
-from darkfigure.police.offences import DETAIL_SEPARATOR, classify_offence
 from darkfigure.privacy import headings_in_words, hide_house_numbers
 from darkfigure.readers.columns import Column, from_distinct, is_missing, map_text
-from darkfigure.readers.dates import parse_days
+from darkfigure.readers.offence_names import DETAIL_SEPARATOR, classify_offence
 from darkfigure.readers.police.coordinates import POINT_PATTERN, read_coordinates
 from darkfigure.readers.police.guessing import guess_columns, guess_town
 from darkfigure.readers.police.layout import Layout
 from darkfigure.readers.police.times import read_when
 from darkfigure.readers.tables import TableFile
+from extraction.dates.spellings import parse_days
 from extraction.incident_types import TYPE_LABELS
 from geo.gazetteer import find_town, nearest_town
 

@@ -1,6 +1,5 @@
 """When each row happened, in the local day: the order of day and month, and whether times are UTC or local."""
 
-import calendar
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -12,12 +11,12 @@ import pyarrow as pa
 
 from darkfigure.errors import InputError
 from darkfigure.readers.columns import Column, map_text
-from darkfigure.readers.dates import NO_DATE, AmbiguousDatesError, DateColumn, DateOrder, month_number, parse_dates
+from darkfigure.readers.dates import NO_DATE, AmbiguousDatesError, DateColumn, parse_dates
 from darkfigure.readers.police.guessing import Profile, moment_of, parse_clock_column, profile_columns, read_either_way
 from darkfigure.readers.police.layout import Layout
+from extraction.dates.spellings import SHORT_WEEKDAYS, DateOrder, month_number
 
 _ORDERS: tuple[DateOrder, ...] = ("mdy", "dmy")
-_WEEKDAYS = [name[:3].lower() for name in calendar.day_name]
 
 
 def order_from_other_columns(head: pa.Table, date_column: str) -> DateOrder | None:
@@ -40,8 +39,8 @@ def order_from_other_columns(head: pa.Table, date_column: str) -> DateOrder | No
 
 def _agreement(profile: Profile, stamps: np.ndarray) -> float:
     days = stamps.astype("datetime64[D]")
-    if profile.share(r"(mon|tue|wed|thu|fri|sat|sun)[a-z]*") > 0.9:
-        weekdays = np.array(_WEEKDAYS)[(days.astype(np.int64) + 3) % 7]
+    if profile.share(f"({'|'.join(SHORT_WEEKDAYS)})[a-z]*") > 0.9:
+        weekdays = np.array(SHORT_WEEKDAYS)[(days.astype(np.int64) + 3) % 7]
         return float(np.mean(weekdays == [cell[:3].lower() for cell in profile.cells]))
     if profile.named(r"month"):
         months = [int(cell) if cell.isdecimal() and len(cell) < 3 else month_number(cell) for cell in profile.cells]

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import datetime, time
 from itertools import islice
 from typing import Protocol
 
@@ -57,20 +56,6 @@ def column_names(header: Sequence[str]) -> list[str]:
             name = f"{name} ({position})"
         names[name] = None
     return list(names)
-
-
-def cell_text(value: object) -> str:
-    if isinstance(value, str):
-        return value
-    if value is None or value != value:
-        return ""
-    if isinstance(value, float) and value.is_integer():
-        return str(int(value))
-    if isinstance(value, datetime):
-        return value.isoformat(" ", "seconds")
-    if isinstance(value, time):
-        return value.isoformat("seconds")
-    return str(value)
 
 
 def rows_to_table(rows: Iterable[Sequence[str]], names: Sequence[str], columns: Sequence[str] | None) -> pa.Table:

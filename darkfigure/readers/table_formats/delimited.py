@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from darkfigure.errors import InputError
-from darkfigure.readers.limits import MAX_ARTICLE_CHARACTERS
+from darkfigure.limits import MAX_ARTICLE_CHARACTERS
 from darkfigure.readers.table_formats.cells import HEADER_SEARCH_ROWS, column_names, find_header, rows_to_table
 from darkfigure.readers.text import encoding_of
 

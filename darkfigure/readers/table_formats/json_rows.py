@@ -6,8 +6,9 @@ from typing import Any
 import msgspec
 import pyarrow as pa
 
+from darkfigure.cell_text import flatten
 from darkfigure.errors import InputError
-from darkfigure.readers.table_formats.cells import BATCH_ROWS, Loaded, cell_text
+from darkfigure.readers.table_formats.cells import BATCH_ROWS, Loaded
 from darkfigure.readers.table_formats.spatial import with_points
 from darkfigure.readers.text import decode
 
@@ -45,7 +46,7 @@ def _document_table(text: str) -> pa.Table:
         columns = about["meta"]["view"]["columns"]
         return _table(rows, lambda values: _socrata_row(columns, values))
     if "columns" in about:
-        return _table(rows, lambda values: _flatten(dict(zip(about["columns"], values, strict=False))))
+        return _table(rows, lambda values: flatten(dict(zip(about["columns"], values, strict=False))))
     return _table(rows, _object_row, crs=_declared_crs(about))
 
 
@@ -75,9 +76,9 @@ def _object_row(item: dict[str, Any]) -> _Row:
     if "type" in item and (isinstance(item.get("coordinates"), list) or "geometries" in item):
         return {"geometry": msgspec.json.encode(item).decode()}
     if "geometry" not in item and "attributes" not in item:
-        return _flatten(item)
+        return flatten(item)
     own = {key: value for key, value in item.items() if key != "geometry"}
-    row = _flatten(item.get("properties") or item.get("attributes") or item.get("fields") or own)
+    row = flatten(item.get("properties") or item.get("attributes") or item.get("fields") or own)
     if shape := item.get("geometry"):
         row["geometry"] = msgspec.json.encode(_from_esri(shape) if isinstance(shape, dict) else shape).decode()
     return row
@@ -96,18 +97,4 @@ def _socrata_row(columns: list[dict[str, Any]], values: list[Any]) -> _Row:
         if not column.get("fieldName", "").startswith(":") and column.get("dataTypeName") != "meta_data":
             parts = column.get("subColumnTypes")
             item[column["name"]] = dict(zip(parts, value, strict=False)) if parts and isinstance(value, list) else value
-    return _flatten(item)
-
-
-def _flatten(item: dict[str, Any], prefix: str = "") -> _Row:
-    row = {}
-    for key, value in item.items():
-        if key == "human_address" and isinstance(value, str) and value.startswith("{"):
-            row.update(_flatten(msgspec.json.decode(value), prefix))  # Socrata packs it as JSON within the JSON
-        elif not isinstance(value, dict):
-            row[prefix + key] = cell_text(value)
-        elif value.get("type") == "Point" and value.get("coordinates"):
-            row[prefix + key] = "POINT ({} {})".format(*value["coordinates"])
-        else:
-            row.update(_flatten(value, f"{prefix}{key}."))
-    return row
+    return flatten(item)

@@ -7,11 +7,11 @@ from pathlib import Path
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
+from darkfigure.cell_text import cell_text
 from darkfigure.errors import InputError
 from darkfigure.readers.table_formats.cells import (
     HEADER_SEARCH_ROWS,
     Loaded,
-    cell_text,
     column_names,
     find_header,
     join_parts,

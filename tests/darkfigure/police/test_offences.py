@@ -1,6 +1,6 @@
 import pytest
 
-from darkfigure.police.offences import classify_offence
+from darkfigure.readers.offence_names import classify_offence
 
 NAMES = {
     "sexual": "Rape; CRIM SEXUAL ASSAULT; Forcible Fondling; Peeping Tom; Assault | Sexual battery; 11A; CSC",

@@ -7,7 +7,7 @@ import pytest
 import xlsxwriter
 
 from darkfigure.errors import InputError
-from darkfigure.readers.limits import MAX_ARTICLE_CHARACTERS
+from darkfigure.limits import MAX_ARTICLE_CHARACTERS
 
 ONE = {"id": " a1", "title": "Café fire", "published": "2020-03-04", "text": "  A café <br> burned.\r\n"}
 TWO = {"id": 2, "title": None, "published": 2019, "text": "A van was stolen."}

@@ -2,8 +2,8 @@ import gzip
 
 import pytest
 
+from darkfigure import limits
 from darkfigure.errors import InputError
-from darkfigure.readers import limits
 
 
 def story(name):
