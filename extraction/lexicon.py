@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
+from geo.addresses import street_words
+
 
 def any_of(words: Iterable[str]) -> str:
     """A pattern for any of the words, longest first. `re` tries branches one by one, so prefixes are shared."""
@@ -27,26 +29,27 @@ def capitalised(words: Iterable[str]) -> list[str]:
     return [form for word in words for form in (word.capitalize(), word.upper())]
 
 
-SHORT_SUFFIXES = word_set("st ave av rd dr blvd ln ct pl pkwy pky hwy cir ter terr trl tpk tpke expy fwy sq pk")
-SUFFIXES = SHORT_SUFFIXES | word_set(
-    "street avenue road drive boulevard lane parkway highway terrace pike turnpike expressway freeway"
-)
+def _lower(words: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(str.lower, words))
+
+
+def _in_full(suffixes: Iterable[str]) -> frozenset[str]:
+    return _lower(street_words.SUFFIX_WORDS[suffix] for suffix in suffixes)
+
+
+# The shipped taggers learned from these sets. After a change to one, rebuild them (docs/training.md).
+SHORT_SUFFIXES = _lower(street_words.PROSE_ABBREVIATIONS)
+COMMON_SUFFIXES = _in_full(street_words.COMMON_SUFFIXES)
+SUFFIXES = SHORT_SUFFIXES | _in_full(street_words.STRONG_SUFFIXES.values())
 # These end other names as often as they end a street's.
-WEAK_SUFFIXES = word_set(
-    "court place way circle trail square loop alley bypass causeway concourse crescent cove row run walk "
-    "path pass trace crossing plaza tollway thruway throughway skyway connector mews turn"
-)
-PLURAL_SUFFIXES = word_set(
-    "streets avenues roads drives boulevards lanes places courts parkways highways terraces ways sts aves rds"
-)
+WEAK_SUFFIXES = (_in_full(street_words.SUFFIX_WORDS) | _lower(street_words.NAME_ENDINGS)) - SUFFIXES
+_SHARED_SUFFIXES = _in_full(street_words.CLOSING_SUFFIXES - {"CIR", "EXPY"}) | {"way", "st", "ave", "rd"}
+PLURAL_SUFFIXES = frozenset(f"{suffix}s" for suffix in _SHARED_SUFFIXES)
 WHOLE_NAMES = word_set("broadway beltline beltway bowery")
 ROUTE_WORDS = word_set("route routes rt rte interstate u.s us sr fm cr ih")
-SHORT_DIRECTIONS = word_set("n s e w ne nw se sw n.e n.w s.e s.w")
-DIRECTIONS = SHORT_DIRECTIONS | word_set("north south east west northeast northwest southeast southwest")
-ORDINALS = word_set(
-    "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth "
-    "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"
-)
+SHORT_DIRECTIONS = _lower(form for short in street_words.DIRECTION_WORDS for form in (short, ".".join(short)))
+DIRECTIONS = SHORT_DIRECTIONS | _lower(street_words.DIRECTION_WORDS.values())
+ORDINALS = _lower(word for word, number in street_words.ORDINALS.items() if number <= 20)
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 MONTH_NAMES = (
     *("january", "february", "march", "april", "may", "june"),

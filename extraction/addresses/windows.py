@@ -10,6 +10,7 @@ import numpy as np
 
 from extraction.addresses.word_kinds import EDGE, KINDS, NAME_KINDS, base_form, kind_of
 from extraction.lexicon import (
+    COMMON_SUFFIXES,
     MONTHS,
     PLURAL_SUFFIXES,
     ROUTE_WORDS,
@@ -25,12 +26,12 @@ from extraction.text import TOKEN, Span
 _BEFORE, _AFTER = 48, 32
 
 _STREET_WORDS = SUFFIXES | WEAK_SUFFIXES | PLURAL_SUFFIXES | WHOLE_NAMES | {"block", "blk"}
-_PLURALS = ("streets", "avenues", "roads", "drives", "lanes", "terraces", "boulevards")
+_PLURALS = [f"{suffix}s" for suffix in (*COMMON_SUFFIXES, "terrace")]
 _NOT_A_DAY = rf"(?!{any_of(capitalised([*WEEKDAYS, *MONTHS]))}\b)"
 _NAME = r"(?:[A-Z][\w.']*|\d+(?:st|nd|rd|th))"
 _CUES = (
     any_of([*capitalised(_STREET_WORDS), "block", "blocks", "blk", *_PLURALS]) + r"\b",
-    any_of(["street", "avenue", "road", "drive", "lane", "boulevard", "st", "ave"]) + r"\b(?<!the street)",
+    any_of([*COMMON_SUFFIXES, "st", "ave"]) + r"\b(?<!the street)",
     rf"o(?:n|ff|nto) {_NOT_A_DAY}{_NAME}",
     rf"a(?:long {_NAME}|t \d+ [A-Z])|of \d+ [A-Z]|(?:North|South|East|West) \d",
     r"and [A-Z]\w+ (?:courts|places|ways)\b",

@@ -9,17 +9,28 @@ def _spellings(groups: str) -> dict[str, str]:
 DIRECTIONS = _spellings("N NORTH, S SOUTH SO, E EAST, W WEST, NE NORTHEAST, NW NORTHWEST, SE SOUTHEAST, SW SOUTHWEST")
 DIRECTION_WORDS = {short: word for word, short in DIRECTIONS.items() if len(word) > 2}
 
-# Words such as Park, Grove and Hill are left out: they end a name ("Cottage Grove") more often than they follow one.
-SUFFIXES = _spellings(
+# These end a street's name and little else.
+STRONG_SUFFIXES = _spellings(
     """ST STREET STR STRT, AVE AVENUE AV AVN AVEN, RD ROAD, DR DRIVE DRV, BLVD BOULEVARD BL BLV BOUL BVD, LN LANE,
-    CT COURT CRT, PL PLACE PLC, TER TERRACE TERR, CIR CIRCLE CIRC CRCL, PKWY PARKWAY PKY PKWAY PY PW,
-    HWY HIGHWAY HY HW, EXPY EXPRESSWAY EXPWY EXPRESS EXWY, FWY FREEWAY FRWY, TPKE TURNPIKE TNPK, WAY WY, ALY ALLEY,
-    SQ SQUARE, TRL TRAIL TR, PLZ PLAZA PZ, PIKE, LOOP, BYP BYPASS, CRES CRESCENT, CSWY CAUSEWAY, ROW, WALK, PATH"""
+    TER TERRACE TERR, PKWY PARKWAY PKY PKWAY PY PW, HWY HIGHWAY HY HW, EXPY EXPRESSWAY EXPWY EXPRESS EXWY,
+    FWY FREEWAY FRWY, TPKE TURNPIKE TNPK, PIKE"""
+)
+# Words such as Park, Grove and Hill are left out: they end a name ("Cottage Grove") more often than they follow one.
+SUFFIXES = STRONG_SUFFIXES | _spellings(
+    """CT COURT CRT, PL PLACE PLC, CIR CIRCLE CIRC CRCL, WAY WY, ALY ALLEY, SQ SQUARE, TRL TRAIL TR, PLZ PLAZA PZ,
+    LOOP, BYP BYPASS, CRES CRESCENT, CSWY CAUSEWAY, ROW, WALK, PATH"""
 )
 SUFFIX_WORDS = {short: max((w for w, s in SUFFIXES.items() if s == short), key=len) for short in SUFFIXES.values()}
 PLURAL_SUFFIXES = {f"{word}S": short for word, short in SUFFIXES.items() if word != "EXPRESS"}
+COMMON_SUFFIXES = frozenset({"ST", "AVE", "RD", "DR", "BLVD", "LN"})
 # After one of these, other words are a town or a unit. After the rest they may be more of the name.
-CLOSING_SUFFIXES = frozenset({"ST", "AVE", "RD", "DR", "BLVD", "LN", "CT", "PL", "TER", "CIR", "PKWY", "HWY", "EXPY"})
+CLOSING_SUFFIXES = COMMON_SUFFIXES | {"CT", "PL", "TER", "CIR", "PKWY", "HWY", "EXPY"}
+# Prose shortens only some suffixes. The rest of the short forms are found in files alone.
+PROSE_ABBREVIATIONS = CLOSING_SUFFIXES | {"AV", "PKY", "TERR", "TRL", "TPK", "TPKE", "FWY", "SQ", "PK"}
+# In prose these may show that a name is a street's, though the parser keeps them as part of the name.
+NAME_ENDINGS = frozenset(
+    "CONCOURSE COVE RUN PASS TRACE CROSSING TOLLWAY THRUWAY THROUGHWAY SKYWAY CONNECTOR MEWS TURN".split()  # noqa: SIM905
+)
 EXTENSIONS = frozenset({"EXT", "EXTENDED", "EXTENSION", "EXTD"})
 
 NAME_WORDS = _spellings(
