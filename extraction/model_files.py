@@ -32,10 +32,7 @@ def open_arrays(path: Path) -> Iterator[Mapping[str, np.ndarray]]:
 
 def save_arrays(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_suffix(".partial")
-    with partial.open("wb") as file:
-        np.savez_compressed(file, allow_pickle=False, **arrays)
-    partial.replace(path)
+    np.savez_compressed(path, allow_pickle=False, **arrays)
 
 
 def pack_words(words: Iterable[str]) -> np.ndarray:

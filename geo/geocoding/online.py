@@ -4,7 +4,6 @@ import json
 import logging
 import re
 import sqlite3
-import time
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -15,6 +14,7 @@ from urllib.parse import urlsplit
 from geopy import exc
 from geopy.extra.rate_limiter import RateLimiter
 from geopy.geocoders import get_geocoder_for_service
+from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, stop_before_delay
 
 from geo.addresses.address import Address
 from geo.addresses.parser import parse_address
@@ -55,13 +55,15 @@ PROVIDERS = {
 }
 
 
-ATTEMPTS = 4
+_ATTEMPTS = 4
 FIRST_WAIT_SECONDS = 2.0
-_LONGEST_WAIT_SECONDS = 120.0
+_PATIENCE_SECONDS = 180.0
 # The answer is the block's first house, so the block reaches a whole length from it.
 _RADIUS_M = 200.0
 _USER_AGENT = "darkfigure/0.1 (news and police record comparison)"
 _FINAL = (exc.GeocoderQueryError, exc.GeocoderAuthenticationFailure, exc.GeocoderInsufficientPrivileges)
+# A reply of the wrong shape, such as a proxy's page, fails inside geopy with one of Python's own errors.
+_FAILURES = (exc.GeopyError, LookupError, TypeError, AttributeError, ValueError)
 
 # The rate limiter would print a traceback for an error that is about to be explained.
 logging.getLogger("geopy").addHandler(logging.NullHandler())
@@ -116,21 +118,21 @@ class OnlineGeocoder:
 
     def _ask(self, query: str) -> list[tuple[str, Any]]:
         """The results, each with the address that it stands for. Failure is an error, and is never stored."""
-        attempt = 0
-        while True:
-            attempt += 1
-            try:
-                results = self._geocode(query, exactly_one=False, **self._provider.options) or []
-                return [(self._provider.address_in(result.raw), result) for result in results]
-            except (exc.GeopyError, LookupError, TypeError, AttributeError, ValueError) as error:
-                wait = getattr(error, "retry_after", None) or FIRST_WAIT_SECONDS * 2 ** (attempt - 1)
-                if attempt == ATTEMPTS or isinstance(error, _FINAL) or wait > _LONGEST_WAIT_SECONDS:
-                    # geopy's own message may quote the request, and with it the key.
-                    raise GeocodingError(
-                        f"The geocoder at {self._host} failed ({type(error).__name__}). Its answers so far are kept: "
-                        "build again later to carry on, or switch it off with `darkfigure geocoder --off`."
-                    ) from error
-                time.sleep(wait)
+        retrying = Retrying(
+            retry=retry_if_exception(lambda error: isinstance(error, _FAILURES) and not isinstance(error, _FINAL)),
+            wait=_seconds_to_wait,
+            stop=stop_after_attempt(_ATTEMPTS) | stop_before_delay(_PATIENCE_SECONDS),
+            reraise=True,
+        )
+        try:
+            results = retrying(self._geocode, query, exactly_one=False, **self._provider.options) or []
+            return [(self._provider.address_in(result.raw), result) for result in results]
+        except _FAILURES as error:
+            # geopy's own message may quote the request, and with it the key.
+            raise GeocodingError(
+                f"The geocoder at {self._host} failed ({type(error).__name__}). Its answers so far are kept: "
+                "build again later to carry on, or switch it off with `darkfigure geocoder --off`."
+            ) from error
 
     def _best(self, asked: Address, results: list[tuple[str, Any]]) -> tuple[float, float] | None:
         """Geocoders answer with something, however far off, so the street, block and town must be those asked."""
@@ -149,6 +151,12 @@ def check_provider(provider: str, url: str) -> None:
         raise GeocodingError(f"There is no provider '{provider}'. Choose from {', '.join(PROVIDERS)}.")
     if not url.startswith(("http://", "https://")) or not url.partition("://")[2].strip("/") or "?" in url:
         raise GeocodingError(f"'{url}' is not a geocoder's address. Give its root, such as http://localhost:8080.")
+
+
+def _seconds_to_wait(state: RetryCallState) -> float:
+    """As long as a throttling server asks, or else twice as long each time."""
+    error = state.outcome and state.outcome.exception()
+    return getattr(error, "retry_after", None) or FIRST_WAIT_SECONDS * 2 ** (state.attempt_number - 1)
 
 
 def _agrees(asked: Address, found: Address) -> bool:

@@ -1,4 +1,4 @@
-"""Small tests and intervals that the other statistics share. They avoid scipy.stats, which is slow to import."""
+"""Small tests and intervals that the other statistics share."""
 
 from __future__ import annotations
 
@@ -26,9 +26,9 @@ def binomial_p(successes: np.ndarray, trials: np.ndarray | float, rate: np.ndarr
 
 def discoveries(p_values: np.ndarray) -> np.ndarray:
     """Which tests stand, with the expected share of false ones held to 5% (Benjamini and Hochberg)."""
-    ordered = np.sort(p_values)
-    passing = ordered[ordered <= SIGNIFICANCE * np.arange(1, len(ordered) + 1) / max(1, len(ordered))]
-    return p_values <= passing.max(initial=-1)
+    from scipy.stats import false_discovery_control  # slow to import
+
+    return false_discovery_control(np.nan_to_num(p_values, nan=1).clip(0, 1)) <= SIGNIFICANCE
 
 
 def departures(successes: np.ndarray, trials: np.ndarray, rate: np.ndarray | float) -> np.ndarray:
@@ -39,5 +39,6 @@ def departures(successes: np.ndarray, trials: np.ndarray, rate: np.ndarray | flo
 
 def uneven(counts: np.ndarray, exposures: np.ndarray) -> bool:
     """Whether counts stray from proportion to their exposures by more than chance (Pearson's test)."""
-    expected = counts.sum() * exposures / exposures.sum()
-    return bool(special.chdtrc(len(counts) - 1, ((counts - expected) ** 2 / expected).sum()) < SIGNIFICANCE)
+    from scipy.stats import chisquare
+
+    return bool(chisquare(counts, counts.sum() * exposures / exposures.sum()).pvalue < SIGNIFICANCE)

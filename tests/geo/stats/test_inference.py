@@ -18,9 +18,10 @@ def test_no_trials_give_no_interval_and_no_departure():
     assert list(departures(np.array([0, 90, 50, 10]), np.array([0, 100, 100, 100]), 0.5)) == [0, 1, 0, -1]
 
 
-def test_discoveries_agree_with_scipy():
-    p = np.random.default_rng(0).random(200) ** 3
-    assert (discoveries(p) == (stats.false_discovery_control(p) <= 0.05)).all()
+def test_discoveries_allow_for_the_number_of_tests():
+    assert list(discoveries(np.array([0.001, 0.04, 3.0, np.nan]))) == [True, False, False, False]
+    assert discoveries(np.array([])).size == 0
+    assert list(discoveries(np.array([0.04]))) == [True]
     assert not discoveries(np.array([0.2, 0.9])).any()
 
 
