@@ -17,6 +17,8 @@ ROLES = ("incident", "home", "arrest", "hospital", "court", "other")
 
 Row = TypeVar("Row")
 
+_GRADES = ("central", "relevant", "junk")
+
 
 class Label(Struct, frozen=True):
     """One address. A field left unset is not known; None says that the text gives none."""
@@ -51,19 +53,6 @@ def read_rows(path: Path, kind: type[Row]) -> Iterator[tuple[int, Row]]:
                     yield number, msgspec.json.decode(line, type=kind)
             except msgspec.DecodeError as error:
                 raise ExtractionError(f"{path.name}, line {number}: {error}. Each line is one JSON object.") from error
-
-
-def problem_with(label: Label, text: str) -> str | None:
-    if not 0 <= label.start < label.end <= len(text):
-        return f"the mention from {label.start} to {label.end} is not within the text. Count characters from 0"
-    if label.role is not UNSET and label.role not in ROLES:
-        return f"{label.role!r} is not a role. Use one of {', '.join(ROLES)}"
-    if unknown := set(label.types or ()) - set(INCIDENT_TYPES):
-        return f"{min(unknown)!r} is not a type. Use one of {', '.join(INCIDENT_TYPES)}"
-    return None
-
-
-GRADES = ("central", "relevant", "junk")
 
 
 class LabelledFile(NamedTuple):
@@ -105,8 +94,8 @@ def read_labelled_file(path: Path) -> LabelledFile:
 
 
 def _grade(written: str) -> str:
-    if (grade := written.strip().lower()) not in GRADES:
-        raise ValueError(f"{written!r} is not a relevance. Use one of {', '.join(GRADES)}")
+    if (grade := written.strip().lower()) not in _GRADES:
+        raise ValueError(f"{written!r} is not a relevance. Use one of {', '.join(_GRADES)}")
     return grade
 
 
@@ -128,8 +117,14 @@ def _label(mention: dict[str, Any], text: str) -> Label:
         raise ValueError(
             f"from {label.start} to {label.end} stands {standing!r}, not {written!r}. {_fix(text, written, label)}"
         )
-    if problem := problem_with(label, text):
-        raise ValueError(problem)
+    if not 0 <= label.start < label.end <= len(text):
+        raise ValueError(
+            f"the mention from {label.start} to {label.end} is not within the text. Count characters from 0"
+        )
+    if label.role is not UNSET and label.role not in ROLES:
+        raise ValueError(f"{label.role!r} is not a role. Use one of {', '.join(ROLES)}")
+    if unknown := set(label.types or ()) - set(INCIDENT_TYPES):
+        raise ValueError(f"{min(unknown)!r} is not a type. Use one of {', '.join(INCIDENT_TYPES)}")
     if standing != standing.strip() or _inside_word(text, label.start) or _inside_word(text, label.end):
         raise ValueError(f"the mention {standing!r} at {label.start} does not start and end at the edges of words")
     if label.date:

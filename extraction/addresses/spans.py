@@ -30,23 +30,6 @@ _ENDS_HEADING = re.compile(r" (?:AREA|Area|DISTRICT|District) *\n")
 _STATION = re.compile(r"(?:[ -][A-Z\d/]{1,7}\b| subway| train| transit| Metro){0,3} (?:[Ss]tation|stop|platform)\b")
 
 
-def addresses_in(kinds: str, before: str, after: str) -> list[tuple[int, int]]:
-    """The token ranges of the addresses in a run of tagged tokens, given the text on each side of it."""
-    is_law_citation = kinds in ("nRn", "nRh", "hRn", "hRh") and bool(_CASE_NAME.search(before) or _YEAR.match(after))
-    is_district_heading = before.endswith("\n") and bool(_ENDS_HEADING.match(after))
-    if is_law_citation or is_district_heading or names_station(kinds, after):
-        return []
-    for pattern in (*_SPLITS, _TWO_STREETS) if _SEPARATES.search(before) else _SPLITS:
-        if found := pattern.fullmatch(kinds):
-            return [found.span(group + 1) for group in range(pattern.groups)]
-    return [(0, len(kinds))]
-
-
-def names_station(kinds: str, after: str) -> bool:
-    """The "Alder Street station" is a building, whatever it is called."""
-    return "b" not in kinds and "a" not in kinds and kinds[0] not in "nh" and bool(_STATION.match(after))
-
-
 TAGS = "OBIE"
 
 _CANDIDATE = re.compile("BI*E?|I+E?|E")
@@ -77,7 +60,24 @@ def retrieve(text: str, tokens: Sequence[Span], tags: Sequence[str], *, strict: 
         kinds = "".join([kind_of(text[start:end]) for start, end in inside])
         start, end = inside[0][0], inside[-1][1]
         around = text[max(0, start - 60) : start], text[end : end + 40]
-        for first, stop in [(0, len(kinds))] if strict else addresses_in(kinds, *around):
+        for first, stop in [(0, len(kinds))] if strict else _addresses_in(kinds, *around):
             last = stop - 1 if kinds[stop - 1] in endings else stop - 2
             if last >= first and kinds[last] in endings and (last > first or kinds[last] in _NAMES):
                 yield inside[first][0], inside[last][1]
+
+
+def _addresses_in(kinds: str, before: str, after: str) -> list[tuple[int, int]]:
+    """The token ranges of the addresses in a run of tagged tokens, given the text on each side of it."""
+    is_law_citation = kinds in ("nRn", "nRh", "hRn", "hRh") and bool(_CASE_NAME.search(before) or _YEAR.match(after))
+    is_district_heading = before.endswith("\n") and bool(_ENDS_HEADING.match(after))
+    if is_law_citation or is_district_heading or names_station(kinds, after):
+        return []
+    for pattern in (*_SPLITS, _TWO_STREETS) if _SEPARATES.search(before) else _SPLITS:
+        if found := pattern.fullmatch(kinds):
+            return [found.span(group + 1) for group in range(pattern.groups)]
+    return [(0, len(kinds))]
+
+
+def names_station(kinds: str, after: str) -> bool:
+    """The "Alder Street station" is a building, whatever it is called."""
+    return "b" not in kinds and "a" not in kinds and kinds[0] not in "nh" and bool(_STATION.match(after))

@@ -42,30 +42,6 @@ _ROUTE = rf"(?:{any_of([*capitalised(ROUTE_WORDS), 'U.S'])}\.? |[A-Z][A-Z]?-)\d"
 # A pattern that opens with one literal character lets `re` skip ahead to it.
 _CUE = re.compile(f" (?:{'|'.join(_CUES)}|(?=[A-Z]){_ROUTE})")
 
-
-def candidate_windows(text: str) -> list[Span]:
-    """Stretches of tidied text around each cue, cut between words; those that touch are joined."""
-    windows: list[Span] = []
-    # With a space put in front, a cue's start is the offset of its first letter in `text`.
-    for cue in _CUE.finditer(" " + text.replace("\n", " ")):
-        first, last = cue.span()
-        start = max(0, first - _BEFORE)
-        if start:
-            start = text.find(" ", start, first) + 1 or start
-        end = text.find(" ", last + _AFTER, last + 2 * _AFTER)
-        if end < 0:
-            end = min(len(text), last + 2 * _AFTER)
-        if windows and start <= windows[-1][1]:
-            start = windows.pop()[0]
-        windows.append((start, end))
-    return windows
-
-
-class Window(NamedTuple):
-    article: int  # windows of one article share what they show about its street names
-    text: str
-
-
 # A template joins columns, each read at an offset from the token.
 Template = tuple[tuple[str, int], ...]
 TEMPLATES: tuple[Template, ...] = (
@@ -92,6 +68,29 @@ _KIND_CODES = {kind: code for code, kind in enumerate(KINDS)}
 _FLAGS = ("joins", "in_name", "named_street", "dotted")
 _REACH = 4
 _EDGE_TOKEN = "\0"  # tidied text holds none
+
+
+def candidate_windows(text: str) -> list[Span]:
+    """Stretches of tidied text around each cue, cut between words; those that touch are joined."""
+    windows: list[Span] = []
+    # With a space put in front, a cue's start is the offset of its first letter in `text`.
+    for cue in _CUE.finditer(" " + text.replace("\n", " ")):
+        first, last = cue.span()
+        start = max(0, first - _BEFORE)
+        if start:
+            start = text.find(" ", start, first) + 1 or start
+        end = text.find(" ", last + _AFTER, last + 2 * _AFTER)
+        if end < 0:
+            end = min(len(text), last + 2 * _AFTER)
+        if windows and start <= windows[-1][1]:
+            start = windows.pop()[0]
+        windows.append((start, end))
+    return windows
+
+
+class Window(NamedTuple):
+    article: int  # windows of one article share what they show about its street names
+    text: str
 
 
 class TokenTable:

@@ -27,6 +27,61 @@ _FOREIGN_WORD = re.compile(rf'(?<![^\s"])[^\s"{_FOREIGN}]*{_FOREIGN}[^\s"]*')
 _PUNCTUATION = string.punctuation.replace('"', "").encode()
 _ENTITY = re.compile(rb" ([A-Z][a-z]+(?: [A-Z][a-z]+)+)")
 
+_CUE_CLASSES = {
+    "sexual": "rape raped rapes raping rapist rapists sexual sexually sodomy sodomized fondled fondling groped groping "
+    "groper molested molesting molestation defile indecent lewd peeping masturbating",
+    "homicide": "homicide homicides murder murdered murders killed killing killer slain slaying fatal fatally "
+    "manslaughter died dead autopsy coroner",
+    "assault": "wounded stabbed stabbing slashed punched beaten beating injured injuries battery nonlifethreatening "
+    "stable condition shot wound wounds hospital",
+    "robbery": "robbery robberies robbed robber robbers robbing mugged mugging mugger carjacked carjacking holdup "
+    "demanded gunpoint",
+    "burglary": "burglary burglaries burglar burglars burglarized breakin breakins intruder pried ransacked entry "
+    "broke broken entered",
+    "theft": "theft thefts stole stolen steal stealing thief thieves larceny shoplifting shoplifter",
+    "vehicle": "car cars vehicle vehicles suv truck van motorcycle keys ignition",
+    "vandalism": "vandalism vandalized vandal vandals graffiti spraypainted defaced smashed damaged mischief",
+    "arson": "arson arsons arsonist blaze flames firefighters ablaze torched accelerant molotov fires",
+    "weapons": "shots gunshots gunfire casings casing firearm handgun fired",
+    "police": "police detective detectives investigators investigator investigating investigation sgt capt lt "
+    "sergeant sheriff sheriffs deputies officers authorities spokesperson spokesman spokeswoman",
+    "suspect": "suspect suspects suspected assailant attacker perpetrator arrested arrest custody warrant dna "
+    "forensic description sketch fled wanted reward apprehended",
+    "court": "charged charges indicted indictment pleaded plea guilty sentenced sentencing arraigned jury trial "
+    "hearing prosecutors prosecutor prosecution defense testified bond bail jail judge counts",
+    "event": "occurred incident incidents attack attacks attacked assaulted abducted abduction allegedly reported "
+    "victim victims",
+    "day": "monday tuesday wednesday thursday friday saturday sunday yesterday jan feb aug sept oct nov dec pm morning",
+    "policy": "policy policies bill legislation awareness prevention education program programs culture survivors "
+    "advocacy issue issues discussion event organization council committee survey study research percent",
+    "opinion": "should must our we us my me ourselves column columnist opinion editorial perhaps simply why society "
+    "you your",
+    "attribution": "said according",
+}
+_CLASS_OF = {word.encode(): name for name, words in _CUE_CLASSES.items() for word in words.split()}
+_CUE_WORDS = frozenset(_CLASS_OF)
+_CUE_STEPS = (1, 2, 3, 5, 7)
+_CUES_REACHED = {
+    name: [
+        [f"{name} {step}".encode() for step in _CUE_STEPS if step <= count] for count in range(len(words.split()) + 1)
+    ]
+    for name, words in _CUE_CLASSES.items()
+}
+
+BUCKETS = 2**22
+_ZONES = 5
+_MULTIPLIER = np.uint64(int(2**64 / math.sqrt(math.pi)) | 1)
+_SHIFT = np.uint64(64 - int(math.log2(BUCKETS)))
+_LEAD_WEIGHT = 0.5
+_CUE_WEIGHT = 0.3
+
+FILE = "topics.npz"
+NEUTRAL = 500  # the score of an article on the SVM's boundary, and the usual cutoff
+
+_MIN_STOP_WORDS = 6
+_MOST_FROM_REPORTING = 0.3
+_BATCH = 64
+
 
 class Words(NamedTuple):
     whole: set[bytes]
@@ -63,58 +118,10 @@ def _plain_form(character: str) -> str:
     return " " if category[0] == "Z" or character in "—–…•" else ""
 
 
-_CLASSES = {
-    "sexual": "rape raped rapes raping rapist rapists sexual sexually sodomy sodomized fondled fondling groped groping "
-    "groper molested molesting molestation defile indecent lewd peeping masturbating",
-    "homicide": "homicide homicides murder murdered murders killed killing killer slain slaying fatal fatally "
-    "manslaughter died dead autopsy coroner",
-    "assault": "wounded stabbed stabbing slashed punched beaten beating injured injuries battery nonlifethreatening "
-    "stable condition shot wound wounds hospital",
-    "robbery": "robbery robberies robbed robber robbers robbing mugged mugging mugger carjacked carjacking holdup "
-    "demanded gunpoint",
-    "burglary": "burglary burglaries burglar burglars burglarized breakin breakins intruder pried ransacked entry "
-    "broke broken entered",
-    "theft": "theft thefts stole stolen steal stealing thief thieves larceny shoplifting shoplifter",
-    "vehicle": "car cars vehicle vehicles suv truck van motorcycle keys ignition",
-    "vandalism": "vandalism vandalized vandal vandals graffiti spraypainted defaced smashed damaged mischief",
-    "arson": "arson arsons arsonist blaze flames firefighters ablaze torched accelerant molotov fires",
-    "weapons": "shots gunshots gunfire casings casing firearm handgun fired",
-    "police": "police detective detectives investigators investigator investigating investigation sgt capt lt "
-    "sergeant sheriff sheriffs deputies officers authorities spokesperson spokesman spokeswoman",
-    "suspect": "suspect suspects suspected assailant attacker perpetrator arrested arrest custody warrant dna "
-    "forensic description sketch fled wanted reward apprehended",
-    "court": "charged charges indicted indictment pleaded plea guilty sentenced sentencing arraigned jury trial "
-    "hearing prosecutors prosecutor prosecution defense testified bond bail jail judge counts",
-    "event": "occurred incident incidents attack attacks attacked assaulted abducted abduction allegedly reported "
-    "victim victims",
-    "day": "monday tuesday wednesday thursday friday saturday sunday yesterday jan feb aug sept oct nov dec pm morning",
-    "policy": "policy policies bill legislation awareness prevention education program programs culture survivors "
-    "advocacy issue issues discussion event organization council committee survey study research percent",
-    "opinion": "should must our we us my me ourselves column columnist opinion editorial perhaps simply why society "
-    "you your",
-    "attribution": "said according",
-}
-_CLASS_OF = {word.encode(): name for name, words in _CLASSES.items() for word in words.split()}
-_CUE_WORDS = frozenset(_CLASS_OF)
-_STEPS = (1, 2, 3, 5, 7)
-_REACHED = {
-    name: [[f"{name} {step}".encode() for step in _STEPS if step <= count] for count in range(len(words.split()) + 1)]
-    for name, words in _CLASSES.items()
-}
-
-
 def cue_features(words: Set[bytes]) -> list[bytes]:
     """Binary features such as "court 3": at least three different words of that class."""
     counts = Counter(map(_CLASS_OF.__getitem__, _CUE_WORDS & words))
-    return [feature for name, count in counts.items() for feature in _REACHED[name][count]]
-
-
-BUCKETS = 2**22
-_ZONES = 5
-_MULTIPLIER = np.uint64(int(2**64 / math.sqrt(math.pi)) | 1)
-_SHIFT = np.uint64(64 - int(math.log2(BUCKETS)))
-_LEAD_WEIGHT = 0.5
-_CUE_WEIGHT = 0.3
+    return [feature for name, count in counts.items() for feature in _CUES_REACHED[name][count]]
 
 
 class Features(NamedTuple):
@@ -144,14 +151,6 @@ def hashed_features(batch: Sequence[Words], stop_words: Set[bytes], *, kept: Set
     # The paper's hash, the fractional part of a number times 1/sqrt(pi), in 64-bit fixed point.
     buckets = ((numbers * np.uint64(_ZONES) + zone.astype(np.uint64)) * _MULTIPLIER) >> _SHIFT
     return Features(articles, buckets.astype(np.intp), np.repeat(values, sizes))
-
-
-FILE = "topics.npz"
-NEUTRAL = 500  # the score of an article on the SVM's boundary, and the usual cutoff
-
-_MIN_STOP_WORDS = 6
-_MOST_FROM_REPORTING = 0.3
-_BATCH = 64
 
 
 class Relevance(NamedTuple):
@@ -259,10 +258,8 @@ def to_scores(margins: np.ndarray) -> np.ndarray:
 
 def _read_scorer(path: Path) -> Scorer:
     with open_arrays(path) as arrays:
-        names, stop_words = (
-            unpack_words(arrays["names"]),
-            frozenset(map(str.encode, unpack_words(arrays["stop_words"]))),
-        )
+        names = unpack_words(arrays["names"])
+        stop_words = frozenset(map(str.encode, unpack_words(arrays["stop_words"])))
         if not 0 <= len(arrays["biases"]) - 2 * len(names) <= 1 or len(arrays["cutoffs"]) != len(names):
             raise ValueError("its columns do not match its topics")
         return Scorer(

@@ -16,26 +16,6 @@ _NOT_THE_INCIDENT = frozenset(["pronounced", "died", "arrested", "updated", "pos
 _LONGEST_SENTENCE = 1200
 
 
-def time_near(document: Document, place: Place, setting: Setting, dated_in: int | None) -> str | None:
-    """The time in the scene's sentence, else in the one that dates it, else in those either side."""
-    sentences = [place.sentence]
-    if dated_in is not None and (setting.standing == "only" or dated_in in (*setting.before, *setting.after)):
-        sentences.append(dated_in)
-    sentences += [*setting.after[:1], *setting.before[-1:]]
-    return next(filter(None, (time_in(document, place, sentence) for sentence in dict.fromkeys(sentences))), None)
-
-
-def time_in(document: Document, place: Place, sentence: int) -> str | None:
-    """The time nearest the address. In a blotter's "5 p.m. to 7 a.m." that is the start."""
-    start, end = document.bounds_around(place) if sentence == place.sentence else document.bounds(sentence)
-    times = [
-        (min(abs(offset - place.start), abs(offset - place.end)), time)
-        for offset, time in clock_times(document.text, start, min(end, start + _LONGEST_SENTENCE))
-        if _NOT_THE_INCIDENT.isdisjoint(document.plain[max(start, offset - 40) : offset].split())
-    ]
-    return min(times)[1] if times else None
-
-
 FILE = "days.npz"
 
 _LAGS = (-3, -2, -1, 0, 1, 2, 4, 6, 7, 30, 200, 330, 366)
@@ -83,7 +63,7 @@ class Dates:
         """The features of "none of them", then of each candidate."""
         candidates = self.candidates(place)
         in_sentence = [index for index in candidates if self._sentences[index] == place.sentence]
-        time = time_in(self._document, place, place.sentence)
+        time = _time_in(self._document, place, place.sentence)
         hour = ("small hours", "morning", "afternoon", "evening")[int(time[:2]) // 6] if time else "untimed"
         facts = [
             f"{setting.standing} {bool(in_sentence)}",
@@ -109,10 +89,10 @@ class Dates:
         for index, share in zip(candidates, shares, strict=True):
             pooled[self.readings[index].days] = pooled.get(self.readings[index].days, 0.0) + share
         if not pooled or max(pooled.values()) < none * _CAUTION:
-            return When(time=time_near(self._document, place, setting, None))
+            return When(time=_time_near(self._document, place, setting, None))
         *_, index = max((pooled[self.readings[i].days], share, i) for i, share in zip(candidates, shares, strict=True))
         index = self._unless_contradicted(index, candidates, place)
-        days, time = self.readings[index].days, time_near(self._document, place, setting, self._sentences[index])
+        days, time = self.readings[index].days, _time_near(self._document, place, setting, self._sentences[index])
         if days is None or (self.published and days.first > self.published.shifted(2).last):
             return When(time=time)
         if self.readings[index].is_day and days.day:
@@ -216,3 +196,23 @@ class Dates:
             )
             facts.append(f"against {order} {other.is_day} {gap == 0} {self._story == 'news'}")
         return facts
+
+
+def _time_near(document: Document, place: Place, setting: Setting, dated_in: int | None) -> str | None:
+    """The time in the scene's sentence, else in the one that dates it, else in those either side."""
+    sentences = [place.sentence]
+    if dated_in is not None and (setting.standing == "only" or dated_in in (*setting.before, *setting.after)):
+        sentences.append(dated_in)
+    sentences += [*setting.after[:1], *setting.before[-1:]]
+    return next(filter(None, (_time_in(document, place, sentence) for sentence in dict.fromkeys(sentences))), None)
+
+
+def _time_in(document: Document, place: Place, sentence: int) -> str | None:
+    """The time nearest the address. In a blotter's "5 p.m. to 7 a.m." that is the start."""
+    start, end = document.bounds_around(place) if sentence == place.sentence else document.bounds(sentence)
+    times = [
+        (min(abs(offset - place.start), abs(offset - place.end)), time)
+        for offset, time in clock_times(document.text, start, min(end, start + _LONGEST_SENTENCE))
+        if _NOT_THE_INCIDENT.isdisjoint(document.plain[max(start, offset - 40) : offset].split())
+    ]
+    return min(times)[1] if times else None

@@ -35,6 +35,9 @@ _LIST_LINK = re.compile(r"\.? ?(?:area)? ?,? *(?:and|AND)? *")
 _OPENING = 3000
 _LONGEST_SENTENCE = 600
 
+_SENTENCES_BEFORE, _SENTENCES_AFTER = 2, 5
+_TURNS = frozenset(["earlier", "meanwhile", "elsewhere", "separately", "separate", "unrelated", "also"])
+
 
 @dataclass(slots=True)
 class Place:
@@ -182,10 +185,6 @@ def concepts_of(words: Sequence[str]) -> list[str]:
 
 def pairs(words: Sequence[str]) -> set[str]:
     return set(map(" ".join, zip(words, words[1:], strict=False)))  # noqa: RUF007
-
-
-_SENTENCES_BEFORE, _SENTENCES_AFTER = 2, 5
-_TURNS = frozenset(["earlier", "meanwhile", "elsewhere", "separately", "separate", "unrelated", "also"])
 
 
 class Setting(NamedTuple):

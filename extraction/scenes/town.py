@@ -51,6 +51,12 @@ _STATES = frozenset(
     )
 )
 
+FILE = "towns.npz"
+PLAIN_WORDS_FILE = "plain_words.npz"
+
+_STATES_TOWN = re.compile(r"\.?(?:,? in\s(?:\w*\s?suburban\s|nearby |downtown )?|, )")
+_DISTRICT_SIGNS = frozenset(["after section", "after area", "after district", "after subdivision"])
+
 
 class Name(NamedTuple):
     start: int
@@ -59,7 +65,7 @@ class Name(NamedTuple):
     cue: str
 
 
-def town_names(document: Document, plain_words: Set[str]) -> list[Name]:
+def _town_names(document: Document, plain_words: Set[str]) -> list[Name]:
     """In order. `plain_words` are those that are mostly written in lower case."""
     text = document.text
     found = [(match, match["cue"].strip()) for match in _INTRODUCED.finditer(text)]
@@ -113,13 +119,6 @@ def _usual_spelling(name: str) -> str:
     return _QUALIFIER.sub("", name.title() if name.isupper() else _RUN_ON_DATELINE.sub("", name))
 
 
-FILE = "towns.npz"
-PLAIN_WORDS_FILE = "plain_words.npz"
-
-_STATES_TOWN = re.compile(r"\.?(?:,? in\s(?:\w*\s?suburban\s|nearby |downtown )?|, )")
-_DISTRICT_SIGNS = frozenset(["after section", "after area", "after district", "after subdivision"])
-
-
 def load_plain_words(models: Path | None) -> frozenset[str]:
     with open_arrays(model_path(models, PLAIN_WORDS_FILE)) as arrays:
         return frozenset(unpack_words(arrays["words"]))
@@ -130,7 +129,7 @@ class TownModel:
 
     def __init__(self, document: Document, plain_words: Set[str]) -> None:
         self._document = document
-        self.names = town_names(document, plain_words)
+        self.names = _town_names(document, plain_words)
         self._starts = [name.start for name in self.names]
         self._uses: dict[str, set[str]] = {}
         for name in self.names:

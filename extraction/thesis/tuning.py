@@ -27,6 +27,10 @@ _ENOUGH_SENTENCES = 400  # with addresses; tuning on more takes long and picks t
 
 Settings = dict[str, float]
 
+# Self-training takes the unlabelled sentences in so many parts, and keeps those whose every tag is this sure.
+_PARTITIONS = 40
+_THRESHOLD = 0.6
+
 
 class Method(NamedTuple):
     fit: Callable[..., StoredModel]
@@ -94,18 +98,14 @@ def _f1(model: Model, articles: Sequence[TaggedArticle]) -> float:
     return 2 * right / max(total, 1)
 
 
-PARTITIONS = 40
-THRESHOLD = 0.6
-
-
 def self_train(
     fit: Callable[[Sequence[Sentence]], StoredModel],
     labelled: Sequence[Sentence],
     unlabelled: Sequence[Sentence],
     *,
     address_free: float = ADDRESS_FREE,
-    partitions: int = PARTITIONS,
-    threshold: float = THRESHOLD,
+    partitions: int = _PARTITIONS,
+    threshold: float = _THRESHOLD,
 ) -> StoredModel:
     """Tag each partition in turn, add the sentences whose every tag is surer than `threshold`, and fit again."""
     known = sample_sentences(labelled, address_free)

@@ -45,6 +45,8 @@ VALUES = _LONGEST + 1  # every feature is a whole number under this
 _KEYWORD = re.compile(r"(?i)sexual(?:ly)?|rap(?:e[ds]?|ing|ists?)|(?:assault|fondl|grop|molest|sodom)\w*")
 _DISTANCE_STEPS = (1, 2, 3, 4, 6, 10, 20, 50, 100)
 
+ADDRESS_FREE = 1 / 3  # the thesis's best rate: sentences with no address for each that has one
+
 
 class Sentence(NamedTuple):
     tokens: Sequence[Span]
@@ -85,9 +87,6 @@ def _distances(marked: np.ndarray) -> np.ndarray:
     following = np.searchsorted(marks, positions)
     nearest = np.minimum(marks[following] - positions, positions - marks[following - 1])
     return (np.digitize(nearest, _DISTANCE_STEPS) + 1).astype(np.uint8)
-
-
-ADDRESS_FREE = 1 / 3  # the thesis's best rate: sentences with no address for each that has one
 
 
 class TaggedArticle(NamedTuple):

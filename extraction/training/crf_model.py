@@ -37,6 +37,9 @@ _HUNDRED = re.compile(r"\d+00 block")
 _OTHER_BLOCKS = ("unit block", "1-100 block", "1 to 100 block", "400 and 500 blocks", "700-block", "900 Block")
 _DEFINITE_FORM = re.compile(r"block of | and ")
 
+_COPIES = 2  # altered copies of each window that was labelled by reading
+_MIN_USES = 4
+
 
 class Example(NamedTuple):
     text: str
@@ -74,10 +77,6 @@ class Swapper:
         if kind_of(token) == "C" and roll < 0.7:
             return choose(self._names) + (f" {choose(self._names)}" if roll < 0.1 else "")
         return token
-
-
-_COPIES = 2  # altered copies of each window that was labelled by reading
-_MIN_USES = 4
 
 
 def fit_crf(passages: Sequence[Passage], path: Path) -> CRF:

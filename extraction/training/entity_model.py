@@ -22,11 +22,11 @@ class _MarkedOpening(Struct):
 
 
 def fit_entities(labels: Path, articles: Mapping[str, Article]) -> Linear:
-    cases = list(entity_cases(labels, articles))
+    cases = list(_entity_cases(labels, articles))
     return fit_linear(cases, LEARNED_TYPES, rare=likely_names(articles.values()), penalty=1.0)
 
 
-def entity_cases(labels: Path, articles: Mapping[str, Article]) -> Iterator[Case]:
+def _entity_cases(labels: Path, articles: Mapping[str, Article]) -> Iterator[Case]:
     """One case for each run of capitalised words, with the class that most of its words were given."""
     for _, row in read_rows(labels / "entities" / "openings.jsonl", _MarkedOpening):
         if row.id not in articles:

@@ -19,9 +19,10 @@ from extraction.scenes.document import Document, Place, setting_of
 from extraction.text import tidy
 from extraction.training.linear_fit import Case, fit_linear
 from extraction.training.vocabulary import unlisted_words
+from geo.gazetteer import town_key
 
 # With fewer labels than this a new model would be far worse than the shipped one, which then stays in use.
-MIN_CASES = 100
+_MIN_CASES = 100
 _DISTANT_WEIGHT = {"role": 0.1, "type": 0.15, "day": 0.3, "town": 0.2}
 _ROLE_SCALES = {"sentence": 0.5, "close right": 0.7, "previous concepts": 0.5, "next concepts": 0.5}
 _TYPE_SCALES = {"facts": 1.3, "heading": 2.0, "entry": 0.5, "concepts": 0.5, "any concepts": 0.6, "sentence": 0.3}
@@ -41,7 +42,7 @@ def fit_models(passages: Sequence[Passage], folder: Path, *, tagger: str = "crf"
 
 def fit_scene_models(passages: Sequence[Passage], folder: Path, *, tagger: Tagger) -> dict[str, int]:
     """`tagger` finds the addresses outside the labelled stretches, which are context for those inside."""
-    documents, labelled = labelled_documents(passages, tagger)
+    documents, labelled = _labelled_documents(passages, tagger)
     unlisted = unlisted_words(document.article for document in documents)
     texts = {document.article.id: f"{document.article.title} {document.text}".lower() for document in documents}
     written = {}
@@ -50,7 +51,7 @@ def fit_scene_models(passages: Sequence[Passage], folder: Path, *, tagger: Tagge
         file: str, found: Iterator[Case], classes: Sequence[str], penalty: float, scales: Mapping[str, float]
     ) -> None:
         cases = [case for case in found if any(case.right)]
-        if len(cases) >= MIN_CASES:
+        if len(cases) >= _MIN_CASES:
             fit_linear(cases, classes, rare=unlisted - _own_words(cases, texts), penalty=penalty, scales=scales).save(
                 folder / file
             )
@@ -66,7 +67,7 @@ def fit_scene_models(passages: Sequence[Passage], folder: Path, *, tagger: Tagge
     return written
 
 
-def labelled_documents(passages: Sequence[Passage], tagger: Tagger) -> tuple[list[Document], list[Labelled]]:
+def _labelled_documents(passages: Sequence[Passage], tagger: Tagger) -> tuple[list[Document], list[Labelled]]:
     by_article: dict[tuple[str, str], list[Passage]] = {}
     for passage in passages:
         by_article.setdefault((passage.article.id, passage.article.text), []).append(passage)
@@ -153,10 +154,6 @@ def _town_cases(scenes: Sequence[Labelled], plain_words: frozenset[str]) -> Iter
     towns_of = cache(partial(town.TownModel, plain_words=plain_words))
     for document, place, label, distant in scenes:
         if label.town is not UNSET:
-            right = [_same_town(name, label.town) for name in towns_of(document).candidates(place)]
+            right = [town_key(name) == town_key(label.town or "") for name in towns_of(document).candidates(place)]
             rows = towns_of(document).choice(place, setting_of(document, place))
             yield Case(document.article.id, rows, [not any(right), *right], _weight("town", distant))
-
-
-def _same_town(name: str, other: str | None) -> bool:
-    return name.lower().replace("st.", "saint") == (other or "").lower().replace("st.", "saint")

@@ -28,16 +28,43 @@ from extraction.relevance.topics import (
     to_scores,
     words_of,
 )
-from extraction.training.corpus import BLOTTERS, GEOSTRINGS, Story, distant_passages, fold_of, implied_types
+from extraction.training.corpus import BLOTTERS, GEOSTRINGS, Story, fold_of
+from extraction.training.distant_labels import distant_passages, implied_types
 from extraction.training.vocabulary import likely_names
 
 # The Glasgow list of 318 words, less one that is a crime here.
-STOP_WORDS = frozenset(word.encode() for word in ENGLISH_STOP_WORDS - {"fire"})
+_STOP_WORDS = frozenset(word.encode() for word in ENGLISH_STOP_WORDS - {"fire"})
 FOLDS = 5
 
 _COST = 0.1
 _CUTOFFS = np.arange(50, 951, 10)
 _NEAR_BEST = 0.02
+
+# A user's own topic.
+_PRESUMED_NEGATIVES = 11_007  # as many as the paper used
+_MIN_CENTRAL = 3
+_MIN_NEGATIVES = 10
+_WEEDINGS = 2
+_WEAK_CENTRAL = 0.25  # a quantile: whatever outscores this share of the central articles looks like one
+_MOST_WEEDED = 0.1
+_TOPIC_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
+
+# The shipped topics.
+CAMPUS_PAPER = "cavalier.jsonl"
+# The only source with policy pieces and columns on a crime, which are the hard negatives. It is small.
+_CAMPUS_WEIGHT = 10.0
+_ONE_SHOOTING_IN = 5
+_ENTRIES_A_TYPE = 200
+_MIN_ARTICLES = 5
+_MIN_ENTITY_ARTICLES = 40
+_RARE_IN_CITY_NEWS = {"sexual", "burglary", "vehicle_theft", "vandalism", "arson"}
+# A database gives one type, but a story of that type often reports these too.
+_COMPANIONS = {
+    "homicide": {"assault"},
+    "assault": {"weapons"},
+    "burglary": {"theft", "vehicle_theft"},
+    "vandalism": {"arson"},
+}
 
 
 class Judged(NamedTuple):
@@ -57,12 +84,12 @@ class Fitted(NamedTuple):
     held_out_scores: np.ndarray  # for each article and topic, from SVMs that did not see the article
 
 
-def fit_topics(judged: Sequence[Judged], names: Sequence[str], kept: Set[bytes], *, sharpen: bool = False) -> Fitted:
+def _fit_topics(judged: Sequence[Judged], names: Sequence[str], kept: Set[bytes], *, sharpen: bool = False) -> Fitted:
     """Only the words and entities in `kept` are learned.
 
     `sharpen` scales each feature by how far it leans to the topic, without which a few examples teach little.
     """
-    features = hashed_features([words_of(item.article) for item in judged], STOP_WORDS, kept=kept)
+    features = hashed_features([words_of(item.article) for item in judged], _STOP_WORDS, kept=kept)
     buckets, columns = np.unique(features.buckets, return_inverse=True)
     places = (features.articles.astype(np.int32), columns.astype(np.int32))
     matrix = sparse.csr_array((features.values, places), shape=(len(judged), len(buckets)))
@@ -79,10 +106,10 @@ def fit_topics(judged: Sequence[Judged], names: Sequence[str], kept: Set[bytes],
     scores = to_scores(central_margins(margins, len(names)))
     cutoffs = np.array([_best_cutoff(scores[:, topic], targets[topic], weights) for topic in range(len(names))])
     svms = fit(folds >= 0)
-    return Fitted(TopicModel(list(names), cutoffs, buckets, svms[:-1], svms[-1], STOP_WORDS), scores)
+    return Fitted(TopicModel(list(names), cutoffs, buckets, svms[:-1], svms[-1], _STOP_WORDS), scores)
 
 
-def frequent_terms(articles: Sequence[Article], at_least: int) -> set[bytes]:
+def _frequent_terms(articles: Sequence[Article], at_least: int) -> set[bytes]:
     """The words and entities found in that many articles."""
     counts = Counter(term for words in map(words_of, articles) for term in words.whole | words.entities)
     return {term for term, count in counts.items() if count >= at_least}
@@ -131,16 +158,6 @@ def _best_cutoff(scores: np.ndarray, target: np.ndarray, weights: np.ndarray) ->
     return int(np.median(_CUTOFFS[f_scores >= f_scores.max() - _NEAR_BEST])) if f_scores.any() else NEUTRAL
 
 
-PRESUMED_NEGATIVES = 11_007  # as many as the paper used
-
-_MIN_CENTRAL = 3
-_MIN_NEGATIVES = 10
-_WEEDINGS = 2
-_WEAK_CENTRAL = 0.25  # a quantile: whatever outscores this share of the central articles looks like one
-_MOST_WEEDED = 0.1
-_NAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
-
-
 def judgements(grades: Sequence[tuple[Article, str]], topic: str) -> list[Judged]:
     return [
         Judged(article, {topic} if grade == "central" else set(), {topic} if grade == "relevant" else set())
@@ -150,14 +167,14 @@ def judgements(grades: Sequence[tuple[Article, str]], topic: str) -> list[Judged
 
 def fit_own_topic(topic: str, judged: Sequence[Judged], unlabelled: Sequence[Article]) -> Fitted:
     """Unlabelled articles are presumed not to be about the topic. Names are kept, since it may be an entity."""
-    if not _NAME.fullmatch(topic):
+    if not _TOPIC_NAME.fullmatch(topic):
         raise ExtractionError(
             f"{topic!r} cannot name a topic. Use lower-case letters, digits, - and _, as in hate_crime."
         )
     seen = {item.article.text for item in judged}
     others = [article for article in unlabelled if article.text not in seen]
-    drawn = random.Random(0).sample(others, min(len(others), PRESUMED_NEGATIVES))
-    presumed = [Judged(article) for article in drawn if is_english(words_of(article).whole, STOP_WORDS)]
+    drawn = random.Random(0).sample(others, min(len(others), _PRESUMED_NEGATIVES))
+    presumed = [Judged(article) for article in drawn if is_english(words_of(article).whole, _STOP_WORDS)]
     central = sum(bool(item.central) for item in judged)
     if central < _MIN_CENTRAL:
         raise ExtractionError(
@@ -168,11 +185,11 @@ def fit_own_topic(topic: str, judged: Sequence[Judged], unlabelled: Sequence[Art
             f"A topic needs at least {_MIN_NEGATIVES} articles that are not central to it. "
             "Label some as junk, or give ordinary news with --unlabelled."
         )
-    kept = frequent_terms([item.article for item in (*judged, *presumed)], 2)
-    fitted = fit_topics([*judged, *presumed], [topic], kept, sharpen=True)
+    kept = _frequent_terms([item.article for item in (*judged, *presumed)], 2)
+    fitted = _fit_topics([*judged, *presumed], [topic], kept, sharpen=True)
     for _ in range(_WEEDINGS if presumed else 0):
         presumed = _without_look_alikes(presumed, judged, fitted.held_out_scores[:, 0])
-        fitted = fit_topics([*judged, *presumed], [topic], kept, sharpen=True)
+        fitted = _fit_topics([*judged, *presumed], [topic], kept, sharpen=True)
     return fitted
 
 
@@ -181,24 +198,6 @@ def _without_look_alikes(presumed: Sequence[Judged], judged: Sequence[Judged], s
     of_central, of_presumed = scores[: len(judged)][[bool(item.central) for item in judged]], scores[len(judged) :]
     limit = max(np.quantile(of_central, _WEAK_CENTRAL), np.quantile(of_presumed, 1 - _MOST_WEEDED))
     return [item for item, score in zip(presumed, of_presumed, strict=True) if score <= limit]
-
-
-CAMPUS_PAPER = "cavalier.jsonl"
-
-# The only source with policy pieces and columns on a crime, which are the hard negatives. It is small.
-_CAMPUS_WEIGHT = 10.0
-_ONE_SHOOTING_IN = 5
-_ENTRIES_A_TYPE = 200
-_MIN_ARTICLES = 5
-_MIN_ENTITY_ARTICLES = 40
-_RARE_IN_CITY_NEWS = {"sexual", "burglary", "vehicle_theft", "vandalism", "arson"}
-# A database gives one type, but a story of that type often reports these too.
-_COMPANIONS = {
-    "homicide": {"assault"},
-    "assault": {"weapons"},
-    "burglary": {"theft", "vehicle_theft"},
-    "vandalism": {"arson"},
-}
 
 
 class _TopicRow(Struct):
@@ -212,9 +211,9 @@ def fit_incident_types(judged: Sequence[Judged]) -> Fitted:
     """Rare words and names are dropped. An entity is kept only if it is common and holds no name."""
     articles = [item.article for item in judged]
     names = {name.encode() for name in likely_names(articles)}
-    words = {term for term in frequent_terms(articles, _MIN_ARTICLES) if b" " not in term}
-    terms = words | frequent_terms(articles, _MIN_ENTITY_ARTICLES)
-    return fit_topics(judged, INCIDENT_TYPES, {term for term in terms if names.isdisjoint(term.split())})
+    words = {term for term in _frequent_terms(articles, _MIN_ARTICLES) if b" " not in term}
+    terms = words | _frequent_terms(articles, _MIN_ENTITY_ARTICLES)
+    return _fit_topics(judged, INCIDENT_TYPES, {term for term in terms if names.isdisjoint(term.split())})
 
 
 def judged_corpus(corpus: Path, labels: Path, stories: Sequence[Story], passages: Sequence[Passage]) -> list[Judged]:

@@ -25,12 +25,17 @@ _CROWD = 8
 _FEW_POINTS_RADIUS_M = 120.0
 _STRAY_SHARE = 0.25
 
+_STEP_M = 50.0
+_MAX_STEPS = 100
+# A wider range is a filler such as 1-99999, and says nothing of where a block lies.
+MAX_RANGE_NUMBERS = 5_000
+
 
 def blur(longitude: ArrayLike, latitude: ArrayLike) -> tuple[Floats, Floats]:
     """Move points to the centres of a fixed 80 m grid, so that they no longer single out a house."""
-    column, row = _cells(np.asarray(longitude, dtype=float), np.asarray(latitude, dtype=float), BLUR_M)
     step = BLUR_M / METRES_A_DEGREE
-    centre = (row + 0.5) * step
+    centre = (np.floor(np.asarray(latitude, dtype=float) / step) + 0.5) * step
+    column = np.floor(np.asarray(longitude, dtype=float) * _shrinkage(centre) / step)
     return np.round((column + 0.5) * step / _shrinkage(centre), 6), np.round(centre, 6)
 
 
@@ -117,21 +122,9 @@ def _touching(cells: list[tuple[float, float]]) -> list[list[int]]:
     return groups
 
 
-def _cells(longitude: Floats, latitude: Floats, size_m: float) -> tuple[Floats, Floats]:
-    step = size_m / METRES_A_DEGREE
-    row = np.floor(latitude / step)
-    return np.floor(longitude * _shrinkage((row + 0.5) * step) / step), row
-
-
 def _shrinkage(latitude: Floats | float) -> Floats:
     # By whole degrees, so that a city's grid has straight columns.
     return np.cos(np.radians(np.minimum(np.abs(np.round(latitude)), 89)))
-
-
-_STEP_M = 50.0
-_MAX_STEPS = 100
-# A wider range is a filler such as 1-99999, and says nothing of where a block lies.
-MAX_RANGE_NUMBERS = 5_000
 
 
 def sample_blocks(ranges: Sequence[Range]) -> tuple[Integers, Integers, Floats, Floats]:

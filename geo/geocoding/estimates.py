@@ -16,6 +16,20 @@ _NEAR_MISS_M = 60.0
 _DERIVED_NEAR_MISS_M = 150.0
 _TOUCHING_M = 15.0
 
+# On a numbered grid, a block lies level with the same block of the streets beside it.
+_NEIGHBOURS = 7
+_FEWEST_NEIGHBOURS = 3
+_NEIGHBOUR_REACH_M = 3_000.0
+_SHORTEST_ROW_M = 300.0
+_LEVEL_M = 110.0
+_LEVEL_RADIUS_M = 180.0
+
+# A block between two known ones, or just beyond the last.
+_MAX_GAP_BLOCKS = 30
+_MAX_BLOCK_M = 800.0
+_MAX_STEPS_BEYOND = 2
+_USUAL_BLOCK_M = 150.0
+
 
 def meeting_spots(index: StreetIndex, street: Street, other: Street) -> list[Spot]:
     """Every point where two known streets meet: from a table of crossings if it has them, else from their shapes."""
@@ -55,50 +69,12 @@ def _parts_near(shape: shapely.Geometry, other: shapely.Geometry, metres: float)
     return shapely.geometrycollections(parts[shapely.dwithin(other, parts, metres)])
 
 
-_NEIGHBOURS = 7
-_FEWEST_NEIGHBOURS = 3
-_REACH_M = 3_000.0
-_SHORTEST_ROW_M = 300.0
-_LEVEL_M = 110.0
-_RADIUS_M = 180.0
-
-
-def level_with_neighbours(index: StreetIndex, known: KnownStreet, block: int) -> Spot | None:
-    """Where the row of the neighbours' blocks crosses this street; None unless they do stand in a row."""
-    spots = index.same_block_elsewhere(known.street, block)
-    if len(spots) < _FEWEST_NEIGHBOURS:
-        return None
-    shape = index.shape(known.street)
-    points = np.column_stack(index.projection.to_metres(*np.array(spots)[:, :2].T))
-    distance = shapely.distance(shape, shapely.points(points))
-    nearest = np.argsort(distance, kind="stable")[:_NEIGHBOURS]
-    points = points[nearest[distance[nearest] <= _REACH_M]]
-    if len(points) < _FEWEST_NEIGHBOURS:
-        return None
-    centre = points.mean(axis=0)
-    along, across = np.linalg.svd(points - centre)[2]
-    length = np.ptp((points - centre) @ along)
-    if length < _SHORTEST_ROW_M or np.abs((points - centre) @ across).max() > _LEVEL_M:
-        return None
-    # The row's direction is too rough to carry it far beyond its own length.
-    row = shapely.linestrings([centre - 1.5 * length * along, centre + 1.5 * length * along])
-    link = shapely.shortest_line(shape, row)
-    x, y = link.coords[0]
-    return index.spot_at(x, y, _RADIUS_M) if link.length <= _LEVEL_M else None
-
-
-_MAX_GAP_BLOCKS = 30
-_MAX_BLOCK_M = 800.0
-_MAX_STEPS_BEYOND = 2
-_USUAL_BLOCK_M = 150.0
-
-
 def estimate_block(index: StreetIndex, known: KnownStreet, block: int) -> Location | None:
     blocks = sorted(number for number, spots in known.blocks.items() if len(spots) == 1)
     place = bisect(blocks, block)
     if 0 < place < len(blocks) and (spot := _interpolate(known, blocks[place - 1], blocks[place], block)):
         return Location.at(_onto_street(index, known, spot), "interpolated")
-    if not known.fully_numbered and (spot := level_with_neighbours(index, known, block)):
+    if not known.fully_numbered and (spot := _level_with_neighbours(index, known, block)):
         return Location.at(spot, "interpolated")
     nearest = min(blocks, key=lambda number: abs(number - block), default=None)
     if nearest is None or (steps := abs(nearest - block) // BLOCK_NUMBERS) > _MAX_STEPS_BEYOND:
@@ -130,3 +106,27 @@ def _onto_street(index: StreetIndex, known: KnownStreet, spot: Spot) -> Spot:
     point = shapely.Point(*index.projection.to_metres(spot.longitude, spot.latitude))
     x, y = shapely.shortest_line(index.shape(known.street), point).coords[0]
     return index.spot_at(x, y, spot.radius_m)
+
+
+def _level_with_neighbours(index: StreetIndex, known: KnownStreet, block: int) -> Spot | None:
+    """Where the row of the neighbours' blocks crosses this street; None unless they do stand in a row."""
+    spots = index.same_block_elsewhere(known.street, block)
+    if len(spots) < _FEWEST_NEIGHBOURS:
+        return None
+    shape = index.shape(known.street)
+    points = np.column_stack(index.projection.to_metres(*np.array(spots)[:, :2].T))
+    distance = shapely.distance(shape, shapely.points(points))
+    nearest = np.argsort(distance, kind="stable")[:_NEIGHBOURS]
+    points = points[nearest[distance[nearest] <= _NEIGHBOUR_REACH_M]]
+    if len(points) < _FEWEST_NEIGHBOURS:
+        return None
+    centre = points.mean(axis=0)
+    along, across = np.linalg.svd(points - centre)[2]
+    length = np.ptp((points - centre) @ along)
+    if length < _SHORTEST_ROW_M or np.abs((points - centre) @ across).max() > _LEVEL_M:
+        return None
+    # The row's direction is too rough to carry it far beyond its own length.
+    row = shapely.linestrings([centre - 1.5 * length * along, centre + 1.5 * length * along])
+    link = shapely.shortest_line(shape, row)
+    x, y = link.coords[0]
+    return index.spot_at(x, y, _LEVEL_RADIUS_M) if link.length <= _LEVEL_M else None

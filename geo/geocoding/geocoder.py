@@ -1,4 +1,4 @@
-"""Go down the ladder from the most exact way to place an address to the least."""
+"""Place an address by the most exact method that can: its house, its block, a crossing, and so on to its street."""
 
 import math
 from collections.abc import Callable, Iterable

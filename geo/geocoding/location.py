@@ -18,7 +18,7 @@ class Spot(NamedTuple):
 class Location(NamedTuple):
     """`block_*` is the same for a whole block and safe to publish; `radius_m` is measured from it.
 
-    `precision` is the rung that placed it: address, block, crossing, interpolated, nearby, place, online or street.
+    `precision` is how it was placed: address, block, crossing, interpolated, nearby, place, online or street.
     """
 
     latitude: float

@@ -24,6 +24,16 @@ from geo.gazetteer import town_key
 from geo.geocoding.blocks import blur
 from geo.geocoding.location import Location, Spot
 
+_ATTEMPTS = 4
+FIRST_WAIT_SECONDS = 2.0
+_PATIENCE_SECONDS = 180.0
+# The answer is the block's first house, so the block reaches a whole length from it.
+_RADIUS_M = 200.0
+_USER_AGENT = "darkfigure/0.1 (news and police record comparison)"
+_FINAL = (exc.GeocoderQueryError, exc.GeocoderAuthenticationFailure, exc.GeocoderInsufficientPrivileges)
+# A reply of the wrong shape, such as a proxy's page, fails inside geopy with one of Python's own errors.
+_FAILURES = (exc.GeopyError, LookupError, TypeError, AttributeError, ValueError)
+
 
 @dataclass(frozen=True)
 class Provider:
@@ -54,16 +64,6 @@ PROVIDERS = {
     "arcgis": Provider(_arcgis, finds_crossings=True, options={"out_fields": "Addr_type"}),
 }
 
-
-_ATTEMPTS = 4
-FIRST_WAIT_SECONDS = 2.0
-_PATIENCE_SECONDS = 180.0
-# The answer is the block's first house, so the block reaches a whole length from it.
-_RADIUS_M = 200.0
-_USER_AGENT = "darkfigure/0.1 (news and police record comparison)"
-_FINAL = (exc.GeocoderQueryError, exc.GeocoderAuthenticationFailure, exc.GeocoderInsufficientPrivileges)
-# A reply of the wrong shape, such as a proxy's page, fails inside geopy with one of Python's own errors.
-_FAILURES = (exc.GeopyError, LookupError, TypeError, AttributeError, ValueError)
 
 # The rate limiter would print a traceback for an error that is about to be explained.
 logging.getLogger("geopy").addHandler(logging.NullHandler())

@@ -24,28 +24,13 @@ Point = tuple[float, float]
 # Past this, two points are more likely on separate stretches of a street, with a park or a railway between.
 _LONGEST_LINK_M = 450.0
 
+_CLOSE_SPELLING = 75
+_CLEARLY_BETTER = 0.05
 
-def join_points(points: Sequence[Point]) -> list[tuple[Point, Point]]:
-    """The short edges of the points' minimum spanning tree, which follows a street round its bends."""
-    points = sorted(set(points))
-    if len(points) < 2:
-        return []
-    longitude, latitude = np.array(points).T
-    # A street is short enough to be flat, and this loop runs once for each block of a city.
-    metres = (longitude * np.cos(np.radians(latitude[0])) + 1j * latitude) * METRES_A_DEGREE
-    gap = np.full(len(points), np.inf)
-    nearest = np.zeros(len(points), dtype=int)
-    waiting = np.ones(len(points), dtype=bool)
-    edges, newest = [], 0
-    for _ in range(len(points) - 1):
-        waiting[newest], gap[newest] = False, np.inf
-        distance = np.abs(metres - metres[newest])
-        closer = waiting & (distance < gap)
-        gap[closer], nearest[closer] = distance[closer], newest
-        newest = int(gap.argmin())
-        if gap[newest] <= _LONGEST_LINK_M:
-            edges.append((points[nearest[newest]], points[newest]))
-    return edges
+_CLOSE_PLACE_SPELLING = 92
+
+# A key packs a street's number with a block's, or with a second street's.
+_KEY = 2**32
 
 
 @dataclass(slots=True)
@@ -70,11 +55,9 @@ class KnownStreet:
         return [spot[:2] for spots in groups for spot in spots]
 
 
-_CLOSE_SPELLING = 75
-_CLEARLY_BETTER = 0.05
-
-
 class StreetNames:
+    """The known streets, looked up by a name that may be partial or misspelt."""
+
     def __init__(self) -> None:
         self._by_key: dict[str, list[Street]] = defaultdict(list)
         self._keys: list[str] = []
@@ -110,33 +93,24 @@ class StreetNames:
         return {known: scores[known] for known in ranked if scores[known] >= least}
 
 
-_CLOSE_PLACE_SPELLING = 92
-
-
 class NamedPlaces:
+    """The user's list of places, looked up by name."""
+
     def __init__(self) -> None:
         self._by_key: dict[str, list[Location]] = {}
 
     def add(self, name: str, location: Location) -> None:
         if street := parse_street(name):
-            self._by_key.setdefault(_key(street), []).append(location)
+            self._by_key.setdefault(_place_key(street), []).append(location)
 
     def find(self, name: Street) -> list[Location]:
         """Every place of this name, which is given as the address parser reads it. A chain has several."""
-        key = _key(name)
+        key = _place_key(name)
         if key in self._by_key or len(key) < 8:
             return self._by_key.get(key, [])
         close = process.extract(key, list(self._by_key), scorer=fuzz.ratio, score_cutoff=_CLOSE_PLACE_SPELLING)
         numbers = re.findall(r"\d+", key)
         return [one for other, _, _ in close if re.findall(r"\d+", other) == numbers for one in self._by_key[other]]
-
-
-def _key(street: Street) -> str:
-    return "".join((street.before, street.name, street.suffix, street.after)).replace(" ", "")
-
-
-# A key packs a street's number with a block's, or with a second street's.
-_KEY = 2**32
 
 
 class StreetIndex:
@@ -244,7 +218,7 @@ class StreetIndex:
             parts = known.centrelines
             if not parts:
                 points = known.points() + [spot[:2] for spots in known.blocks.values() for spot in spots]
-                edges = join_points(known.points())
+                edges = _join_points(known.points())
                 parts = [shapely.multipoints(points), *([shapely.multilinestrings(edges)] if edges else [])]
             self._shapes[street] = self.projection.geometry_to_metres(shapely.geometrycollections(parts))
         return self._shapes[street]
@@ -254,7 +228,7 @@ class StreetIndex:
         if any(line.kind == "street" for line in self._drawn):
             return list(self._drawn)
         edges = {
-            street: join_points(self.streets[street].points()) for street in sorted(self.from_files or self.streets)
+            street: _join_points(self.streets[street].points()) for street in sorted(self.from_files or self.streets)
         }
         return self._drawn + [
             Line(shapely.line_merge(shapely.multilinestrings(links)), street.label(), "street")
@@ -316,3 +290,30 @@ class StreetIndex:
             one, other = self._numbered[key // _KEY - 1], self._numbered[key % _KEY - 1]
             one.crossings.setdefault(other.street, spots)
             other.crossings.setdefault(one.street, spots)
+
+
+def _place_key(street: Street) -> str:
+    return "".join((street.before, street.name, street.suffix, street.after)).replace(" ", "")
+
+
+def _join_points(points: Sequence[Point]) -> list[tuple[Point, Point]]:
+    """The short edges of the points' minimum spanning tree, which follows a street round its bends."""
+    points = sorted(set(points))
+    if len(points) < 2:
+        return []
+    longitude, latitude = np.array(points).T
+    # A street is short enough to be flat, and this loop runs once for each block of a city.
+    metres = (longitude * np.cos(np.radians(latitude[0])) + 1j * latitude) * METRES_A_DEGREE
+    gap = np.full(len(points), np.inf)
+    nearest = np.zeros(len(points), dtype=int)
+    waiting = np.ones(len(points), dtype=bool)
+    edges, newest = [], 0
+    for _ in range(len(points) - 1):
+        waiting[newest], gap[newest] = False, np.inf
+        distance = np.abs(metres - metres[newest])
+        closer = waiting & (distance < gap)
+        gap[closer], nearest[closer] = distance[closer], newest
+        newest = int(gap.argmin())
+        if gap[newest] <= _LONGEST_LINK_M:
+            edges.append((points[nearest[newest]], points[newest]))
+    return edges

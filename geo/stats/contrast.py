@@ -15,7 +15,7 @@ from geo.stats.density import Grid, gaussian, kernel_density, kernel_sum
 from geo.stats.inference import SIGNIFICANCE
 
 SIMULATIONS = 99
-THIN = 1.0  # fewer points than this nearby, both seen and expected, give no ratio
+_THIN = 1.0  # fewer points than this nearby, both seen and expected, give no ratio
 
 _NODES_PER_BANDWIDTH = 2
 
@@ -45,7 +45,7 @@ def relative_risk(grid: Grid, sites: Sites, *, bandwidth: float, seed: int = 0) 
         kernel_sum(grid, sites.x, sites.y, weights, bandwidth=bandwidth)
         for weights in (sites.marked, sites.total * rates[sites.stratum])
     )
-    shown = grid.inside & (np.maximum(seen, expected) >= THIN)
+    shown = grid.inside & (np.maximum(seen, expected) >= _THIN)
     # Half a point on each side draws a ratio of small numbers towards 1. The edge correction cancels.
     ratio = np.where(shown, (seen + 0.5) / (expected + 0.5), np.nan)
     return _with_contours(grid, ratio, sites, rates, bandwidth, keep_totals=True, seed=seed)

@@ -8,6 +8,18 @@ from math import factorial
 import numpy as np
 import shapely
 
+BLOCK_METRES = 100.0
+
+_SPECTRUM_BINS = 128
+_PILOT_STAGES = 2
+
+# With five bins to a bandwidth, one point's surface is at worst 0.7% of its peak from the exact one.
+_BINS_PER_BANDWIDTH = 5
+_REACH_IN_BANDWIDTHS = 5
+# Points are binned in runs that stay in the processor's cache.
+_RUN = 16_384
+_STRIP = 32
+
 
 @dataclass(frozen=True, eq=False)
 class Grid:
@@ -61,12 +73,6 @@ class Grid:
         return shapely.MultiPolygon(polygons).simplify(self.cell / 2)
 
 
-BLOCK_METRES = 100.0
-
-_BINS = 128
-_STAGES = 2
-
-
 def automatic_bandwidth(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, maps: int = 1) -> float:
     """The bandwidth with the least expected error, for points shared out among so many maps.
 
@@ -81,8 +87,8 @@ def automatic_bandwidth(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, map
         return BLOCK_METRES
     frequencies, power = _spectrum(x / spread, y / spread, counts / total)
     # Roughness of each order sets the pilot bandwidth for the one below. The highest is taken from a normal curve.
-    roughness = _kernel_roughness(_STAGES + 2) / 2 ** (_STAGES + 3)
-    for order in range(_STAGES + 1, 1, -1):
+    roughness = _kernel_roughness(_PILOT_STAGES + 2) / 2 ** (_PILOT_STAGES + 3)
+    for order in range(_PILOT_STAGES + 1, 1, -1):
         pilot = (2 * _kernel_roughness(order) / (total * roughness)) ** (1 / (2 * order + 4))
         roughness = float((power * frequencies**order * np.exp(-frequencies * pilot**2 / 2)).sum())
     return max(BLOCK_METRES, float(spread * (2 * np.pi * roughness * total / maps) ** (-1 / 6)))
@@ -94,20 +100,12 @@ def _kernel_roughness(order: int) -> float:
 
 def _spectrum(x: np.ndarray, y: np.ndarray, shares: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Squared frequencies and the power at each, scaled so that a sum over them is an integral over the plane."""
-    cell = max(np.ptp(x), np.ptp(y)) / (_BINS - 1)
+    cell = max(np.ptp(x), np.ptp(y)) / (_SPECTRUM_BINS - 1)
     row, column = (np.rint((values - values.min()) / cell).astype(np.intp) for values in (y, x))
-    side = 2 * _BINS  # padded, because the transform wraps around
+    side = 2 * _SPECTRUM_BINS  # padded, because the transform wraps around
     binned = np.bincount(row * side + column, shares, side * side).reshape(side, side)
     squared = (2 * np.pi * np.fft.fftfreq(side, cell)) ** 2
     return np.add.outer(squared, squared), np.abs(np.fft.fft2(binned)) ** 2 / (side * cell) ** 2
-
-
-# With five bins to a bandwidth, one point's surface is at worst 0.7% of its peak from the exact one.
-_BINS_PER_BANDWIDTH = 5
-_REACH_IN_BANDWIDTHS = 5
-# Points are binned in runs that stay in the processor's cache.
-_RUN = 16_384
-_STRIP = 32
 
 
 def kernel_density(

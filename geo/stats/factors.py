@@ -10,6 +10,11 @@ from scipy import special
 
 from geo.stats.inference import SIGNIFICANCE, discoveries
 
+FOLDS = 4
+MINIMUM_GROUPS = 8
+
+_SHUFFLES = 5
+
 
 @dataclass(frozen=True)
 class Trials:
@@ -19,9 +24,8 @@ class Trials:
     successes: np.ndarray  # (periods, units)
     trials: np.ndarray  # (periods, units)
     group: np.ndarray  # neighbouring units resemble each other, so they are held out together
-    decoys: np.ndarray | None = (
-        None  # (measures, units, copies): each measure's pattern, moved to where it cannot matter
-    )
+    # (measures, units, copies): each measure's pattern, moved to where it cannot matter
+    decoys: np.ndarray | None = None
 
 
 @dataclass(frozen=True)
@@ -97,12 +101,6 @@ def _error_from_decoys(
         scores = (successes - trials * chance) @ unexplained / np.sqrt(information)
         errors.append(np.sqrt(np.mean(scores[1:] ** 2) / information[0]))
     return np.array(errors)
-
-
-FOLDS = 4
-MINIMUM_GROUPS = 8
-
-_SHUFFLES = 5
 
 
 @dataclass(frozen=True)

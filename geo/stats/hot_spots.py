@@ -14,6 +14,10 @@ from geo.stats.inference import binomial_p, departures, discoveries
 
 _ROW_HEIGHT = np.sqrt(3) / 2
 
+NEW, PERSISTENT, FADING, UNCLASSED, COLD = "New", "Persistent", "Fading", "Hot, no clear trend", "Cold"
+
+_LEAST_CHANGE = 1.25
+
 
 @dataclass(frozen=True, eq=False)
 class Hexagons:
@@ -59,11 +63,6 @@ class Hexagons:
 def width_for(window: shapely.Geometry, *, cells: float, floor: float) -> float:
     """The width at which about so many hexagons fill the window."""
     return max(floor, float(np.sqrt(window.area / cells / _ROW_HEIGHT)))
-
-
-NEW, PERSISTENT, FADING, UNCLASSED, COLD = "New", "Persistent", "Fading", "Hot, no clear trend", "Cold"
-
-_LEAST_CHANGE = 1.25
 
 
 @dataclass(frozen=True)

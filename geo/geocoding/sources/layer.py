@@ -16,6 +16,13 @@ _SAMPLE_ROWS = 300
 _GROUPING_POINT = re.compile(r"\.(?=\d{3}$)")
 _WHOLE_NUMBER = re.compile(r"\D{0,2}?(\d{1,3}(?:[, \xa0]\d{3})\b|\d{1,6}(?!\d))(?:-(\d\d)\b)?")
 
+_STREET_HEADING = r"street|road|full|stna?m|strna?m|rdna?m|^stn$|^fename$"
+_NAME_HEADING = rf"{_STREET_HEADING}|name|label"
+_OTHER_STREET = r"from|^to|cross|^[ft]st|alt|alias|old|prev|owner|mail|city|town|muni|county|place|subdiv"
+_BEFORE = r"pre.*dir|dir.*pre|prefix$|prd$|^(st|str|street|road|fe)?dir(ection|p)?$"
+_AFTER = r"(post?|suf|sfx).*dir|dir.*(post|suf|sfx)|quad|pod$|fedirs"
+_SUFFIX = r"typ|suf|sfx|sts$"
+
 
 @dataclass(frozen=True, eq=False)
 class Layer:
@@ -70,14 +77,6 @@ def house_number(cell: str) -> int | None:
         return int(cell)
     found = None if cell.startswith("-") else _WHOLE_NUMBER.match(cell)
     return int(re.sub(r"\D", "", found[1]) + (found[2] or "")) if found else None
-
-
-_STREET_HEADING = r"street|road|full|stna?m|strna?m|rdna?m|^stn$|^fename$"
-_NAME_HEADING = rf"{_STREET_HEADING}|name|label"
-_OTHER_STREET = r"from|^to|cross|^[ft]st|alt|alias|old|prev|owner|mail|city|town|muni|county|place|subdiv"
-_BEFORE = r"pre.*dir|dir.*pre|prefix$|prd$|^(st|str|street|road|fe)?dir(ection|p)?$"
-_AFTER = r"(post?|suf|sfx).*dir|dir.*(post|suf|sfx)|quad|pod$|fedirs"
-_SUFFIX = r"typ|suf|sfx|sts$"
 
 
 @lru_cache(maxsize=1)

@@ -9,12 +9,12 @@ from extraction.article import Article
 from extraction.errors import ExtractionError
 from extraction.extractor import Extractor
 from extraction.labels import Passage
-from extraction.training.corpus import ArchivedIncident, Story, distant_passages
+from extraction.training.corpus import ArchivedIncident, Story
 from extraction.training.crf_model import Example, Swapper, crfsuite_items, fit_crf
+from extraction.training.distant_labels import distant_passages, plain_passages
 from extraction.training.invented import invented_passages
 from extraction.training.linear_fit import Case, fit_linear
 from extraction.training.scene_models import fit_models
-from extraction.training.shipped import plain_passages
 from extraction.training.vocabulary import likely_names, unlisted_words
 
 

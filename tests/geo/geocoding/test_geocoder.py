@@ -75,7 +75,7 @@ def geocoder():
         ("Birch Avenue", "street", 200, 0),
     ],
 )
-def test_ladder(geocoder, text, precision, x, y):
+def test_each_method_gives_its_precision(geocoder, text, precision, x, y):
     location = geocoder.locate(parse_address(text))
     assert location.precision == precision
     assert metres_from(location, x, y) < 15
@@ -163,7 +163,7 @@ def test_a_lone_house_cannot_be_told_from_its_neighbours(x, y, from_police):
     assert block_point(centre[0] + 35, centre[1] - 35)[2:4] == location[2:4]
 
 
-def test_the_last_rung_gets_only_blocks_that_the_index_lacks(geocoder):
+def test_the_online_geocoder_gets_only_blocks_that_the_index_lacks(geocoder):
     asked = []
     answer = Location.at(Spot(-87, 47, 200), "online")
     online = Geocoder(geocoder.index, online=lambda address: asked.append(address) or answer)
