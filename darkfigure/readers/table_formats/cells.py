@@ -1,8 +1,7 @@
-"""What the table readers share: finding the header, and cells as text."""
+"""What the table readers share: finding the header, and joining a file's sheets or members."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Sequence
 from typing import Protocol
 
 import pyarrow as pa
@@ -56,18 +55,6 @@ def column_names(header: Sequence[str]) -> list[str]:
             name = f"{name} ({position})"
         names[name] = None
     return list(names)
-
-
-def rows_to_table(rows: Iterable[Sequence[str]], names: Sequence[str], columns: Sequence[str] | None) -> pa.Table:
-    """Short rows are padded, as programs often leave off trailing empty cells."""
-    positions = {name: names.index(name) for name in (names if columns is None else columns)}
-    schema = pa.schema(dict.fromkeys(positions, pa.string()))
-    batches = []
-    remaining = iter(rows)
-    while batch := list(islice(remaining, BATCH_ROWS)):
-        cells = {name: [row[at] if at < len(row) else "" for row in batch] for name, at in positions.items()}
-        batches.append(pa.record_batch(cells, schema=schema))
-    return pa.Table.from_batches(batches, schema)
 
 
 def join_parts(parts: Sequence[tuple[str, pa.Table]], left_out: Counter[str]) -> Loaded:

@@ -1,11 +1,12 @@
-"""CSV and its relatives, whatever the separator."""
+"""CSV and its relatives, whatever the separator. Arrow reads the rows, once the header and the separator are found."""
 
+import codecs
 import csv
 import io
+import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from itertools import islice, tee
+from collections.abc import Callable, Sequence
+from itertools import islice
 from typing import IO
 
 import numpy as np
@@ -14,25 +15,26 @@ import pyarrow.csv
 
 from darkfigure.errors import InputError
 from darkfigure.limits import MAX_ARTICLE_CHARACTERS
-from darkfigure.readers.table_formats.cells import HEADER_SEARCH_ROWS, column_names, find_header, rows_to_table
+from darkfigure.readers.table_formats.cells import HEADER_SEARCH_ROWS, column_names, find_header
 from darkfigure.readers.text import encoding_of
 
 TOO_MANY_CELLS = "more cells than the header has columns"
 _HEAD_ROWS = 6000
-_CHUNK_BYTES = 2**18
+_HEAD_LINES = 2 * _HEAD_ROWS
+_SAMPLE_BYTES = 2**18
+_LONGEST_ROW_BYTES = 4 * MAX_ARTICLE_CHARACTERS
 
 
 class Delimited:
     def __init__(self, name: str, open_bytes: Callable[[], IO[bytes]]) -> None:
-        csv.field_size_limit(4 * MAX_ARTICLE_CHARACTERS)
         self._name = name
         self._open_bytes = open_bytes
-        self._cells_span_lines = False
-        self._encoding = encoding_of(self._telling_bytes())
+        self._encoding = encoding_of(self._first_beyond_ascii())
         with self._open_text() as file:
-            lines = io.StringIO(file.read(_CHUNK_BYTES), newline="").readlines()
+            lines = io.StringIO(file.read(_SAMPLE_BYTES), newline="").readlines()
         if "".join(lines[:5]).count("\0") > 3:
             raise InputError(f"{name} is not a table that can be read. Save it as CSV or XLSX.")
+        csv.field_size_limit(_LONGEST_ROW_BYTES)
         self._separator = max(",\t;|", key=lambda separator: _regularity(lines, separator))
         reader = csv.reader(lines, delimiter=self._separator)
         top = [(row, reader.line_num) for row in islice(reader, HEADER_SEARCH_ROWS)]
@@ -40,83 +42,142 @@ class Delimited:
             raise InputError(f"{name} is empty. Export it again.")
         header, self._header_lines = top[find_header([row for row, _ in top])]
         self._names = column_names(header)
+        self._head = self._read_head()
 
     def head(self) -> pa.Table:
-        return rows_to_table(islice(self._rows(Counter()), _HEAD_ROWS), self._names, None)
+        return self._head
 
     def read(self, columns: Sequence[str] | None, skipped: Counter[str]) -> pa.Table:
-        """Arrow is ten times as fast as `csv`, but takes only rows of equal length and overlooks a stray quote."""
-        with suppress(pa.ArrowInvalid, UnicodeError), self._open_bytes() as file:
-            table = pyarrow.csv.read_csv(
-                lines := _LineCounter(file),
-                pyarrow.csv.ReadOptions(
-                    column_names=self._names, skip_rows=self._header_lines, encoding=self._encoding
-                ),
-                pyarrow.csv.ParseOptions(delimiter=self._separator, newlines_in_values=self._cells_span_lines),
-                pyarrow.csv.ConvertOptions(
-                    column_types=dict.fromkeys(self._names, pa.string()), include_columns=columns
-                ),
-            )
-            if self._cells_span_lines or lines.count <= self._header_lines + table.num_rows:
-                return table
-        return rows_to_table(self._rows(skipped), self._names, columns)
-
-    def _telling_bytes(self) -> bytes:
-        """The first stretch of the file that is not plain ASCII, ending on a whole character."""
+        if self._is_all_in_head:
+            return self._every_row(self._text_below_header(), columns, skipped)
         with self._open_bytes() as file:
-            while chunk := file.read(_CHUNK_BYTES):
+            stream = _Utf8Stream(file, self._encoding)
+            try:
+                table, ragged = self._parse(stream, columns, skip_rows=self._header_lines)
+            except pa.ArrowInvalid:  # a row too long, which a stray quotation mark may explain
+                self._check_quotes(self._text_below_header(), is_whole=True)
+                raise
+        spans_lines = stream.lines > self._header_lines + table.num_rows
+        if not ragged and (self._head_spans_lines or not spans_lines):
+            return table
+        text = self._text_below_header()
+        self._check_quotes(text, is_whole=True)
+        return self._every_row(text, columns, skipped) if ragged else table
+
+    def _first_beyond_ascii(self) -> bytes:
+        """The first stretch of the file that can show its encoding, ending on a whole character."""
+        with self._open_bytes() as file:
+            while chunk := file.read(_SAMPLE_BYTES):
                 if not chunk.isascii():
-                    while chunk[-1] > 127 and len(chunk) < _CHUNK_BYTES + 1000 and (more := file.read(2)):
+                    while chunk[-1] > 127 and len(chunk) < _SAMPLE_BYTES + 1000 and (more := file.read(2)):
                         chunk += more
                     return chunk
-        return b""
+        return b"\n"
 
     def _open_text(self) -> IO[str]:
         encoding = "utf-8-sig" if self._encoding == "utf-8" else self._encoding
         return io.TextIOWrapper(self._open_bytes(), encoding, errors="replace", newline="")
 
-    def _rows(self, skipped: Counter[str]) -> Iterator[list[str]]:
-        width, first_line = len(self._names), self._header_lines + 1
+    def _text_below_header(self) -> str:
         with self._open_text() as file:
-            lines, same_lines = tee(islice(file, self._header_lines, None))
-            reader = csv.reader(lines, delimiter=self._separator)
-            for row in reader:
-                own_lines = list(islice(same_lines, self._header_lines + reader.line_num + 1 - first_line))
-                if len(own_lines) > 1:
-                    self._check_quotes(own_lines, first_line)
-                    self._cells_span_lines = True
-                first_line += len(own_lines)
-                if len(row) > width and any(cell.strip() for cell in row[width:]):
-                    skipped[TOO_MANY_CELLS] += 1
-                elif row:
-                    yield row
+            return "".join(islice(file, self._header_lines, None))
 
-    def _check_quotes(self, lines: list[str], first_line: int) -> None:
-        try:
-            list(csv.reader(lines, delimiter=self._separator, strict=True))
-        except csv.Error as error:
-            raise InputError(
-                f"{self._name}, line {first_line}: a quotation mark is not closed properly, "
-                "which would swallow the rows after it. Close or remove it."
-            ) from error
+    def _read_head(self) -> pa.Table:
+        with self._open_text() as file:
+            lines = list(islice(file, self._header_lines, self._header_lines + _HEAD_LINES))
+        text, is_whole = "".join(lines), len(lines) < _HEAD_LINES
+        self._is_all_in_head = is_whole
+        self._head_spans_lines = self._check_quotes(text, is_whole=is_whole)
+        table = self._every_row(text, None, Counter())
+        # The last row may have been cut within a cell.
+        return table.slice(0, _HEAD_ROWS if is_whole else min(_HEAD_ROWS, max(1, table.num_rows - 1)))
+
+    def _parse(
+        self, stream: io.IOBase, columns: Sequence[str] | None, **options: object
+    ) -> tuple[pa.Table, list[pyarrow.csv.InvalidRow]]:
+        """The rows as wide as the header, and the ragged ones."""
+        ragged = []
+
+        def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+            ragged.append(row)
+            return "skip"
+
+        table = pyarrow.csv.read_csv(
+            stream,
+            pyarrow.csv.ReadOptions(column_names=self._names, block_size=_LONGEST_ROW_BYTES, **options),
+            pyarrow.csv.ParseOptions(delimiter=self._separator, newlines_in_values=True, invalid_row_handler=set_aside),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(self._names, pa.string()), include_columns=columns, check_utf8=False
+            ),
+        )
+        return table, ragged
+
+    def _every_row(self, text: str, columns: Sequence[str] | None, skipped: Counter[str]) -> pa.Table:
+        """Ragged rows keep their places, as programs often leave off or add empty cells at the end."""
+
+        def parse(rows: str) -> tuple[pa.Table, list[pyarrow.csv.InvalidRow]]:
+            # Arrow numbers the ragged rows only on one thread, and refuses an empty stream but not a blank line.
+            return self._parse(io.BytesIO(rows.encode() or b"\n"), columns, use_threads=False)
+
+        table, ragged = parse(text)
+        if not ragged:
+            return table
+        mended = {row.number: line for row in ragged if (line := self._to_header_width(row))}
+        if len(mended) < len(ragged):
+            skipped[TOO_MANY_CELLS] += len(ragged) - len(mended)
+        rest, _ = parse("\n".join(mended.values()))
+        regular = np.setdiff1d(np.arange(table.num_rows + len(ragged)) + 1, [row.number for row in ragged])
+        return pa.concat_tables([table, rest]).take(np.argsort(np.append(regular, list(mended))))
+
+    def _to_header_width(self, row: pyarrow.csv.InvalidRow) -> str | None:
+        """None where the extra cells hold something."""
+        extra = row.actual_columns - row.expected_columns
+        if extra < 0:
+            return row.text + self._separator * -extra
+        kept, *cells = row.text.rsplit(self._separator, extra)
+        return None if any(cell.strip() not in ("", '""') for cell in cells) else kept or '""'
+
+    def _check_quotes(self, text: str, *, is_whole: bool) -> bool:
+        """Whether any cell spans lines. Arrow takes a stray quotation mark for the start of such a cell."""
+        edge = rf"{re.escape(self._separator)}\r\n"
+        # Passes over the cells that close on their own line, and stops at each that does not.
+        on_one_line = rf'(?:[^"]++|(?<=[^{edge}])"|"(?:[^"\r\n]++|"")*+")*+'
+        spanning = re.compile(on_one_line + r'(?P<cell>"(?:[^"]++|"")*+)(?P<end>"?)')
+        at = 0
+        while found := spanning.match(text, at):
+            if not found["end"] and not is_whole:
+                break
+            at = found.end()
+            if not found["end"] or text[at : at + 1] not in ("", self._separator, "\r", "\n"):
+                line = self._header_lines + len(re.findall(r"\r\n?|\n", text[: found.start("cell")])) + 1
+                raise InputError(
+                    f"{self._name}, line {line}: a quotation mark is not closed properly, "
+                    "which would swallow the rows after it. Close or remove it."
+                )
+        return at > 0
 
 
-class _LineCounter(io.RawIOBase):
-    """Counts the lines that pass through it, less those left blank at the end."""
+class _Utf8Stream(io.RawIOBase):
+    """A file as the valid UTF-8 that Arrow reads. It counts the lines, less those left blank at the end."""
 
-    def __init__(self, file: IO[bytes]) -> None:
+    def __init__(self, file: IO[bytes], encoding: str) -> None:
         self._file = file
+        self._decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
+        self._is_wide = len("a".encode(encoding)) > 1
         self._breaks = self._trailing = 0
 
     @property
-    def count(self) -> int:
+    def lines(self) -> int:
         return self._breaks - self._trailing
 
     def readable(self) -> bool:
         return True
 
     def read(self, size: int = -1) -> bytes:
-        if data := self._file.read(size):
+        data = self._file.read(size)
+        if self._is_wide or not data.isascii() or self._decoder.getstate()[0]:
+            data = self._decoder.decode(data, final=len(data) < size).encode()
+        if data:
             self._breaks += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
             end = data[-200:]
             self._trailing = end.count(b"\n", len(end.rstrip())) - 1

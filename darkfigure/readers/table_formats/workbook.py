@@ -10,12 +10,12 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 from darkfigure.cell_text import cell_text
 from darkfigure.errors import InputError
 from darkfigure.readers.table_formats.cells import (
+    BATCH_ROWS,
     HEADER_SEARCH_ROWS,
     Loaded,
     column_names,
     find_header,
     join_parts,
-    rows_to_table,
 )
 
 
@@ -36,4 +36,8 @@ def _sheet_table(sheet: CalamineSheet) -> pa.Table:
     rows = ([cell_text(value) for value in row] for row in sheet.iter_rows())
     top = list(islice(rows, HEADER_SEARCH_ROWS))
     header = find_header(top)
-    return rows_to_table(chain(top[header + 1 :], rows), column_names(top[header]), None)
+    schema = pa.schema(dict.fromkeys(column_names(top[header]), pa.string()))
+    below, batches = chain(top[header + 1 :], rows), []
+    while batch := list(islice(below, BATCH_ROWS)):
+        batches.append(pa.record_batch(list(zip(*batch, strict=True)), schema=schema))
+    return pa.Table.from_batches(batches, schema)

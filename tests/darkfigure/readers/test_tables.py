@@ -89,6 +89,38 @@ def test_an_accent_far_into_a_file_decides_its_encoding(tmp_path):
     assert table["kind"][-1].as_py() == "Théft"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("word", ["Peña", "O’Neil", "€5", "10½", "41°"])
+def test_one_accent_is_enough(word, encoding, tmp_path):
+    assert decode(word.encode(encoding)) == word
+    assert read_bytes(f"id,block\n1,{word}\n".encode(encoding), tmp_path)["block"].to_pylist() == [word]
+
+
+@pytest.mark.parametrize("count", [3, 60_000])
+def test_ragged_rows_keep_their_places(count, tmp_path):
+    shapes = ["{},Arson,Elm St", "{},Arson", '\n{},"Arson,\nminor",Elm St,,""', "{},Arson,Elm St"]
+    rows = "\n".join(shapes[number % 4].format(number) + " " * 80 for number in range(count))
+    assert read_bytes(f"id,kind,block\n{rows}".encode(), tmp_path)["id"].to_pylist() == list(map(str, range(count)))
+
+
+@pytest.mark.parametrize("rows_after", [2, 900_000])
+def test_a_stray_quote_far_into_a_file_is_named(rows_after, tmp_path):
+    data = "id,kind\n" + "1,Arson\n" * 30_000 + '2,"Theft\n' + "3,Arson, minor\n" * rows_after
+    with pytest.raises(InputError, match="line 30002: a quotation mark"):
+        read_bytes(data.encode(), tmp_path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_long_file_reads_alike_in_every_encoding(encoding, tmp_path):
+    data = ("Crime log\r\n\r\nid,kind,block\r\n" + "1,Théft,€ Café\r\n" * 300_000).encode(encoding)
+    table = read_bytes(data, tmp_path)
+    assert (table.num_rows, table["block"].unique().to_pylist()) == (300_000, ["€ Café"])
+
+
+def test_a_header_alone_is_a_table_with_no_rows(tmp_path):
+    assert read_bytes(b"id,kind", tmp_path).to_pydict() == {"id": [], "kind": []}
+
+
 def test_rows_with_extra_cells_are_counted_or_refused(tmp_path):
     data, skipped = f"{CSV}3,Theft, minor,200 Alder St\n".encode(), Counter()
     assert read_bytes(data, tmp_path, skipped=skipped).to_pylist() == ROWS
