@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from darkfigure.errors import InputError
 from darkfigure.police.offences import kind_of
 from darkfigure.police.row_codes import RowAddresses, codes_of, parse_addresses, rank_in_group
-from darkfigure.readers.columns import Column, distinct
+from darkfigure.readers.columns import distinct
 from darkfigure.readers.police.police_files import ROW_SCHEMA, PoliceTable
 from extraction.incident_types import INCIDENT_TYPES
 
@@ -20,9 +20,11 @@ _DAY = 86_400
 _NO_PAIRS = np.empty(0, np.int64), np.empty(0, np.int64)
 Pairs = tuple[np.ndarray, np.ndarray]
 
+MAX_POLICE_FILES = 63  # one bit each in `files_mask`
+
 
 @dataclass(frozen=True)
-class Evidence:
+class _Evidence:
     """For each row of all the files. Codes are -1 where a row has no such value."""
 
     ids: np.ndarray
@@ -36,122 +38,10 @@ class Evidence:
 
 
 @dataclass(frozen=True)
-class Overlap:
+class _Overlap:
     kept: np.ndarray
     files_mask: np.ndarray
     numbering: list[int]  # for each file; files whose case numbers mean the same cases share a value
-
-
-def identifier_codes(ids: Column, cases: Column) -> tuple[np.ndarray, np.ndarray]:
-    """Codes on which 201504153, 201500004153 and 2015-004153 agree, from one numbering for both columns."""
-    plain = pc.utf8_upper(pa.chunked_array([*ids.chunks, *cases.chunks], pa.string()))
-    plain = pc.replace_substring_regex(
-        plain, r"^([A-Z]*)[^A-Z0-9]*(?:(?:19|20)(\d\d)|(\d\d)[-/ ])[^A-Z0-9]*0*(\d)", r"\1\2\3\4"
-    )
-    plain = pc.utf8_ltrim(pc.replace_substring_regex(plain, r"[^A-Z0-9]", ""), "0")
-    codes = np.where(pc.equal(plain, ""), -1, codes_of(plain))
-    return codes[: len(ids)], codes[len(ids) :]
-
-
-def find_overlap(evidence: Evidence, file_of_row: np.ndarray, oldest_first: list[int]) -> Overlap:
-    kept = np.ones(len(file_of_row), bool)
-    masks = 1 << file_of_row.astype(np.int64)
-    numbering = list(range(len(oldest_first)))
-    rows = [np.flatnonzero(file_of_row == file) for file in numbering]
-    periods = [_period(evidence, own) for own in rows]
-    for older, newer in combinations(oldest_first, 2):
-        start, end = max(periods[older][0], periods[newer][0]), min(periods[older][1], periods[newer][1])
-        old, new = rows[older][kept[rows[older]]], rows[newer]
-        if start > end + _DAY or not len(old):
-            continue
-        by_id = _pairs_by_identifier(evidence, old, new)
-        if by_id is not None:
-            numbering = [numbering[newer] if value == numbering[older] else value for value in numbering]
-            old, new = (own[evidence.ids[own] < 0] for own in (old, new))
-        old, new = (
-            own[np.abs(evidence.seconds[own] - (start + end) / 2) <= (end - start) / 2 + _DAY] for own in (old, new)
-        )
-        for losers, winners in by_id or _NO_PAIRS, _pairs_by_content(evidence, old, new):
-            kept[losers] = False
-            masks[winners] |= masks[losers]
-    return Overlap(kept, masks, numbering)
-
-
-def _period(evidence: Evidence, rows: np.ndarray) -> tuple[float, float]:
-    seconds = evidence.seconds[rows][evidence.dated[rows]]
-    return (float(seconds.min()), float(seconds.max())) if len(seconds) else (np.inf, -np.inf)
-
-
-def _pair(old: np.ndarray, new: np.ndarray, *keys: np.ndarray) -> Pairs:
-    """Pair rows with equal keys one to one, the first with the first and the second with the second."""
-    if not len(old) or not len(new):
-        return _NO_PAIRS
-    both = np.concatenate([old, new])
-    groups = codes_of(*(key[both] for key in keys))
-    slots = codes_of(groups, np.concatenate([rank_in_group(groups[: len(old)]), rank_in_group(groups[len(old) :])]))
-    # Each old row has a slot of its own, numbered by its position.
-    partners = slots[len(old) :]
-    found = partners < len(old)
-    return old[partners[found]], new[found]
-
-
-def _pairs_by_identifier(evidence: Evidence, old: np.ndarray, new: np.ndarray) -> Pairs | None:
-    """None if the two files number their records independently."""
-    losers, winners = _NO_PAIRS
-    related = False
-    for key in evidence.ids, evidence.cases:
-        left, right = old[key[old] >= 0], new[key[new] >= 0]
-        if not _same_records(evidence, *_pair(left, right, key)):
-            continue
-        related = True
-        for keys in (key, evidence.types, evidence.seconds // _DAY), (key, evidence.types), (key,):
-            left, right = left[~np.isin(left, losers)], right[~np.isin(right, winners)]
-            if len(keys) == 1:
-                # A file of robberies does not amend the homicide of the same case.
-                left = left[np.isin(evidence.types[left], evidence.types[new])]
-            one, other = _pair(left, right, *keys)
-            # Some agencies begin their numbers again each year.
-            same = (_days_apart(evidence, one, other) < 180) | _same_place(evidence, one, other)
-            losers, winners = np.concatenate([losers, one[same]]), np.concatenate([winners, other[same]])
-    return (losers, winners) if related else None
-
-
-def _same_records(evidence: Evidence, one: np.ndarray, other: np.ndarray) -> bool:
-    """Whether rows with equal ids tell of the same things, as they do not where the ids are row numbers."""
-    near = _days_apart(evidence, one, other) <= 1.5
-    placed = ((evidence.blocks[one] >= 0) & (evidence.blocks[other] >= 0)) | (
-        (evidence.points[one] >= 0) & (evidence.points[other] >= 0)
-    )
-    same_moment = evidence.has_time[one] & (evidence.seconds[one] // 60 == evidence.seconds[other] // 60)
-    same_type = evidence.types[one] == evidence.types[other]
-    agree = near & (_same_place(evidence, one, other) | (same_type & (same_moment | ~placed)))
-    return bool(agree.sum() > 0.5 * near.sum() and (agree.sum() >= 20 or agree.sum() >= 0.5 * len(one)))
-
-
-def _days_apart(evidence: Evidence, one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    return np.abs(evidence.seconds[one] - evidence.seconds[other]) / _DAY
-
-
-def _same_place(evidence: Evidence, one: np.ndarray, other: np.ndarray) -> np.ndarray:
-    blocks, points = evidence.blocks, evidence.points
-    return ((blocks[one] >= 0) & (blocks[one] == blocks[other])) | ((points[one] >= 0) & (points[one] == points[other]))
-
-
-def _pairs_by_content(evidence: Evidence, old: np.ndarray, new: np.ndarray) -> Pairs:
-    """Rows alike in time, place and type, if so many are alike that the files must be exports of one source."""
-    old, new = (own[np.isin(evidence.types[own], evidence.types[other])] for own, other in ((old, new), (new, old)))
-    if not len(old) or not len(new):
-        return _NO_PAIRS
-    timed = evidence.has_time[old].any() and evidence.has_time[new].any()
-    addressed = (evidence.blocks[old] >= 0).any() and (evidence.blocks[new] >= 0).any()
-    places = evidence.blocks if addressed else evidence.points
-    one, other = _pair(old, new, evidence.seconds // (60 if timed else _DAY), places, evidence.types)
-    placed_pairs = np.count_nonzero(places[one] >= 0)
-    placed_rows = min(np.count_nonzero(places[own] >= 0) for own in (old, new))
-    return (one, other) if placed_pairs >= max(1, 0.3 * placed_rows) else _NO_PAIRS
-
-
-MAX_POLICE_FILES = 63  # one bit each in `files_mask`
 
 
 @dataclass(frozen=True)
@@ -187,7 +77,7 @@ def merge_files(tables: Mapping[str, PoliceTable], offence_types: Mapping[str, s
         return Merged(named, addresses, file_of_row, np.ones(len(types), np.int64), types, seconds, cases, file_of_row)
 
     longitude, latitude = rows["longitude"].to_numpy(), rows["latitude"].to_numpy()
-    evidence = Evidence(
+    evidence = _Evidence(
         ids=ids,
         cases=cases,
         seconds=seconds,
@@ -198,19 +88,11 @@ def merge_files(tables: Mapping[str, PoliceTable], offence_types: Mapping[str, s
         points=np.where(np.abs(latitude) > 1, codes_of(longitude.round(3), latitude.round(3)), -1),
         types=types,
     )
-    overlap = find_overlap(evidence, file_of_row, sorted(range(len(files)), key=lambda file: files[file].latest))
+    overlap = _find_overlap(evidence, file_of_row, sorted(range(len(files)), key=lambda file: files[file].latest))
     kept = overlap.kept
     numbering = np.array(overlap.numbering, np.int8)[file_of_row]
     per_row = (file_of_row, overlap.files_mask, types, seconds, cases, numbering)
     return Merged(named.filter(kept), addresses.take(kept), *(values[kept] for values in per_row))
-
-
-def _identifier_codes(rows: pa.Table, *, several_files: bool) -> tuple[np.ndarray, np.ndarray]:
-    """Codes for the ids and the case numbers, -1 for a blank. One file has no use for the first."""
-    if several_files:
-        return identifier_codes(rows["id"], rows["case"])
-    cases = np.where(pc.equal(rows["case"], ""), -1, codes_of(rows["case"]))
-    return cases, cases
 
 
 def _with_ids(rows: pa.Table, tables: Mapping[str, PoliceTable], file_of_row: np.ndarray) -> pa.Table:
@@ -222,3 +104,116 @@ def _with_ids(rows: pa.Table, tables: Mapping[str, PoliceTable], file_of_row: np
     prefixes = pa.array([f"{name} row" if len(tables) > 1 else "row" for name in tables]).take(file_of_row)
     names = pc.binary_join_element_wise(prefixes, pa.array(positions).cast(pa.string()), " ")
     return rows.set_column(rows.column_names.index("id"), "id", pc.if_else(blank, names, rows["id"]))
+
+
+def _identifier_codes(rows: pa.Table, *, several_files: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Codes for the ids and the case numbers, -1 for a blank. Across files, 201504153 and 2015-004153 agree."""
+    ids, cases = rows["id"], rows["case"]
+    if not several_files:
+        codes = np.where(pc.equal(cases, ""), -1, codes_of(cases))
+        return codes, codes
+    plain = pc.utf8_upper(pa.chunked_array([*ids.chunks, *cases.chunks], pa.string()))
+    plain = pc.replace_substring_regex(
+        plain, r"^([A-Z]*)[^A-Z0-9]*(?:(?:19|20)(\d\d)|(\d\d)[-/ ])[^A-Z0-9]*0*(\d)", r"\1\2\3\4"
+    )
+    plain = pc.utf8_ltrim(pc.replace_substring_regex(plain, r"[^A-Z0-9]", ""), "0")
+    codes = np.where(pc.equal(plain, ""), -1, codes_of(plain))
+    return codes[: len(ids)], codes[len(ids) :]
+
+
+def _find_overlap(evidence: _Evidence, file_of_row: np.ndarray, oldest_first: list[int]) -> _Overlap:
+    kept = np.ones(len(file_of_row), bool)
+    masks = 1 << file_of_row.astype(np.int64)
+    numbering = list(range(len(oldest_first)))
+    rows = [np.flatnonzero(file_of_row == file) for file in numbering]
+    periods = [_period(evidence, own) for own in rows]
+    for older, newer in combinations(oldest_first, 2):
+        start, end = max(periods[older][0], periods[newer][0]), min(periods[older][1], periods[newer][1])
+        old, new = rows[older][kept[rows[older]]], rows[newer]
+        if start > end + _DAY or not len(old):
+            continue
+        by_id = _pairs_by_identifier(evidence, old, new)
+        if by_id is not None:
+            numbering = [numbering[newer] if value == numbering[older] else value for value in numbering]
+            old, new = (own[evidence.ids[own] < 0] for own in (old, new))
+        old, new = (
+            own[np.abs(evidence.seconds[own] - (start + end) / 2) <= (end - start) / 2 + _DAY] for own in (old, new)
+        )
+        for replaced, replacing in by_id or _NO_PAIRS, _pairs_by_content(evidence, old, new):
+            kept[replaced] = False
+            masks[replacing] |= masks[replaced]
+    return _Overlap(kept, masks, numbering)
+
+
+def _period(evidence: _Evidence, rows: np.ndarray) -> tuple[float, float]:
+    seconds = evidence.seconds[rows][evidence.dated[rows]]
+    return (float(seconds.min()), float(seconds.max())) if len(seconds) else (np.inf, -np.inf)
+
+
+def _pair(old: np.ndarray, new: np.ndarray, *keys: np.ndarray) -> Pairs:
+    """Pair rows with equal keys one to one, the first with the first and the second with the second."""
+    if not len(old) or not len(new):
+        return _NO_PAIRS
+    both = np.concatenate([old, new])
+    groups = codes_of(*(key[both] for key in keys))
+    slots = codes_of(groups, np.concatenate([rank_in_group(groups[: len(old)]), rank_in_group(groups[len(old) :])]))
+    # Each old row has a slot of its own, numbered by its position.
+    partners = slots[len(old) :]
+    found = partners < len(old)
+    return old[partners[found]], new[found]
+
+
+def _pairs_by_identifier(evidence: _Evidence, old: np.ndarray, new: np.ndarray) -> Pairs | None:
+    """None if the two files number their records independently."""
+    replaced, replacing = _NO_PAIRS
+    related = False
+    for key in evidence.ids, evidence.cases:
+        left, right = old[key[old] >= 0], new[key[new] >= 0]
+        if not _same_records(evidence, *_pair(left, right, key)):
+            continue
+        related = True
+        for keys in (key, evidence.types, evidence.seconds // _DAY), (key, evidence.types), (key,):
+            left, right = left[~np.isin(left, replaced)], right[~np.isin(right, replacing)]
+            if len(keys) == 1:
+                # A file of robberies does not amend the homicide of the same case.
+                left = left[np.isin(evidence.types[left], evidence.types[new])]
+            one, other = _pair(left, right, *keys)
+            # Some agencies begin their numbers again each year.
+            same = (_days_apart(evidence, one, other) < 180) | _same_place(evidence, one, other)
+            replaced, replacing = np.concatenate([replaced, one[same]]), np.concatenate([replacing, other[same]])
+    return (replaced, replacing) if related else None
+
+
+def _same_records(evidence: _Evidence, one: np.ndarray, other: np.ndarray) -> bool:
+    """Whether rows with equal ids tell of the same things, as they do not where the ids are row numbers."""
+    near = _days_apart(evidence, one, other) <= 1.5
+    placed = ((evidence.blocks[one] >= 0) & (evidence.blocks[other] >= 0)) | (
+        (evidence.points[one] >= 0) & (evidence.points[other] >= 0)
+    )
+    same_moment = evidence.has_time[one] & (evidence.seconds[one] // 60 == evidence.seconds[other] // 60)
+    same_type = evidence.types[one] == evidence.types[other]
+    agree = near & (_same_place(evidence, one, other) | (same_type & (same_moment | ~placed)))
+    return bool(agree.sum() > 0.5 * near.sum() and (agree.sum() >= 20 or agree.sum() >= 0.5 * len(one)))
+
+
+def _days_apart(evidence: _Evidence, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    return np.abs(evidence.seconds[one] - evidence.seconds[other]) / _DAY
+
+
+def _same_place(evidence: _Evidence, one: np.ndarray, other: np.ndarray) -> np.ndarray:
+    blocks, points = evidence.blocks, evidence.points
+    return ((blocks[one] >= 0) & (blocks[one] == blocks[other])) | ((points[one] >= 0) & (points[one] == points[other]))
+
+
+def _pairs_by_content(evidence: _Evidence, old: np.ndarray, new: np.ndarray) -> Pairs:
+    """Rows alike in time, place and type, if so many are alike that the files must be exports of one source."""
+    old, new = (own[np.isin(evidence.types[own], evidence.types[other])] for own, other in ((old, new), (new, old)))
+    if not len(old) or not len(new):
+        return _NO_PAIRS
+    timed = evidence.has_time[old].any() and evidence.has_time[new].any()
+    addressed = (evidence.blocks[old] >= 0).any() and (evidence.blocks[new] >= 0).any()
+    places = evidence.blocks if addressed else evidence.points
+    one, other = _pair(old, new, evidence.seconds // (60 if timed else _DAY), places, evidence.types)
+    placed_pairs = np.count_nonzero(places[one] >= 0)
+    placed_rows = min(np.count_nonzero(places[own] >= 0) for own in (old, new))
+    return (one, other) if placed_pairs >= max(1, 0.3 * placed_rows) else _NO_PAIRS

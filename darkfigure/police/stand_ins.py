@@ -19,8 +19,51 @@ Suspect = tuple[str, str, np.ndarray]
 _FAR_M = 100_000
 _MANY_STREETS = 8
 
+_WITHHELD_TYPES = ("sexual", "homicide")
+_COMPARED_ROWS = 20_000
 
-def point_label(longitude: float, latitude: float) -> str:
+_POLICE_PREMISES = r"police|sheriff|precinct|public safety|law enforcement"
+_POLICE_ADDRESS = r"(police|sheriff'?s?|public safety) (station|dep|head|hq|office|build)|\b(pd|police) lobby"
+_WALK_IN_REPORTS = (
+    r"\blost|\bfound|warrant|regist|surrender|safe ?keeping|information|courtesy|non.?crim|fugitive|fraud|identity"
+)
+_SHOPS = r"shop ?lif|retail|store|\bmall\b|\bshop|supermarket"
+_BUSIEST_PLACES = 40
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The columns that show whether a place stands in for others."""
+
+    table: pa.Table  # date, offence, premises, district
+    blocks: pa.DictionaryArray
+    types: np.ndarray  # positions in INCIDENT_TYPES
+    points: np.ndarray  # as from `point_codes`
+    file_of_row: np.ndarray
+
+
+def find_stand_ins(
+    rows: Rows, longitude: np.ndarray, latitude: np.ndarray, *, is_block: np.ndarray
+) -> Iterator[Suspect]:
+    """`is_block` marks the rows whose address is finer than a whole street; the others go by their point."""
+    labels, block_of_row = distinct(rows.blocks)
+    points = rows.points
+    places = np.where(is_block, block_of_row, np.where(points < 0, -1, len(labels) + points))
+
+    def name(row: int) -> str:
+        return labels[block_of_row[row]] if is_block[row] else _point_label(longitude[row], latitude[row])
+
+    for position in np.flatnonzero(_matches(labels, _POLICE_ADDRESS)):
+        yield labels[position], "The address names a police building.", np.flatnonzero(block_of_row == position)
+    for here, reason in _stations(rows, places):
+        yield name(here[0]), reason, here
+    table = rows.table
+    days = table["date"].to_numpy().astype("datetime64[D]").astype(np.int64)
+    finest = np.where(points < 0, places, len(labels) + points)
+    yield from _withheld_scenes(finest, rows.types, rows.file_of_row, distinct(table["district"])[1], days, name=name)
+
+
+def _point_label(longitude: float, latitude: float) -> str:
     x, y = blur(longitude, latitude)
     return f"Near {y:.3f}, {x:.3f}"
 
@@ -58,14 +101,10 @@ def shared_points(
     for point in shared:
         rows = np.flatnonzero(points == point)
         reason = f"Addresses on {street_counts[point]} different streets are given this one point."
-        yield point_label(longitude[rows[0]], latitude[rows[0]]), reason, rows
+        yield _point_label(longitude[rows[0]], latitude[rows[0]]), reason, rows
 
 
-_WITHHELD_TYPES = ("sexual", "homicide")
-_COMPARED_ROWS = 20_000
-
-
-def withheld_scenes(
+def _withheld_scenes(
     places: np.ndarray,
     types: np.ndarray,
     file_of_row: np.ndarray,
@@ -141,47 +180,6 @@ def _pairs(codes: np.ndarray) -> int:
     return int((counts * (counts - 1) // 2).sum())
 
 
-_POLICE_PREMISES = r"police|sheriff|precinct|public safety|law enforcement"
-_POLICE_ADDRESS = r"(police|sheriff'?s?|public safety) (station|dep|head|hq|office|build)|\b(pd|police) lobby"
-_DESK_BUSINESS = (
-    r"\blost|\bfound|warrant|regist|surrender|safe ?keeping|information|courtesy|non.?crim|fugitive|fraud|identity"
-)
-_SHOPS = r"shop ?lif|retail|store|\bmall\b|\bshop|supermarket"
-_BUSIEST_PLACES = 40
-
-
-@dataclass(frozen=True)
-class Rows:
-    """The columns that show whether a place stands in for others."""
-
-    table: pa.Table  # date, offence, premises, district
-    blocks: pa.DictionaryArray
-    types: np.ndarray  # positions in INCIDENT_TYPES
-    points: np.ndarray  # as from `point_codes`
-    file_of_row: np.ndarray
-
-
-def find_stand_ins(
-    rows: Rows, longitude: np.ndarray, latitude: np.ndarray, *, is_block: np.ndarray
-) -> Iterator[Suspect]:
-    """`is_block` marks the rows whose address is finer than a whole street; the others go by their point."""
-    labels, block_of_row = distinct(rows.blocks)
-    points = rows.points
-    places = np.where(is_block, block_of_row, np.where(points < 0, -1, len(labels) + points))
-
-    def name(row: int) -> str:
-        return labels[block_of_row[row]] if is_block[row] else point_label(longitude[row], latitude[row])
-
-    for position in np.flatnonzero(_matches(labels, _POLICE_ADDRESS)):
-        yield labels[position], "The address names a police building.", np.flatnonzero(block_of_row == position)
-    for here, reason in _stations(rows, places):
-        yield name(here[0]), reason, here
-    table = rows.table
-    days = table["date"].to_numpy().astype("datetime64[D]").astype(np.int64)
-    finest = np.where(points < 0, places, len(labels) + points)
-    yield from withheld_scenes(finest, rows.types, rows.file_of_row, distinct(table["district"])[1], days, name=name)
-
-
 def _matches(texts: list[str], pattern: str) -> np.ndarray:
     return np.asarray(pc.match_substring_regex(pa.array(texts, pa.string()), pattern, ignore_case=True))
 
@@ -201,8 +199,8 @@ def _stations(rows: Rows, places: np.ndarray) -> Iterator[tuple[np.ndarray, str]
     def share_by_place(marked: np.ndarray) -> np.ndarray:
         return np.bincount(places[marked] + 1, minlength=len(counts) + 1)[1:] / np.maximum(counts, 1)
 
-    is_desk = _rows_matching(offence, _DESK_BUSINESS)
-    desk, at_police = share_by_place(is_desk), share_by_place(_rows_matching(premises, _POLICE_PREMISES))
+    is_walk_in = _rows_matching(offence, _WALK_IN_REPORTS)
+    walk_ins, at_police = share_by_place(is_walk_in), share_by_place(_rows_matching(premises, _POLICE_PREMISES))
     shops = share_by_place(_rows_matching(offence, _SHOPS) | _rows_matching(premises, _SHOPS))
     busiest = np.argsort(-counts, kind="stable")[:_BUSIEST_PLACES]
     usual = np.median(counts[counts > 0])
@@ -212,10 +210,11 @@ def _stations(rows: Rows, places: np.ndarray) -> Iterator[tuple[np.ndarray, str]
             reason = f"The file itself calls {at_police[place]:.0%} of the places here police premises."
         elif counts[place] < max(15, 8 * usual) or shops[place] > 0.05:
             continue
-        elif counts[place] >= counts[busiest[0]] / 2 and desk[place] >= max(0.2, 2.5 * is_desk.mean()):
+        elif counts[place] >= counts[busiest[0]] / 2 and walk_ins[place] >= max(0.2, 2.5 * is_walk_in.mean()):
             reason = (
-                f"Probably a police station: it is among the busiest places, and {desk[place]:.0%} of its records are "
-                f"front-desk business (lost property, warrants, fraud), against {is_desk.mean():.0%} in all."
+                f"Probably a police station: it is among the busiest places, and {walk_ins[place]:.0%} of its "
+                "records are front-desk business (lost property, warrants, fraud), "
+                f"against {is_walk_in.mean():.0%} in all."
             )
         elif counts[place] >= 2.5 * counts[busiest[2]] and _has_mix(rows.types[places == place], city_mix):
             reason = (

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,7 +11,7 @@ import pyarrow.compute as pc
 
 from darkfigure.errors import InputError
 from darkfigure.readers.columns import Column, distinct, encode, parse_numbers
-from extraction.dates.clock import AM_OR_PM, parse_clock
+from extraction.dates.clock import AM_OR_PM, clock_in_stamp, parse_clock
 from extraction.dates.spellings import DateOrder, parse_days
 
 DAY = np.timedelta64(86_400, "s")
@@ -29,6 +30,8 @@ _BARE_CLOCK = re.compile(
 )
 _RANGE = r"(?i)^(?P<start>.*?\d.*?)(?:\s+(?:-|to|and|through|thru|until)\s+|\s*[–—]\s*)(?P<end>.*\d.*)$"
 _TIGHT_RANGE = r"(?i)^(?P<start>.*(?:/\d{2,4}| \d\d?:\d\d(?: ?[ap]m)?))\s?-\s?(?P<end>\d\d?/\d.*)$"
+
+_FRACTION_OF_A_DAY = re.compile(r"0[.,]\d{3,}|0[.,]\d")
 
 
 class AmbiguousDatesError(InputError):
@@ -72,6 +75,35 @@ def parse_dates(
     end = np.where(np.isnat(last.end), last.start, last.end)
     end = np.where(np.asarray(clock_only) & (end < dates.start), end + DAY, end)
     return replace(dates, end=np.where(np.isnat(end), dates.end, end))
+
+
+def read_either_way(cells: Column | list[str], order: DateOrder = "mdy") -> DateColumn:
+    """Dates for a purpose where the order of day and month does not matter."""
+    with suppress(AmbiguousDatesError):
+        return parse_dates(cells)
+    return parse_dates(cells, order=order)
+
+
+def parse_clock_column(column: Column | Sequence[str]) -> np.ndarray:
+    """Seconds after midnight, -1 where unreadable.
+
+    Spreadsheets drop leading zeros, so "30" is half past midnight in a column that also holds "2230".
+    """
+    texts, positions = distinct(column if isinstance(column, Column) else pa.array(column, pa.string()))
+    texts = [re.sub(r"^(\d+)[.,]0$|^(\d),(\d{3})$", r"\1\2\3", text.strip("'")) for text in texts]
+    whole = [int(text) for text in texts if text.isdecimal() and len(text) < 7]
+    usual = np.quantile(whole, 0.8, method="higher") if whole else 0
+    width = 6 if usual > 9999 else 4 if usual > 24 else 2
+    fractions = sum(bool(_FRACTION_OF_A_DAY.fullmatch(text)) for text in texts) > len(texts) / 2
+    return _clock_seconds([_plain_clock(text, width, fractions) for text in texts])[0][positions]
+
+
+def _plain_clock(text: str, width: int, fractions: bool) -> str:
+    if text.isdecimal():
+        return text.zfill(width)
+    if fractions and re.fullmatch(r"0[.,]\d+", text):
+        return "{}:{:02}".format(*divmod(round(float(text.replace(",", ".")) * 1440), 60))
+    return clock_in_stamp(text) or text
 
 
 def _counted_dates(cells: Column, sample: Column) -> DateColumn | None:
@@ -152,15 +184,15 @@ def _combine(days: Column, clocks: Column, order: DateOrder | None) -> DateColum
     spans = [parse_days(text, order or "mdy") or (None, None) for text, _ in separated]
     first, last = np.array(spans, "datetime64[s]").reshape(-1, 2).T
     clock_texts, clock_of_row = distinct(clocks)
-    seconds, marked_utc = clock_seconds(clock_texts)
-    bare_seconds, _ = clock_seconds([clock for _, clock in separated])
+    seconds, marked_utc = _clock_seconds(clock_texts)
+    bare_seconds, _ = _clock_seconds([clock for _, clock in separated])
     time = np.maximum(seconds[clock_of_row], bare_seconds[day_of_row])
     start = first[day_of_row] + np.maximum(time, 0).astype("timedelta64[s]")
     end = np.where(last > first, last + DAY - np.timedelta64(1, "s"), NO_DATE)[day_of_row]
     return DateColumn(start, end, (time >= 0) & ~np.isnat(start), marked_utc[clock_of_row], order)
 
 
-def clock_seconds(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+def _clock_seconds(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
     """Seconds after midnight (-1 where unreadable), and whether each time is marked as UTC."""
     clocks = np.array([parse_clock(text) or (-1, False) for text in texts], np.int32).reshape(-1, 2)
     return clocks[:, 0], clocks[:, 1].astype(bool)

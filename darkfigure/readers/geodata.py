@@ -39,8 +39,12 @@ _UNKNOWN_SYSTEM = (
     "Export it with longitude and latitude (WGS84); for a shapefile, put its .prj part in the ZIP."
 )
 
+_AREA_NAMES = ["^name$", "neigh|hood|communit", "name|label|title", "district|ward|beat|precinct|area|zone|tract", "."]
+_PLACE_NAMES = ["^(name|place|title)$", "^(place|business|building|venue|site|dba|facility)name$|^dba", "name$"]
+_CATEGORIES = ["^categor", "^(kind|type|class|group|use|amenity)$", "categor|kind$|type$"]
 
-def read_layer_file(path: Path, *, city: str = "", needs_shapes: bool = True) -> Layer:
+
+def _read_layer_file(path: Path, *, city: str = "", needs_shapes: bool = True) -> Layer:
     """The city lets a table's x and y be read in the local coordinate system."""
     table = read_table(path)
     if not table.num_rows:
@@ -92,27 +96,22 @@ def _shapes(table: pa.Table, *, file: str, city: str) -> tuple[np.ndarray, list[
     return points, list(roles.values())
 
 
-_AREA_NAMES = ["^name$", "neigh|hood|communit", "name|label|title", "district|ward|beat|precinct|area|zone|tract", "."]
-_PLACE_NAMES = ["^(name|place|title)$", "^(place|business|building|venue|site|dba|facility)name$|^dba", "name$"]
-_CATEGORIES = ["^categor", "^(kind|type|class|group|use|amenity)$", "categor|kind$|type$"]
-
-
 @as_input_errors()
 def read_street_index(paths: Iterable[Path], *, city: str = "") -> StreetIndex:
     """One index from any mix of street files; with none, an empty index for the police file to fill."""
-    return StreetIndex(data for path in paths for data in read_layer(read_layer_file(path, city=city)))
+    return StreetIndex(data for path in paths for data in read_layer(_read_layer_file(path, city=city)))
 
 
 def read_boundary(path: Path) -> Any:
     """All of a file's areas as one shape."""
-    return shapely.union_all(_areas(read_layer_file(path))[1])
+    return shapely.union_all(_areas(_read_layer_file(path))[1])
 
 
 def read_areas(path: Path) -> "gpd.GeoDataFrame":
     """A row for each name; the pieces of one area are joined."""
     import geopandas as gpd
 
-    layer = read_layer_file(path)
+    layer = _read_layer_file(path)
     rows, shapes = _areas(layer)
     heading = _area_name_column(layer)
     cells = layer.column(heading) if heading else [""] * len(layer.shapes)
@@ -127,7 +126,7 @@ def read_places(path: Path, geocoder: Geocoder, *, city: str = "") -> "pd.DataFr
     """
     import pandas as pd
 
-    layer = read_layer_file(path, city=city, needs_shapes=False)
+    layer = _read_layer_file(path, city=city, needs_shapes=False)
     names, categories = _text_column(layer, _PLACE_NAMES), _text_column(layer, _CATEGORIES)
     addresses = _place_addresses(layer)
     points = {row: (longitude, latitude) for row, longitude, latitude in layer.points()}

@@ -20,7 +20,7 @@ from darkfigure.errors import InputError
 from darkfigure.limits import MAX_TABLE_ROWS, check_file
 from darkfigure.readers.table_formats.cells import TableFormat, join_parts
 from darkfigure.readers.table_formats.delimited import TOO_MANY_CELLS, Delimited
-from darkfigure.readers.table_formats.spatial import SHAPEFILE_MAGIC, SQLITE_MAGIC, open_spatial
+from darkfigure.readers.table_formats.spatial import SHAPEFILE_MAGIC, SQLITE_MAGIC, open_parquet, open_spatial
 
 _DAMAGE = (
     pa.ArrowException,
@@ -79,8 +79,6 @@ def _open(path: Path) -> TableFormat:
     with path.open("rb") as file:
         magic = file.read(16)
     if magic.startswith(b"PAR1"):
-        from darkfigure.readers.table_formats.spatial import open_parquet
-
         return open_parquet(path)
     if magic.startswith((SHAPEFILE_MAGIC, SQLITE_MAGIC)):
         return open_spatial(path)

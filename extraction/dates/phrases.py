@@ -11,88 +11,6 @@ from extraction.lexicon import MONTH_NAMES, MONTHS, WEEKDAYS, any_of
 _PUBLISHED = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 _YEARS = range(1800, 2200)
 
-
-class Days(NamedTuple):
-    first: date
-    last: date
-
-    def shifted(self, days: int) -> "Days":
-        return Days(self.first + timedelta(days), self.last + timedelta(days))
-
-    @property
-    def day(self) -> date | None:
-        return self.first if self.first == self.last else None
-
-
-def publication_days(published: str | None) -> Days | None:
-    """From an ISO day, month or year."""
-    found = _PUBLISHED.match(published or "")
-    return calendar_days(*(int(part) for part in found.groups() if part)) if found else None
-
-
-def calendar_days(year: int, month: int | None = None, day: int | None = None) -> Days | None:
-    """A year, a month or a day; None if the calendar has no such thing."""
-    if year not in _YEARS:
-        return None
-    try:
-        if month is None:
-            return Days(date(year, 1, 1), date(year, 12, 31))
-        if day is None:
-            return Days(date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1]))
-        return Days(date(year, month, day), date(year, month, day))
-    except ValueError:
-        return None
-
-
-def latest(published: Days, month: int, day: int | None = None) -> Days | None:
-    """The last such month or day by publication. Stories are updated, so the day after it still counts."""
-    ends = []
-    for end in dict.fromkeys(published):
-        limit = end + timedelta(day is not None)
-        options = (calendar_days(year, month, day) for year in (limit.year, limit.year - 1))
-        if found := next((days for days in options if days and days.first <= limit), None):
-            ends.append(found)
-    return Days(ends[0].first, ends[-1].last) if ends else None
-
-
-def latest_weekday(published: Days, weekday: int) -> Days:
-    first, last = (end - timedelta((end.weekday() - weekday) % 7) for end in published)
-    return Days(first, last)
-
-
-def periods_ago(published: Days, unit: str, count: int) -> Days | None:
-    """The calendar week, weekend, month or year that many before publication; 0 is the current one."""
-    if unit == "day":
-        return published.shifted(-count)
-    if unit == "weekend":
-        saturday = latest_weekday(published, calendar.SATURDAY)
-        return Days(saturday.shifted(-1).first, saturday.shifted(1).last)
-    if unit == "week":
-        monday = latest_weekday(published, calendar.MONDAY).shifted(-7 * count)
-        return Days(monday.shifted(-1).first, monday.shifted(6).last)  # some start the week on Sunday
-    first, last = (_period_before(end, unit, count) for end in published)
-    return Days(first.first, last.last) if first and last else None
-
-
-def _period_before(day: date, unit: str, count: int) -> Days | None:
-    if unit == "year":
-        return calendar_days(day.year - count)
-    year, month = divmod(day.year * 12 + day.month - 1 - count, 12)
-    return calendar_days(year, month + 1)
-
-
-class Reading(NamedTuple):
-    """One meaning of a phrase. "Monday", in print on a Monday, has two."""
-
-    start: int
-    end: int
-    kind: str
-    days: Days | None  # None: it hangs on a day of publication that is not known
-    is_day: bool  # whether it names one day, known or not
-
-
-Meanings = Iterator[tuple[str, Days | None, bool]]
-
 _COUNTS = dict(zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True))  # noqa: SIM905
 _COUNTS |= {"a": 1, "few": 3, "several": 4, "couple": 2}
 _ROUGH = frozenset(["few", "several", "couple"])
@@ -141,6 +59,91 @@ _TRIGGER = re.compile(
     re.ASCII,
 )
 _BEFORE_MONTH = re.compile(r"\b(?:in|last|since|early|late|mid|of|this|from)[ -]$")
+
+_RANGE_LINK = re.compile(r"\.?,? ?(?:-|to|and|through|until|or|into) ?(?:[\d: ]+[ap]\.?m\.?|noon|midnight|early)? ?")
+_RANGE_END = re.compile(r" ?(?:-|to|and|or|through) ?([0-3]?\d)\b(?!:| ?[ap]\.?m)")
+
+
+class Days(NamedTuple):
+    first: date
+    last: date
+
+    def shifted(self, days: int) -> "Days":
+        return Days(self.first + timedelta(days), self.last + timedelta(days))
+
+    @property
+    def day(self) -> date | None:
+        return self.first if self.first == self.last else None
+
+
+def publication_days(published: str | None) -> Days | None:
+    """From an ISO day, month or year."""
+    found = _PUBLISHED.match(published or "")
+    return _calendar_days(*(int(part) for part in found.groups() if part)) if found else None
+
+
+def _calendar_days(year: int, month: int | None = None, day: int | None = None) -> Days | None:
+    """A year, a month or a day; None if the calendar has no such thing."""
+    if year not in _YEARS:
+        return None
+    try:
+        if month is None:
+            return Days(date(year, 1, 1), date(year, 12, 31))
+        if day is None:
+            return Days(date(year, month, 1), date(year, month, calendar.monthrange(year, month)[1]))
+        return Days(date(year, month, day), date(year, month, day))
+    except ValueError:
+        return None
+
+
+def _latest(published: Days, month: int, day: int | None = None) -> Days | None:
+    """The last such month or day by publication. Stories are updated, so the day after it still counts."""
+    ends = []
+    for end in dict.fromkeys(published):
+        limit = end + timedelta(day is not None)
+        options = (_calendar_days(year, month, day) for year in (limit.year, limit.year - 1))
+        if found := next((days for days in options if days and days.first <= limit), None):
+            ends.append(found)
+    return Days(ends[0].first, ends[-1].last) if ends else None
+
+
+def _latest_weekday(published: Days, weekday: int) -> Days:
+    first, last = (end - timedelta((end.weekday() - weekday) % 7) for end in published)
+    return Days(first, last)
+
+
+def _periods_ago(published: Days, unit: str, count: int) -> Days | None:
+    """The calendar week, weekend, month or year that many before publication; 0 is the current one."""
+    if unit == "day":
+        return published.shifted(-count)
+    if unit == "weekend":
+        saturday = _latest_weekday(published, calendar.SATURDAY)
+        return Days(saturday.shifted(-1).first, saturday.shifted(1).last)
+    if unit == "week":
+        monday = _latest_weekday(published, calendar.MONDAY).shifted(-7 * count)
+        return Days(monday.shifted(-1).first, monday.shifted(6).last)  # some start the week on Sunday
+    first, last = (_period_before(end, unit, count) for end in published)
+    return Days(first.first, last.last) if first and last else None
+
+
+def _period_before(day: date, unit: str, count: int) -> Days | None:
+    if unit == "year":
+        return _calendar_days(day.year - count)
+    year, month = divmod(day.year * 12 + day.month - 1 - count, 12)
+    return _calendar_days(year, month + 1)
+
+
+class Reading(NamedTuple):
+    """One meaning of a phrase. "Monday", in print on a Monday, has two."""
+
+    start: int
+    end: int
+    kind: str
+    days: Days | None  # None: it hangs on a day of publication that is not known
+    is_day: bool  # whether it names one day, known or not
+
+
+Meanings = Iterator[tuple[str, Days | None, bool]]
 
 
 def find_readings(text: str, published: Days | None) -> list[Reading]:
@@ -191,23 +194,23 @@ def _calendar(found: re.Match[str], published: Days | None) -> Meanings:
         day = int(parts.get("day", "0").rstrip("stndrh"))
     kind = "holiday" if holiday else "date" if "day" in parts else "month" if month else "year"
     is_day = kind in ("holiday", "date")
-    if is_day and not calendar_days(2000, month, day):
+    if is_day and not _calendar_days(2000, month, day):
         return
     if year := parts["year"] and int(parts["year"]):
         if year < 100:
             year += 2000 if year <= (published.last.year - 2000 if published else 50) else 1900
-        if days := calendar_days(year, month or None, day or None):
+        if days := _calendar_days(year, month or None, day or None):
             yield f"full {kind}", days, is_day
     elif published and parts.get("last_year"):
-        yield f"full {kind}", calendar_days(published.last.year - 1, month, day or None), is_day
+        yield f"full {kind}", _calendar_days(published.last.year - 1, month, day or None), is_day
     else:
-        yield kind, published and latest(published, month, day or None), is_day
+        yield kind, published and _latest(published, month, day or None), is_day
 
 
 def _weekday(found: re.Match[str], published: Days | None) -> Meanings:
     if found["which"] == "next":
         return
-    days = published and latest_weekday(published, WEEKDAYS.index(found["weekday"]))
+    days = published and _latest_weekday(published, WEEKDAYS.index(found["weekday"]))
     lag = (published.last - days.last).days if published and days and published.day else None
     if days and found["which"] and lag == 0:
         yield "last weekday", days.shifted(-7), True
@@ -231,14 +234,14 @@ def _near(found: re.Match[str], published: Days | None) -> Meanings:
 
 
 def _period(found: re.Match[str], published: Days | None) -> Meanings:
-    days = published and periods_ago(published, found["unit"], int(found["which"] in ("last", "this past")))
+    days = published and _periods_ago(published, found["unit"], int(found["which"] in ("last", "this past")))
     if days and published and found["unit"] == "weekend" and found["which"] == "last" and days.last >= published.last:
         days = Days(days.shifted(-7).first, days.last)
     yield found["unit"], days, False
 
 
 def _season(found: re.Match[str], published: Days | None) -> Meanings:
-    first = published and latest(published, _SEASONS[found["season"]])
+    first = published and _latest(published, _SEASONS[found["season"]])
     days = first and Days(first.first, first.shifted(82).last)
     if days and published and found["which"] == "last" and days.last >= published.first:
         days = Days(days.shifted(-366).first, days.last)  # it may mean the one still running, or the one before
@@ -264,10 +267,6 @@ def _relative(found: re.Match[str], earlier: Sequence[Reading]) -> Meanings:
 
 _MEANINGS: dict[str, Callable[[re.Match[str], Days | None], Meanings]] = dict.fromkeys(_RULES, _calendar)
 _MEANINGS |= {"weekday": _weekday, "near": _near, "period": _period, "season": _season, "ago": _ago}
-
-
-_RANGE_LINK = re.compile(r"\.?,? ?(?:-|to|and|through|until|or|into) ?(?:[\d: ]+[ap]\.?m\.?|noon|midnight|early)? ?")
-_RANGE_END = re.compile(r" ?(?:-|to|and|or|through) ?([0-3]?\d)\b(?!:| ?[ap]\.?m)")
 
 
 def with_years_stated(readings: list[Reading]) -> list[Reading]:
@@ -299,4 +298,4 @@ def _in_stated_year(reading: Reading, years: dict[tuple[int, int | None], int]) 
         return reading
     month, day = reading.days.last.month, reading.days.last.day
     year = years.get((month, day)) or years.get((month, None))
-    return reading._replace(days=calendar_days(year, month, day) or reading.days) if year else reading
+    return reading._replace(days=_calendar_days(year, month, day) or reading.days) if year else reading

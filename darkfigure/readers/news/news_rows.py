@@ -13,9 +13,9 @@ from extraction.article import Article
 from extraction.dates.clock import clock_in_stamp, parse_clock
 from extraction.incident_types import TYPE_LABELS
 
-# Names are compared without case, spaces or punctuation. The first that a file has wins.
 Row = dict[str, str]
 
+# Names are compared without case, spaces or punctuation. The first that a file has wins.
 _NAMES = {
     "id": "id articleid incidentid storyid storiesid docid documentid recordid uid uuid gvaid accessionnumber an "
     "storeid goid incidentnumber incidentno caseid",
@@ -46,6 +46,80 @@ _WRAPPED = ("main", "rendered", "name", "value", "text", "title", "date")
 _HOLDERS = ("fields", "source", "attributes", "properties", "article", "meta", "metadata", "data")
 
 
+Rows = Callable[[], Iterable[tuple[str, Row] | Problem]]  # each row with where it is; may be called again
+
+_MARKUP = re.compile(r"(?i)</p>|<br\s*/?>|</div>")
+_NOTHING = frozenset(["", "n/a", "na", "#n/a", "nan", "nat", "none", "null", "-", "unknown"])
+
+_CASUALTY = re.compile(
+    r"(?:n|num|number|no|total)?(?:of)?(?P<who>victims?|people|persons?|(?:subjects?|suspects?|perpetrators?)+)?"
+    r"(?:(?P<killed>killed|dead|deaths?|fatalities)|injured|wounded|injuries)(?:count)?"
+)
+_CIRCUMSTANCES = {
+    "police_shooting": r"(officer|police)[- ]involved shooting|police shooting",
+    "suicide": r"(?<!murder/)(?<!murder-)\bsuicide",
+    "accident": r"\baccident",
+}
+_COUNT_WORDS = dict.fromkeys(["no", "n", "false", "none", "-"], 0) | dict.fromkeys(["yes", "y", "true", "x", "one"], 1)
+
+
+def read_rows(file: NewsFile, rows: Rows) -> Iterator[Item]:
+    def all_dates() -> Iterator[str]:
+        for entry in rows():
+            if not isinstance(entry, Problem):
+                roles = find_roles(tuple(entry[1]))
+                yield from (entry[1][name] for name in (*roles["published"][:1], *roles["date"][:1]))
+
+    dates = DateField(f"The date field of {file.name}", file.options.date_order, all_dates)
+    for entry in rows():
+        if isinstance(entry, Problem):
+            yield entry
+            continue
+        where, row = entry
+        roles = find_roles(tuple(row))
+        is_incident = not roles["text"] and has_place(roles)
+        written = first_filled(row, roles["date" if is_incident else "published"])
+        day = dates.read(written)
+        if is_incident:
+            yield _to_incident(row, roles, day, written) or file.skip(where, "it has neither a place nor a date.")
+            for name in _unreadable_counts(row):
+                yield file.warn(where, f"{name} is “{row[name][:30]}”, not a number, and is taken as 0.")
+        elif roles["text"] or roles["summary"] or roles["title"]:
+            yield _to_article(row, roles, day)
+        else:
+            yield file.skip(where, f"it has no field named text, only: {', '.join(row)[:200] or 'none'}.")
+            continue
+        if written and not day:
+            yield file.warn(
+                where, f"the date “{hide_house_numbers(written[:60])}” cannot be read. Write it as 2024-01-31."
+            )
+
+
+def has_place(roles: dict[str, tuple[str, ...]]) -> bool:
+    """A list of stories may have a `location` too, but then a headline and no address or kind of incident."""
+    named = [name for name in roles["address"] + roles["street"] if not roles["title"] or "addr" in name.lower()]
+    return bool(named or (roles["address"] and roles["type"]) or (roles["latitude"] and roles["longitude"]))
+
+
+def first_filled(row: Row, names: tuple[str, ...]) -> str:
+    for name in names:
+        if len(value := row[name]) > 20 or value.strip().lower() not in _NOTHING:
+            return value
+    return ""
+
+
+def _to_article(row: Row, roles: dict[str, tuple[str, ...]], published: str | None) -> Article:
+    text = first_filled(row, roles["text"] + roles["summary"])
+    # The field `text` stays as it is, because offsets refer to it.
+    if text != row.get("text") and _MARKUP.search(text):
+        from darkfigure.readers.news.documents import html_to_text
+
+        text = html_to_text(text)
+    identifier = row.get("id") or first_filled(row, roles["id"])
+    title, source, url = (first_filled(row, roles[role]).strip() for role in ("title", "source", "url"))
+    return Article(identifier, title, published, text, source, url)
+
+
 @lru_cache(maxsize=256)
 def find_roles(names: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
     """For each role, the fields that may hold it, best first. Nested names are joined with dots."""
@@ -64,33 +138,21 @@ def find_roles(names: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
     return roles
 
 
-def plain_name(name: str) -> str:
+def _plain_name(name: str) -> str:
     return re.sub(r"\(.*\)|[^a-z0-9]", "", name.lower())
 
 
 def _spellings(name: str) -> list[str]:
     outer, _, inner = name.partition(".")
-    spellings = [plain_name(name)]
-    if inner and plain_name(inner) in _WRAPPED and plain_name(outer) not in _HOLDERS:
-        spellings.append(plain_name(outer))
-    elif inner and plain_name(outer) in _HOLDERS and outer != "source":
-        spellings.append(plain_name(inner))
+    spellings = [_plain_name(name)]
+    if inner and _plain_name(inner) in _WRAPPED and _plain_name(outer) not in _HOLDERS:
+        spellings.append(_plain_name(outer))
+    elif inner and _plain_name(outer) in _HOLDERS and outer != "source":
+        spellings.append(_plain_name(inner))
     return spellings
 
 
-_CASUALTY = re.compile(
-    r"(?:n|num|number|no|total)?(?:of)?(?P<who>victims?|people|persons?|(?:subjects?|suspects?|perpetrators?)+)?"
-    r"(?:(?P<killed>killed|dead|deaths?|fatalities)|injured|wounded|injuries)(?:count)?"
-)
-_CIRCUMSTANCES = {
-    "police_shooting": r"(officer|police)[- ]involved shooting|police shooting",
-    "suicide": r"(?<!murder/)(?<!murder-)\bsuicide",
-    "accident": r"\baccident",
-}
-_COUNT_WORDS = dict.fromkeys(["no", "n", "false", "none", "-"], 0) | dict.fromkeys(["yes", "y", "true", "x", "one"], 1)
-
-
-def to_incident(row: Row, roles: dict[str, tuple[str, ...]], day: str | None, written: str) -> TableIncident | None:
+def _to_incident(row: Row, roles: dict[str, tuple[str, ...]], day: str | None, written: str) -> TableIncident | None:
     """`day` is the reading of the date cell `written`. None for a row, such as a total, with no place and no date."""
     cells = {role: " ".join(first_filled(row, names).split()) for role, names in roles.items()}
     address = _address(cells)
@@ -143,7 +205,7 @@ def _time(own_cell: str, date_cell: str) -> str | None:
 
 @lru_cache(maxsize=1024)
 def _casualty_column(name: str) -> str | None:
-    match = _CASUALTY.fullmatch(plain_name(name))
+    match = _CASUALTY.fullmatch(_plain_name(name))
     if not match:
         return None
     if (match["who"] or "").startswith(("su", "perp")):
@@ -151,7 +213,7 @@ def _casualty_column(name: str) -> str | None:
     return "killed" if match["killed"] else "injured"
 
 
-def unreadable_counts(row: Row) -> list[str]:
+def _unreadable_counts(row: Row) -> list[str]:
     return [name for name, cell in row.items() if _casualty_column(name) and cell and _count(cell) is None]
 
 
@@ -182,70 +244,7 @@ def _what_happened(row: Row, words: str) -> tuple[str, str | None]:
 @lru_cache(maxsize=4096)
 def _named_type(words: str) -> str | None:
     for name, label in TYPE_LABELS.items():
-        if plain_name(words) in (plain_name(name), plain_name(label)):
+        if _plain_name(words) in (_plain_name(name), _plain_name(label)):
             return name
     kind = classify_offence(words) if words else None
     return kind.type if kind and kind.type != "other" else None
-
-
-Rows = Callable[[], Iterable[tuple[str, Row] | Problem]]  # each row with where it is; may be called again
-
-_MARKUP = re.compile(r"(?i)</p>|<br\s*/?>|</div>")
-_NOTHING = frozenset(["", "n/a", "na", "#n/a", "nan", "nat", "none", "null", "-", "unknown"])
-
-
-def read_rows(file: NewsFile, rows: Rows) -> Iterator[Item]:
-    def all_dates() -> Iterator[str]:
-        for entry in rows():
-            if not isinstance(entry, Problem):
-                roles = find_roles(tuple(entry[1]))
-                yield from (entry[1][name] for name in (*roles["published"][:1], *roles["date"][:1]))
-
-    dates = DateField(f"The date field of {file.name}", file.options.date_order, all_dates)
-    for entry in rows():
-        if isinstance(entry, Problem):
-            yield entry
-            continue
-        where, row = entry
-        roles = find_roles(tuple(row))
-        is_incident = not roles["text"] and has_place(roles)
-        written = first_filled(row, roles["date" if is_incident else "published"])
-        day = dates.read(written)
-        if is_incident:
-            yield to_incident(row, roles, day, written) or file.skip(where, "it has neither a place nor a date.")
-            for name in unreadable_counts(row):
-                yield file.warn(where, f"{name} is “{row[name][:30]}”, not a number, and is taken as 0.")
-        elif roles["text"] or roles["summary"] or roles["title"]:
-            yield _to_article(row, roles, day)
-        else:
-            yield file.skip(where, f"it has no field named text, only: {', '.join(row)[:200] or 'none'}.")
-            continue
-        if written and not day:
-            yield file.warn(
-                where, f"the date “{hide_house_numbers(written[:60])}” cannot be read. Write it as 2024-01-31."
-            )
-
-
-def has_place(roles: dict[str, tuple[str, ...]]) -> bool:
-    """A list of stories may have a `location` too, but then a headline and no address or kind of incident."""
-    named = [name for name in roles["address"] + roles["street"] if not roles["title"] or "addr" in name.lower()]
-    return bool(named or (roles["address"] and roles["type"]) or (roles["latitude"] and roles["longitude"]))
-
-
-def first_filled(row: Row, names: tuple[str, ...]) -> str:
-    for name in names:
-        if len(value := row[name]) > 20 or value.strip().lower() not in _NOTHING:
-            return value
-    return ""
-
-
-def _to_article(row: Row, roles: dict[str, tuple[str, ...]], published: str | None) -> Article:
-    text = first_filled(row, roles["text"] + roles["summary"])
-    # The field `text` stays as it is, because offsets refer to it.
-    if text != row.get("text") and _MARKUP.search(text):
-        from darkfigure.readers.news.documents import html_to_text
-
-        text = html_to_text(text)
-    identifier = row.get("id") or first_filled(row, roles["id"])
-    title, source, url = (first_filled(row, roles[role]).strip() for role in ("title", "source", "url"))
-    return Article(identifier, title, published, text, source, url)

@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 import msgspec
@@ -11,13 +10,12 @@ import numpy as np
 import pyarrow as pa
 
 from darkfigure.errors import InputError
-from darkfigure.readers.columns import Column, distinct, is_missing, parse_numbers
-from darkfigure.readers.dates import AmbiguousDatesError, DateColumn, clock_seconds, parse_dates
+from darkfigure.readers.columns import is_missing, parse_numbers
+from darkfigure.readers.dates import parse_clock_column, read_either_way
 from darkfigure.readers.offence_names import classify_offence
 from darkfigure.readers.police.coordinates import POINT_PATTERN
 from darkfigure.readers.police.layout import ROLE_LABELS, Layout
-from extraction.dates.clock import clock_in_stamp
-from extraction.dates.spellings import DateOrder, month_number
+from extraction.dates.spellings import month_number
 from geo.addresses.parser import parse_address
 
 _SAMPLE_ROWS = 2000
@@ -26,6 +24,84 @@ _TESTED_VALUES = 150
 _ABOUT_A_PERSON = (
     r"complainant|victim|\bvict?\b|suspect|\bsusp\b|arrestee|offender|defendant|officer|badge|witness|owner"
     r"|\bhome\b|homeadd|\bmail|birth|\bdob\b|residen(t|ce) ?(add|st|ci)"
+)
+
+_OFFENCE_NAMES = {
+    r"locat|premis|\bprem\b|place|weapon|status|dispos|outcome|resolution|narrat|synops|summary|comment|\bnotes?\b"
+    r"|modus|\bmo\b|property|bias|hate|against|report type|attempt|atpt|clear|\bunit\b|agency( name)?$"
+    r"|\blaw cat|famil|addr|street|block": -9,
+    r"primary ty|type of (incident|crime|offen)|^(offen[cs]e|crime)s?$|\bofns desc|crm cd desc": 3,
+    r"call|problem|\bcad\b|initial": 1,
+    r"\bsub|detail|secondary": 1.2,
+    r"nibrs|\bi?ucr|\bibr\b|fbi": 2,
+    r"offen[cs]|\bofns|crime|\bcrm\b|incident ?(type|cat|desc|class)|classif|nature|\bmci\b": 2.5,
+    r"categ|charge|violation|statute|^(event |case )?type$|incident|\bclass\b": 2,
+    r"desc|type|event|title|activity": 1,
+}
+_DETAIL_NAMES = {r"\bsub": 1, r"desc|detail|secondary|offen[cs]e|type|statute": 1.3}
+_NUMBER = r"(\bno\b|no$|num|nbr|\bnr\b|id\b|\bref|\bkey\b)"
+_CASE_NAMES = {
+    rf"case.*{_NUMBER}|^case$|^ccn$|^dr( no)?$|^dc key$|^rd( no)?$|^go( no| number)?$": 3,
+    r"(incide?nt|report|complaint|cmplnt|occurrence|crime|\binc|file)\w* ?(\bno\b|num|nbr|\bnr\b|ref)|incidentno": 2.5,
+    rf"(incide?nt|report|complaint|cmplnt|occurrence|crime|\binc\b|event).*{_NUMBER}|^(incident|report|complaint)$": 2,
+    rf"(call|cad).*{_NUMBER}|^offen[cs]e (no|num)|^ref(erence)?( no| number)?$": 1,
+    r"object|\brow\b|record|^id$|geo|tract|\b(street|st|house)(no|num)": 0,
+    r" (no|number|id|item)$": 0.5,
+}
+_ROW_NAMES = {
+    r"^(object ?id|fid|oid|index|row|row (no|num\w*)|column 1|unnamed 0|cartodb id|esri oid)( 1)?$": 0.1,
+    r"^(id|row id|uid|uuid|guid|unique (id|key))$": 4,
+    rf"(offen[cs]e|record|service|unique|\bpd).*{_NUMBER}": 3,
+}
+
+# The moments that a file may date, in the order in which names are tried.
+_MOMENTS = {
+    "updated": r"updat|modif|chang|edit|upload|\bload|refresh|\bas ?of\b|extract|publish|\betl\b",
+    "other": r"clear|clos|court|dispos|approv|arriv|on ?scene|en ?route|status|outcome|\bmap\b|book|releas|\bclsd",
+    "end": r"\bend(?!anger)|end(date|time)|\bto\b|to(date|time)|(date|time)to\b|thru|through|\blast\b|latest|until"
+    r"|(date|time) 2\b",
+    "occurred": r"occ|start|from|\bfr\b|begin|\bbeg\b|first|earliest|commit",
+    "reported": r"report|rpt|\brep\b|\brept|call|receiv|notif|\bcad\b|\bfiled",
+    "entered": r"creat|dispatch|enter|entry|record|\blog|arrest",
+    "incident": r"incident|\binc\b|offen[cs]e|crime|event",
+}
+_PREFERENCE = {"occurred": 5, "incident": 4.5, "": 4, "reported": 2.5, "entered": 1.5}
+_DATE_WORD = r"date|\bdat\b|\bdt|dt\b|time|stamp|occ|report|when|\bday\b|month|period|start|\bend\b"
+_TIME_WORD = r"time|\btm\b|\btod\b|hour|\bhrs?\b"
+
+_CROSS_STREET = r"cross|\bx ?st|(street|st|road) (name )?(2|b)$|intersecting"
+_ADDRESS_NAMES = {
+    rf"{_CROSS_STREET}|email|\bip\b": -9,
+    r"type|categ|premis(?!.*add)|\bcode\b|\bcd\b|group|census": -1.5,
+    r"city|\bstate\b|zip|postal|\bapt\b|apartment|\bunit\b": -1.5,
+    r"addr|\badd\b|block|\bblk|hundred": 1.2,
+    r"street|\bst (name|nm)|\bstr?name|\broad\b|intersection": 1,
+    r"desc": -0.5,
+    r"location|\bloc\b|where|building|\bplace\b|\bsite\b|venue": 0.6,
+}
+_KINDS_OF_PLACE = (
+    r"(street|sidewalk|alley|residen\w+|apartment|house|parking( lot)?|other|inside|outside|(on|off|non).?campus"
+    r"|public property|highway|restaurant|commercial|front of|opposite of|rear of|vehicle)\b\D*"
+)
+_DIRECTION = r"[NSEW]\.?|[NS]\.?[EW]\.?|north|south|east|west"
+_STREET_TYPE = r"(st|street|ave?|avenue|rd|road|dr|drive|bl|blvd|ln|lane|ct|court|pl|place|way|pkwy|fwy|hwy|cir|trl)\.?"
+_HOUSE_NUMBER = r"\d[\d,.\s]*(e\+?\d+)?x*[a-z]?(\s*(-|to)\s*\d+)?( (block|blk|bl)\.?( of)?)?|x+|unit( block| blk)?"
+_NUMBER_NAME = (
+    r"block|\bblk|hundred|(house|street|\bst|\bstr|addr\w*|civic|building) ?(n[obur]|range)|address$|^number$"
+)
+_AXIS_NAMES = (
+    (r"\blon\b|\blng\b|longit|long?$|\blong\b|easting", r"\blat\b|latit|\blatt|[a-z]{3}lat$|northing"),
+    (r"\bx\b|xcoord|xblock|(coord|geo|point|map)x", r"\by\b|ycoord|yblock|(coord|geo|point|map)y"),
+)
+_DISTRICTS = {r"council|school|superv|vot|transit": 0, r"precinct|\bpct\b": 2, r"district|division": 1}
+
+_TOWN_AFTER_ADDRESS = re.compile(r"[,\n] ?([A-Za-z][A-Za-z .]{2,30}),? ([A-Z]{2})(?: \d{5}|\n|$)")
+# Choosing one way to give an address or a point sets aside the guesses for the other ways.
+_ALTERNATIVES = (
+    (("address",), ("number", "direction", "street", "street_type", "direction_after")),
+    (("latitude", "longitude"), ("point",), ("x", "y")),
+    (("date",), ("year", "month", "day")),
+    (("time",), ("hour", "minute")),
 )
 
 
@@ -79,61 +155,47 @@ def best(profiles: Iterable[Profile], score: Callable[[Profile], float]) -> Prof
     return top[1] if top and top[0] > 0 else None
 
 
-_FRACTION_OF_A_DAY = re.compile(r"0[.,]\d{3,}|0[.,]\d")
+def guess_columns(head: pa.Table, layout: Layout, *, file_name: str) -> Layout:
+    """The layout with a column, or "", in every role."""
+    chosen = layout.columns()
+    for role, name in chosen.items():
+        if name not in head.column_names:
+            raise InputError(
+                f'{file_name} has no column "{name}" ({ROLE_LABELS[role].lower()}). '
+                f"Choose one of: {', '.join(head.column_names)}."
+            )
+    profiles = profile_columns(head)
+    guesses = _guess_when(profiles, chosen_date="" if layout.year else layout.date)
+    guesses |= _guess_what([profile for profile in profiles if profile not in guesses.values()])
+    guesses |= _guess_where([profile for profile in profiles if profile not in guesses.values()])
+    for ways in _ALTERNATIVES:
+        if any(role in chosen for way in ways for role in way):
+            guesses |= {role: None for way in ways if not chosen.keys() & set(way) for role in way}
+    if layout.file_type and not layout.offence:
+        guesses["offence"] = None
+    if layout.offence == "" or not (layout.offence or guesses["offence"]):
+        guesses["detail"] = None
+    unset = (role for role in ROLE_LABELS if getattr(layout, role) is None)
+    return msgspec.structs.replace(
+        layout, **{role: guess.name if (guess := guesses.get(role)) else "" for role in unset}
+    )
 
 
-def parse_clock_column(column: Column | Sequence[str]) -> np.ndarray:
-    """Seconds after midnight, -1 where unreadable.
+def guess_town(head: pa.Table) -> str:
+    """The commonest town that the file names, in columns of its own or after its addresses: "DALLAS, TX"."""
+    profiles = profile_columns(head)
 
-    Spreadsheets drop leading zeros, so "30" is half past midnight in a column that also holds "2230".
-    """
-    texts, positions = distinct(column if isinstance(column, Column) else pa.array(column, pa.string()))
-    texts = [re.sub(r"^(\d+)[.,]0$|^(\d),(\d{3})$", r"\1\2\3", text.strip("'")) for text in texts]
-    whole = [int(text) for text in texts if text.isdecimal() and len(text) < 7]
-    usual = np.quantile(whole, 0.8, method="higher") if whole else 0
-    width = 6 if usual > 9999 else 4 if usual > 24 else 2
-    fractions = sum(bool(_FRACTION_OF_A_DAY.fullmatch(text)) for text in texts) > len(texts) / 2
-    return clock_seconds([_plain(text, width, fractions) for text in texts])[0][positions]
+    def commonest(pattern: str) -> str:
+        named = (profile.values for profile in profiles if profile.named(rf"^(\w+ )?({pattern})( name)?$"))
+        return Counter(next(filter(None, named), [""])).most_common(1)[0][0]
 
-
-def _plain(text: str, width: int, fractions: bool) -> str:
-    if text.isdecimal():
-        return text.zfill(width)
-    if fractions and re.fullmatch(r"0[.,]\d+", text):
-        return "{}:{:02}".format(*divmod(round(float(text.replace(",", ".")) * 1440), 60))
-    return clock_in_stamp(text) or text
+    if town := commonest("city|town|municipality"):
+        return ", ".join(filter(None, [town, commonest("state|province")]))
+    found = (_TOWN_AFTER_ADDRESS.search(value[:200]) for profile in profiles for value in profile.tested)
+    return Counter([f"{match[1]}, {match[2]}" for match in found if match] or [""]).most_common(1)[0][0]
 
 
-_OFFENCE_NAMES = {
-    r"locat|premis|\bprem\b|place|weapon|status|dispos|outcome|resolution|narrat|synops|summary|comment|\bnotes?\b"
-    r"|modus|\bmo\b|property|bias|hate|against|report type|attempt|atpt|clear|\bunit\b|agency( name)?$"
-    r"|\blaw cat|famil|addr|street|block": -9,
-    r"primary ty|type of (incident|crime|offen)|^(offen[cs]e|crime)s?$|\bofns desc|crm cd desc": 3,
-    r"call|problem|\bcad\b|initial": 1,
-    r"\bsub|detail|secondary": 1.2,
-    r"nibrs|\bi?ucr|\bibr\b|fbi": 2,
-    r"offen[cs]|\bofns|crime|\bcrm\b|incident ?(type|cat|desc|class)|classif|nature|\bmci\b": 2.5,
-    r"categ|charge|violation|statute|^(event |case )?type$|incident|\bclass\b": 2,
-    r"desc|type|event|title|activity": 1,
-}
-_DETAIL_NAMES = {r"\bsub": 1, r"desc|detail|secondary|offen[cs]e|type|statute": 1.3}
-_NUMBER = r"(\bno\b|no$|num|nbr|\bnr\b|id\b|\bref|\bkey\b)"
-_CASE_NAMES = {
-    rf"case.*{_NUMBER}|^case$|^ccn$|^dr( no)?$|^dc key$|^rd( no)?$|^go( no| number)?$": 3,
-    r"(incide?nt|report|complaint|cmplnt|occurrence|crime|\binc|file)\w* ?(\bno\b|num|nbr|\bnr\b|ref)|incidentno": 2.5,
-    rf"(incide?nt|report|complaint|cmplnt|occurrence|crime|\binc\b|event).*{_NUMBER}|^(incident|report|complaint)$": 2,
-    rf"(call|cad).*{_NUMBER}|^offen[cs]e (no|num)|^ref(erence)?( no| number)?$": 1,
-    r"object|\brow\b|record|^id$|geo|tract|\b(street|st|house)(no|num)": 0,
-    r" (no|number|id|item)$": 0.5,
-}
-_ROW_NAMES = {
-    r"^(object ?id|fid|oid|index|row|row (no|num\w*)|column 1|unnamed 0|cartodb id|esri oid)( 1)?$": 0.1,
-    r"^(id|row id|uid|uuid|guid|unique (id|key))$": 4,
-    rf"(offen[cs]e|record|service|unique|\bpd).*{_NUMBER}": 3,
-}
-
-
-def guess_what(profiles: list[Profile]) -> dict[str, Profile | None]:
+def _guess_what(profiles: list[Profile]) -> dict[str, Profile | None]:
     offence = best(profiles, _offence_score)
     detail = None
     if offence:
@@ -206,27 +268,11 @@ def _counts_rows(profile: Profile) -> bool:
     return len(steps) > 0 and np.median(steps) < 30 and np.median(profile.numbers) < 1e7
 
 
-# The moments that a file may date, in the order in which names are tried.
-_MOMENTS = {
-    "updated": r"updat|modif|chang|edit|upload|\bload|refresh|\bas ?of\b|extract|publish|\betl\b",
-    "other": r"clear|clos|court|dispos|approv|arriv|on ?scene|en ?route|status|outcome|\bmap\b|book|releas|\bclsd",
-    "end": r"\bend(?!anger)|end(date|time)|\bto\b|to(date|time)|(date|time)to\b|thru|through|\blast\b|latest|until"
-    r"|(date|time) 2\b",
-    "occurred": r"occ|start|from|\bfr\b|begin|\bbeg\b|first|earliest|commit",
-    "reported": r"report|rpt|\brep\b|\brept|call|receiv|notif|\bcad\b|\bfiled",
-    "entered": r"creat|dispatch|enter|entry|record|\blog|arrest",
-    "incident": r"incident|\binc\b|offen[cs]e|crime|event",
-}
-_PREFERENCE = {"occurred": 5, "incident": 4.5, "": 4, "reported": 2.5, "entered": 1.5}
-_DATE_WORD = r"date|\bdat\b|\bdt|dt\b|time|stamp|occ|report|when|\bday\b|month|period|start|\bend\b"
-_TIME_WORD = r"time|\btm\b|\btod\b|hour|\bhrs?\b"
-
-
 def moment_of(profile: Profile) -> str:
     return next((moment for moment, pattern in _MOMENTS.items() if profile.named(pattern)), "")
 
 
-def guess_when(profiles: list[Profile], *, chosen_date: str | None) -> dict[str, Profile | None]:
+def _guess_when(profiles: list[Profile], *, chosen_date: str | None) -> dict[str, Profile | None]:
     quality = {profile: score for profile in profiles if (score := _date_quality(profile))}
 
     def dated(*moments: str) -> Profile | None:
@@ -252,13 +298,6 @@ def guess_when(profiles: list[Profile], *, chosen_date: str | None) -> dict[str,
         "reported": reported if moment != "reported" else None,
         "updated": dated("updated"),
     }
-
-
-def read_either_way(cells: Column | list[str], order: DateOrder = "mdy") -> DateColumn:
-    """Dates for a purpose where the order of day and month does not matter."""
-    with suppress(AmbiguousDatesError):
-        return parse_dates(cells)
-    return parse_dates(cells, order=order)
 
 
 def _preference(profile: Profile) -> float:
@@ -321,40 +360,11 @@ def _time_of(moment: str, profiles: list[Profile], *, reported_apart: bool) -> d
     return {"time": None, "hour": hour, "minute": minute if hour else None}
 
 
-_ADDRESS_NAMES = {
-    r"cross|\bx ?st|(street|st|road) (name )?(2|b)$|intersecting|email|\bip\b": -9,
-    r"type|categ|premis(?!.*add)|\bcode\b|\bcd\b|group|census": -1.5,
-    r"city|\bstate\b|zip|postal|\bapt\b|apartment|\bunit\b": -1.5,
-    r"addr|\badd\b|block|\bblk|hundred": 1.2,
-    r"street|\bst (name|nm)|\bstr?name|\broad\b|intersection": 1,
-    r"desc": -0.5,
-    r"location|\bloc\b|where|building|\bplace\b|\bsite\b|venue": 0.6,
-}
-_KINDS_OF_PLACE = (
-    r"(street|sidewalk|alley|residen\w+|apartment|house|parking( lot)?|other|inside|outside|(on|off|non).?campus"
-    r"|public property|highway|restaurant|commercial|front of|opposite of|rear of|vehicle)\b\D*"
-)
-_DIRECTION = r"[NSEW]\.?|[NS]\.?[EW]\.?|north|south|east|west"
-_STREET_TYPE = r"(st|street|ave?|avenue|rd|road|dr|drive|bl|blvd|ln|lane|ct|court|pl|place|way|pkwy|fwy|hwy|cir|trl)\.?"
-_HOUSE_NUMBER = r"\d[\d,.\s]*(e\+?\d+)?x*[a-z]?(\s*(-|to)\s*\d+)?( (block|blk|bl)\.?( of)?)?|x+|unit( block| blk)?"
-_NUMBER_NAME = (
-    r"block|\bblk|hundred|(house|street|\bst|\bstr|addr\w*|civic|building) ?(n[obur]|range)|address$|^number$"
-)
-_AXIS_NAMES = (
-    (r"\blon\b|\blng\b|longit|long?$|\blong\b|easting", r"\blat\b|latit|\blatt|[a-z]{3}lat$|northing"),
-    (r"\bx\b|xcoord|xblock|(coord|geo|point|map)x", r"\by\b|ycoord|yblock|(coord|geo|point|map)y"),
-)
-_DISTRICTS = {r"council|school|superv|vot|transit": 0, r"precinct|\bpct\b": 2, r"district|division": 1}
-
-
-def guess_where(profiles: list[Profile]) -> dict[str, Profile | None]:
+def _guess_where(profiles: list[Profile]) -> dict[str, Profile | None]:
     return {
         **_address(profiles),
         **guess_coordinates(profiles),
-        "district": best(
-            profiles,
-            lambda p: (1 < p.distinct < 150) * p.name_score(_DISTRICTS),
-        ),
+        "district": best(profiles, lambda p: (1 < p.distinct < 150) * p.name_score(_DISTRICTS)),
         "premises": best(
             profiles,
             lambda p: (
@@ -391,10 +401,7 @@ def _address(profiles: list[Profile]) -> dict[str, Profile | None]:
     others = [profile for profile in profiles if profile is not main]
     cross = best(
         others,
-        lambda p: (
-            p.named(r"cross|\bx ?st|(street|st|road) (name )?(2|b)$|intersecting")
-            and p.share(r".*[a-z]{3}.*") > 0.5 > p.share(_STREET_TYPE)
-        ),
+        lambda p: p.named(_CROSS_STREET) and p.share(r".*[a-z]{3}.*") > 0.5 > p.share(_STREET_TYPE),
     )
     if main.share(r"\d+x*\s+(?!1/2|(st|ave?)\b)\S.*") > 0.4:
         return {"address": main, "cross_street": cross}
@@ -465,53 +472,3 @@ def _coordinate_score(profile: Profile, *, degrees: bool) -> float:
     in_degrees = np.median(numbers) <= 180
     fits = in_degrees and np.any(numbers % 1) if degrees else not in_degrees
     return fits * len(numbers) / len(profile.cells) * (1.05 if profile.named("geometry") else 1)
-
-
-_TOWN_AFTER_ADDRESS = re.compile(r"[,\n] ?([A-Za-z][A-Za-z .]{2,30}),? ([A-Z]{2})(?: \d{5}|\n|$)")
-# Choosing one way to give an address or a point sets aside the guesses for the other ways.
-_RIVALS = (
-    (("address",), ("number", "direction", "street", "street_type", "direction_after")),
-    (("latitude", "longitude"), ("point",), ("x", "y")),
-    (("date",), ("year", "month", "day")),
-    (("time",), ("hour", "minute")),
-)
-
-
-def guess_columns(head: pa.Table, layout: Layout, *, file_name: str) -> Layout:
-    """The layout with a column, or "", in every role."""
-    chosen = layout.columns()
-    for role, name in chosen.items():
-        if name not in head.column_names:
-            raise InputError(
-                f'{file_name} has no column "{name}" ({ROLE_LABELS[role].lower()}). '
-                f"Choose one of: {', '.join(head.column_names)}."
-            )
-    profiles = profile_columns(head)
-    guesses = guess_when(profiles, chosen_date="" if layout.year else layout.date)
-    guesses |= guess_what([profile for profile in profiles if profile not in guesses.values()])
-    guesses |= guess_where([profile for profile in profiles if profile not in guesses.values()])
-    for ways in _RIVALS:
-        if any(role in chosen for way in ways for role in way):
-            guesses |= {role: None for way in ways if not chosen.keys() & set(way) for role in way}
-    if layout.file_type and not layout.offence:
-        guesses["offence"] = None
-    if layout.offence == "" or not (layout.offence or guesses["offence"]):
-        guesses["detail"] = None
-    unset = (role for role in ROLE_LABELS if getattr(layout, role) is None)
-    return msgspec.structs.replace(
-        layout, **{role: guess.name if (guess := guesses.get(role)) else "" for role in unset}
-    )
-
-
-def guess_town(head: pa.Table) -> str:
-    """The commonest town that the file names, in columns of its own or after its addresses: "DALLAS, TX"."""
-    profiles = profile_columns(head)
-
-    def commonest(pattern: str) -> str:
-        named = (profile.values for profile in profiles if profile.named(rf"^(\w+ )?({pattern})( name)?$"))
-        return Counter(next(filter(None, named), [""])).most_common(1)[0][0]
-
-    if town := commonest("city|town|municipality"):
-        return ", ".join(filter(None, [town, commonest("state|province")]))
-    found = (_TOWN_AFTER_ADDRESS.search(value[:200]) for profile in profiles for value in profile.tested)
-    return Counter([f"{match[1]}, {match[2]}" for match in found if match] or [""]).most_common(1)[0][0]

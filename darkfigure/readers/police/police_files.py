@@ -25,78 +25,16 @@ from extraction.dates.spellings import parse_days
 from extraction.incident_types import TYPE_LABELS
 from geo.gazetteer import find_town, nearest_town
 
-_PARTS = ("number", "direction", "street", "street_type", "direction_after", "cross_street")
+_ADDRESS_PARTS = ("number", "direction", "street", "street_type", "direction_after", "cross_street")
 _POINT = re.compile(rf"(POINT\s*)?\(?{POINT_PATTERN}\)?")
 _NUMBERED = re.compile(r"\d+X*\s+(?!(st|ave?)\b)\S", re.IGNORECASE)
-
-
-def read_addresses(table: pa.Table, layout: Layout) -> pa.DictionaryArray:
-    columns = layout.columns()
-    if layout.address:
-        columns = {"street": layout.address, "cross_street": layout.cross_street or ""}
-    roles = [role for role in _PARTS if columns.get(role)]
-    if "street" not in roles:
-        return from_distinct([""], np.zeros(table.num_rows, int))
-    return map_text(partial(_join, roles), *(table[columns[role]] for role in roles))
-
-
-def _join(roles: list[str], *cells: str) -> str:
-    parts = {role: cell for role, cell in zip(roles, cells, strict=True) if not is_missing(cell)}
-    street = parts.get("street", "")[:300]
-    if "." in street or "\n" in street:
-        street = _POINT.sub("", street).strip().replace("\n", ", ")
-    if not street or len(parts) == 1:
-        return " ".join(street.split())
-    number = _plain_number(parts.get("number", ""))
-    if number and re.fullmatch(r"\d+\s*(-|to)\s*\d+", number):
-        number += " BLOCK OF"
-    if _NUMBERED.match(street) and (not number or street.startswith(f"{number} ")):
-        number = ""
-    elif "cross_street" in parts and number in ("", "0"):
-        return _words("", parts, street) + " & " + " ".join(parts["cross_street"].split())
-    return _words(number, parts, street)
-
-
-def _plain_number(text: str) -> str:
-    """Undo a spreadsheet's number formats: 2100.0, 2,100, 2 100 and 2.1E+03."""
-    if not text or text.isdecimal():
-        return text
-    if re.fullmatch(r"\d([.,]\d+)?[eE]\+?0?[0-6]", text):
-        return str(round(float(text.replace(",", "."))))
-    return re.sub(r"[.,]0{1,2}$|(?<=\d)[.,\s'](?=\d{3}\b)", "", text)
-
-
-def _words(number: str, parts: dict[str, str], street: str) -> str:
-    words = street.split()
-    # Some files repeat the direction or the type in the street's name.
-    if (before := parts.get("direction")) and words[0] != before:
-        words.insert(0, before)
-    for role in "street_type", "direction_after":
-        if (after := parts.get(role)) and after not in words[1:][-2:]:
-            words.append(after)
-    return " ".join([number, *words]).strip()
 
 
 NOT_A_RECORD = "with no date, offence or place (totals or notes)"
 
 _NO_WORDS = r"(?i)^((grand )?totals?|sum|count)?[^a-z]*$"
-_NO_ID = [
-    "0",
-    "-",
-    "--",
-    "N/A",
-    "n/a",
-    "NA",
-    "NULL",
-    "null",
-    "(null)",
-    "None",
-    "NONE",
-    "nan",
-    "NaN",
-    "Unknown",
-    "UNKNOWN",
-]
+_NO_ID = ["0", "-", "--", "N/A", "n/a", "NA", "NULL", "null", "(null)", "None", "NONE", "nan", "NaN"]
+_NO_ID += ["Unknown", "UNKNOWN"]
 _VIOLENT_TYPES = ("homicide", "sexual", "assault", "robbery", "weapons")
 _LABEL = pa.dictionary(pa.int32(), pa.string())
 ROW_SCHEMA = pa.schema(
@@ -119,6 +57,45 @@ class PoliceTable:
     latest: np.datetime64
 
 
+def read_police(path: Path, layout: Layout, *, city: str = "") -> PoliceTable:
+    file = TableFile(path)
+    layout = guess_columns(file.head, layout, file_name=file.name)
+    check_layout(file, layout)
+    skipped = Counter[str]()
+    # The first rows' amendment dates are enough to tell a newer export from an older.
+    needed = dict.fromkeys(name for role, name in layout.columns().items() if role != "updated")
+    table = file.read(list(needed), skipped=skipped)
+    police = shape_rows(table, file, layout, city=city)
+    police.skipped.update(skipped)
+    if police.rows["date"].null_count > police.rows.num_rows / 2:
+        column = layout.date or layout.year
+        raise InputError(f'{file.name}: most of the column "{column}" is not dates. Choose the date column or order.')
+    return police
+
+
+def check_layout(file: TableFile, layout: Layout) -> None:
+    if not file.head.num_rows:
+        raise InputError(f"{file.name} has no rows under its header. Export it again.")
+    if layout.date and _is_a_day(layout.date):
+        raise InputError(f"{file.name} starts with a record, not a header. Add a first row that names the columns.")
+    if layout.file_type and layout.file_type not in TYPE_LABELS:
+        raise InputError(f'{file.name}: the type "{layout.file_type}" is not one of {", ".join(TYPE_LABELS)}.')
+    for found, what in (
+        (layout.date or layout.year, "dates"),
+        (layout.has_place() or layout.offence, "offences, addresses or coordinates"),
+    ):
+        if not found:
+            raise InputError(
+                f"{file.name}: no column of {what} was found among {headings_in_words(file.head.column_names)}. "
+                "Check that the file has a header row, or choose the column on the Data page."
+            )
+
+
+def _is_a_day(heading: str) -> bool:
+    day = heading.replace("T", " ").partition(" ")[0]
+    return not day.isdecimal() and bool(parse_days(day, "mdy") or parse_days(day, "dmy"))
+
+
 def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -> PoliceTable:
     """Rows of a file, all or some, under a layout whose columns are settled."""
     town = city or guess_town(file.head)
@@ -130,7 +107,7 @@ def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -
 
     # Dates are mostly Arrow's work and addresses mostly Python's, so the two can share the cores.
     with ThreadPoolExecutor(1) as helper:
-        addresses = helper.submit(read_addresses, table, layout)
+        addresses = helper.submit(_read_addresses, table, layout)
         locating = helper.submit(read_coordinates, table, layout, town=town, file_name=file.name)
         identifiers = helper.map(partial(_identifiers, table), (layout.id or layout.case, layout.case or layout.id))
         offences, file_type, warnings = _offences(table, layout, file.name)
@@ -221,43 +198,48 @@ def _offences(table: pa.Table, layout: Layout, file_name: str) -> tuple[pa.Dicti
     return from_distinct([offence], np.zeros(table.num_rows, int)), file_type, warnings
 
 
-__all__ = ["PoliceTable", "check_layout", "read_police"]
+def _read_addresses(table: pa.Table, layout: Layout) -> pa.DictionaryArray:
+    columns = layout.columns()
+    if layout.address:
+        columns = {"street": layout.address, "cross_street": layout.cross_street or ""}
+    roles = [role for role in _ADDRESS_PARTS if columns.get(role)]
+    if "street" not in roles:
+        return from_distinct([""], np.zeros(table.num_rows, int))
+    return map_text(partial(_join_address, roles), *(table[columns[role]] for role in roles))
 
 
-def read_police(path: Path, layout: Layout, *, city: str = "") -> PoliceTable:
-    file = TableFile(path)
-    layout = guess_columns(file.head, layout, file_name=file.name)
-    check_layout(file, layout)
-    skipped = Counter[str]()
-    # The first rows' amendment dates are enough to tell a newer export from an older.
-    needed = dict.fromkeys(name for role, name in layout.columns().items() if role != "updated")
-    table = file.read(list(needed), skipped=skipped)
-    police = shape_rows(table, file, layout, city=city)
-    police.skipped.update(skipped)
-    if police.rows["date"].null_count > police.rows.num_rows / 2:
-        column = layout.date or layout.year
-        raise InputError(f'{file.name}: most of the column "{column}" is not dates. Choose the date column or order.')
-    return police
+def _join_address(roles: list[str], *cells: str) -> str:
+    parts = {role: cell for role, cell in zip(roles, cells, strict=True) if not is_missing(cell)}
+    street = parts.get("street", "")[:300]
+    if "." in street or "\n" in street:
+        street = _POINT.sub("", street).strip().replace("\n", ", ")
+    if not street or len(parts) == 1:
+        return " ".join(street.split())
+    number = _plain_number(parts.get("number", ""))
+    if number and re.fullmatch(r"\d+\s*(-|to)\s*\d+", number):
+        number += " BLOCK OF"
+    if _NUMBERED.match(street) and (not number or street.startswith(f"{number} ")):
+        number = ""
+    elif "cross_street" in parts and number in ("", "0"):
+        return _street_words("", parts, street) + " & " + " ".join(parts["cross_street"].split())
+    return _street_words(number, parts, street)
 
 
-def check_layout(file: TableFile, layout: Layout) -> None:
-    if not file.head.num_rows:
-        raise InputError(f"{file.name} has no rows under its header. Export it again.")
-    if layout.date and _is_a_day(layout.date):
-        raise InputError(f"{file.name} starts with a record, not a header. Add a first row that names the columns.")
-    if layout.file_type and layout.file_type not in TYPE_LABELS:
-        raise InputError(f'{file.name}: the type "{layout.file_type}" is not one of {", ".join(TYPE_LABELS)}.')
-    for found, what in (
-        (layout.date or layout.year, "dates"),
-        (layout.has_place() or layout.offence, "offences, addresses or coordinates"),
-    ):
-        if not found:
-            raise InputError(
-                f"{file.name}: no column of {what} was found among {headings_in_words(file.head.column_names)}. "
-                "Check that the file has a header row, or choose the column on the Data page."
-            )
+def _plain_number(text: str) -> str:
+    """Undo a spreadsheet's number formats: 2100.0, 2,100, 2 100 and 2.1E+03."""
+    if not text or text.isdecimal():
+        return text
+    if re.fullmatch(r"\d([.,]\d+)?[eE]\+?0?[0-6]", text):
+        return str(round(float(text.replace(",", "."))))
+    return re.sub(r"[.,]0{1,2}$|(?<=\d)[.,\s'](?=\d{3}\b)", "", text)
 
 
-def _is_a_day(heading: str) -> bool:
-    day = heading.replace("T", " ").partition(" ")[0]
-    return not day.isdecimal() and bool(parse_days(day, "mdy") or parse_days(day, "dmy"))
+def _street_words(number: str, parts: dict[str, str], street: str) -> str:
+    words = street.split()
+    # Some files repeat the direction or the type in the street's name.
+    if (before := parts.get("direction")) and words[0] != before:
+        words.insert(0, before)
+    for role in "street_type", "direction_after":
+        if (after := parts.get(role)) and after not in words[1:][-2:]:
+            words.append(after)
+    return " ".join([number, *words]).strip()

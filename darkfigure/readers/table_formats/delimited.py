@@ -42,14 +42,19 @@ class Delimited:
             raise InputError(f"{name} is empty. Export it again.")
         header, self._header_lines = top[find_header([row for row, _ in top])]
         self._names = column_names(header)
-        self._head = self._read_head()
+        with self._open_text() as file:
+            lines = list(islice(file, self._header_lines, self._header_lines + _HEAD_LINES))
+        self._head_text, self._head_is_whole = "".join(lines), len(lines) < _HEAD_LINES
+        self._head_spans_lines = self._check_quotes(self._head_text, is_whole=self._head_is_whole)
 
     def head(self) -> pa.Table:
-        return self._head
+        table = self._every_row(self._head_text, None, Counter())
+        # The last row of a part may have been cut within a cell.
+        return table.slice(0, min(_HEAD_ROWS, table.num_rows if self._head_is_whole else max(1, table.num_rows - 1)))
 
     def read(self, columns: Sequence[str] | None, skipped: Counter[str]) -> pa.Table:
-        if self._is_all_in_head:
-            return self._every_row(self._text_below_header(), columns, skipped)
+        if self._head_is_whole:
+            return self._every_row(self._head_text, columns, skipped)
         with self._open_bytes() as file:
             stream = _Utf8Stream(file, self._encoding)
             try:
@@ -81,16 +86,6 @@ class Delimited:
     def _text_below_header(self) -> str:
         with self._open_text() as file:
             return "".join(islice(file, self._header_lines, None))
-
-    def _read_head(self) -> pa.Table:
-        with self._open_text() as file:
-            lines = list(islice(file, self._header_lines, self._header_lines + _HEAD_LINES))
-        text, is_whole = "".join(lines), len(lines) < _HEAD_LINES
-        self._is_all_in_head = is_whole
-        self._head_spans_lines = self._check_quotes(text, is_whole=is_whole)
-        table = self._every_row(text, None, Counter())
-        # The last row may have been cut within a cell.
-        return table.slice(0, _HEAD_ROWS if is_whole else min(_HEAD_ROWS, max(1, table.num_rows - 1)))
 
     def _parse(
         self, stream: io.IOBase, columns: Sequence[str] | None, **options: object
