@@ -6,6 +6,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import IO
 
@@ -44,30 +45,25 @@ class Delimited:
         self._names = column_names(header)
         with self._open_text() as file:
             lines = list(islice(file, self._header_lines, self._header_lines + _HEAD_LINES))
-        self._head_text, self._head_is_whole = "".join(lines), len(lines) < _HEAD_LINES
-        self._head_spans_lines = self._check_quotes(self._head_text, is_whole=self._head_is_whole)
+        self._head_is_whole = len(lines) < _HEAD_LINES
+        self._head_text, self._head_spans_lines = self._check_quotes("".join(lines), is_whole=self._head_is_whole)
 
     def head(self) -> pa.Table:
-        table = self._every_row(self._head_text, None, Counter())
+        table = self._read_in_order(self._head_text, None, Counter())
         # The last row of a part may have been cut within a cell.
         return table.slice(0, min(_HEAD_ROWS, table.num_rows if self._head_is_whole else max(1, table.num_rows - 1)))
 
     def read(self, columns: Sequence[str] | None, skipped: Counter[str]) -> pa.Table:
-        if self._head_is_whole:
-            return self._every_row(self._head_text, columns, skipped)
-        with self._open_bytes() as file:
-            stream = _Utf8Stream(file, self._encoding)
-            try:
-                table, ragged = self._parse(stream, columns, skip_rows=self._header_lines)
-            except pa.ArrowInvalid:  # a row too long, which a stray quotation mark may explain
-                self._check_quotes(self._text_below_header(), is_whole=True)
-                raise
-        spans_lines = stream.lines > self._header_lines + table.num_rows
-        if not ragged and (self._head_spans_lines or not spans_lines):
-            return table
-        text = self._text_below_header()
-        self._check_quotes(text, is_whole=True)
-        return self._every_row(text, columns, skipped) if ragged else table
+        """A long file whose rows are as regular as its first is read on every core. Any other is read in order."""
+        if not self._head_is_whole:
+            with suppress(pa.ArrowInvalid), self._open_bytes() as file:
+                stream = _Utf8Stream(file, self._encoding)
+                table = self._parse(stream, columns, self._header_lines, newlines_in_values=self._head_spans_lines)
+                if self._head_spans_lines or stream.lines <= self._header_lines + table.num_rows:
+                    return table
+        with self._open_text() as file:
+            text, _ = self._check_quotes("".join(islice(file, self._header_lines, None)), is_whole=True)
+        return self._read_in_order(text, columns, skipped)
 
     def _first_beyond_ascii(self) -> bytes:
         """The first stretch of the file that can show its encoding, ending on a whole character."""
@@ -83,44 +79,37 @@ class Delimited:
         encoding = "utf-8-sig" if self._encoding == "utf-8" else self._encoding
         return io.TextIOWrapper(self._open_bytes(), encoding, errors="replace", newline="")
 
-    def _text_below_header(self) -> str:
-        with self._open_text() as file:
-            return "".join(islice(file, self._header_lines, None))
+    def _parse(self, stream: io.IOBase, columns: Sequence[str] | None, skip_rows: int, **options: object) -> pa.Table:
+        # Arrow numbers the ragged rows only on one thread.
+        in_order = {"use_threads": False, "block_size": _LONGEST_ROW_BYTES} if "invalid_row_handler" in options else {}
+        return pyarrow.csv.read_csv(
+            stream,
+            pyarrow.csv.ReadOptions(column_names=self._names, skip_rows=skip_rows, **in_order),
+            pyarrow.csv.ParseOptions(delimiter=self._separator, **options),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(self._names, pa.string()), include_columns=columns, check_utf8=False
+            ),
+        )
 
-    def _parse(
-        self, stream: io.IOBase, columns: Sequence[str] | None, **options: object
-    ) -> tuple[pa.Table, list[pyarrow.csv.InvalidRow]]:
-        """The rows as wide as the header, and the ragged ones."""
+    def _read_in_order(self, text: str, columns: Sequence[str] | None, skipped: Counter[str]) -> pa.Table:
+        """Ragged rows keep their places, as programs often leave off or add empty cells at the end."""
         ragged = []
 
         def set_aside(row: pyarrow.csv.InvalidRow) -> str:
             ragged.append(row)
             return "skip"
 
-        table = pyarrow.csv.read_csv(
-            stream,
-            pyarrow.csv.ReadOptions(column_names=self._names, block_size=_LONGEST_ROW_BYTES, **options),
-            pyarrow.csv.ParseOptions(delimiter=self._separator, newlines_in_values=True, invalid_row_handler=set_aside),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(self._names, pa.string()), include_columns=columns, check_utf8=False
-            ),
-        )
-        return table, ragged
+        def parse(rows: str) -> pa.Table:
+            stream = io.BytesIO(rows.encode() or b"\n")  # Arrow refuses an empty stream, but not a blank line
+            return self._parse(stream, columns, 0, newlines_in_values=True, invalid_row_handler=set_aside)
 
-    def _every_row(self, text: str, columns: Sequence[str] | None, skipped: Counter[str]) -> pa.Table:
-        """Ragged rows keep their places, as programs often leave off or add empty cells at the end."""
-
-        def parse(rows: str) -> tuple[pa.Table, list[pyarrow.csv.InvalidRow]]:
-            # Arrow numbers the ragged rows only on one thread, and refuses an empty stream but not a blank line.
-            return self._parse(io.BytesIO(rows.encode() or b"\n"), columns, use_threads=False)
-
-        table, ragged = parse(text)
+        table = parse(text)
         if not ragged:
             return table
         mended = {row.number: line for row in ragged if (line := self._to_header_width(row))}
         if len(mended) < len(ragged):
             skipped[TOO_MANY_CELLS] += len(ragged) - len(mended)
-        rest, _ = parse("\n".join(mended.values()))
+        rest = parse("\n".join(mended.values()))
         regular = np.setdiff1d(np.arange(table.num_rows + len(ragged)) + 1, [row.number for row in ragged])
         return pa.concat_tables([table, rest]).take(np.argsort(np.append(regular, list(mended))))
 
@@ -132,16 +121,16 @@ class Delimited:
         kept, *cells = row.text.rsplit(self._separator, extra)
         return None if any(cell.strip() not in ("", '""') for cell in cells) else kept or '""'
 
-    def _check_quotes(self, text: str, *, is_whole: bool) -> bool:
-        """Whether any cell spans lines. Arrow takes a stray quotation mark for the start of such a cell."""
+    def _check_quotes(self, text: str, *, is_whole: bool) -> tuple[str, bool]:
+        """The text with its last cell closed, and whether any cell spans lines. Arrow overlooks a stray quote."""
         edge = rf"{re.escape(self._separator)}\r\n"
         # Passes over the cells that close on their own line, and stops at each that does not.
         on_one_line = rf'(?:[^"]++|(?<=[^{edge}])"|"(?:[^"\r\n]++|"")*+")*+'
         spanning = re.compile(on_one_line + r'(?P<cell>"(?:[^"]++|"")*+)(?P<end>"?)')
         at = 0
         while found := spanning.match(text, at):
-            if not found["end"] and not is_whole:
-                break
+            if not found["end"] and not (is_whole and re.search(r"[\r\n]", found["cell"].rstrip())):
+                return text + '"', at > 0
             at = found.end()
             if not found["end"] or text[at : at + 1] not in ("", self._separator, "\r", "\n"):
                 line = self._header_lines + len(re.findall(r"\r\n?|\n", text[: found.start("cell")])) + 1
@@ -149,7 +138,7 @@ class Delimited:
                     f"{self._name}, line {line}: a quotation mark is not closed properly, "
                     "which would swallow the rows after it. Close or remove it."
                 )
-        return at > 0
+        return text, at > 0
 
 
 class _Utf8Stream(io.RawIOBase):

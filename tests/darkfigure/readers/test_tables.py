@@ -117,6 +117,16 @@ def test_a_long_file_reads_alike_in_every_encoding(encoding, tmp_path):
     assert (table.num_rows, table["block"].unique().to_pylist()) == (300_000, ["€ Café"])
 
 
+def test_long_cells_of_many_lines_are_read_whole(tmp_path):
+    story = "\n".join(["A line, of a story."] * 7)
+    table = read_bytes(("id,text,day\n" + f'1,"{story}",Monday\n' * 3000).encode(), tmp_path)
+    assert table.to_pylist() == [{"id": "1", "text": story, "day": "Monday"}] * 3000
+
+
+def test_a_quote_left_open_on_the_last_line_swallows_nothing(tmp_path):
+    assert read_bytes(f'{CSV}3,"Arson\n'.encode(), tmp_path)["kind"].to_pylist() == ["Théft, minor", "Arson", "Arson"]
+
+
 def test_a_header_alone_is_a_table_with_no_rows(tmp_path):
     assert read_bytes(b"id,kind", tmp_path).to_pydict() == {"id": [], "kind": []}
 
