@@ -15,11 +15,6 @@ def to_date(day: int) -> dt.date:
     return dt.date.fromordinal(int(day) + _EPOCH)
 
 
-@lru_cache(maxsize=2**16)
-def iso_day(day: int | None) -> str | None:
-    return None if day is None else to_date(day).isoformat()
-
-
 def days_of(published: str | None) -> tuple[int, int] | None:
     """The first and last day of an ISO day or a year."""
     if not published:

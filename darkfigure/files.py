@@ -1,11 +1,13 @@
-"""Writes that either happen whole or leave nothing changed."""
+"""Writes that either happen whole or leave nothing changed, and fingerprints of folders."""
 
+import hashlib
 import os
 import re
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 SCRATCH_PREFIX = ".unfinished-"
@@ -43,3 +45,19 @@ def delete(path: Path) -> None:
 def as_text(name: str) -> str:
     """A file name or an argument may hold bytes that are not UTF-8, which settings cannot store. Spell those as %E9."""
     return re.sub(r"[\udc80-\udcff]", lambda byte: f"%{ord(byte[0]) & 0xFF:X}", name)
+
+
+@cache
+def code_fingerprint() -> bytes:
+    """Changes with any code, word list or model, so that an upgrade never reuses what an older version worked out."""
+    root = Path(__file__).resolve().parents[1]
+    return fingerprint(*(root / package for package in ("darkfigure", "extraction", "geo")))
+
+
+def fingerprint(*folders: Path) -> bytes:
+    digest = hashlib.sha256()
+    for folder in folders:
+        for path in sorted(folder.rglob("*")):
+            if path.is_file() and path.parent.name != "__pycache__":
+                digest.update(path.relative_to(folder).as_posix().encode() + path.read_bytes())
+    return digest.digest()

@@ -1,20 +1,195 @@
-"""What a build tells the user about the police files' offences and stand-in locations."""
+"""The columns of every table that a study stores. Tables refer to each other by row.
 
-import msgspec
+A column named `exact_...` holds house numbers or their points. The column of the plain name is at block level.
+"""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
+
+import pyarrow as pa
+
+TEXT, WHOLE, NUMBER, FLAG, DAY = pa.string(), pa.int64(), pa.float64(), pa.bool_(), pa.date32()
+CATEGORY = pa.dictionary(pa.int32(), TEXT)
+MOMENT = pa.timestamp("ms")  # local time
+YEAR = pa.int16()
+PARSED = TEXT  # an `Address` in its stored form, so that it is parsed only once
 
 
-class OffenceCount(msgspec.Struct, frozen=True):
-    offence: str
-    type: str
-    vague: bool
-    source: str  # "rule", "chosen" or "unmapped"
-    rows: int
+class Columns(Protocol):
+    """A frame, or a stored table whose columns are read as they are asked for."""
+
+    def __getitem__(self, name: str, /) -> Any: ...
 
 
-class StandIn(msgspec.Struct, frozen=True):
-    """A location that is not where its records happened. `label` is the key for overruling that."""
+def _table(*parts: pa.Schema, **columns: pa.DataType) -> pa.Schema:
+    return pa.schema([*(field for part in parts for field in part), *columns.items()])
 
-    label: str
-    reason: str
-    rows: int
-    applied: bool = True
+
+def _some(schema: pa.Schema, names: str) -> pa.Schema:
+    return pa.schema([schema.field(name) for name in names.split()])
+
+
+def conform(columns: pa.Table | Mapping[str, Any], schema: pa.Schema) -> pa.Table:
+    """Just the schema's columns, in its order and of its types."""
+    return pa.table({name: columns[name] for name in schema.names}).cast(schema)
+
+
+_POINTS = _table(latitude=NUMBER, longitude=NUMBER, exact_latitude=NUMBER, exact_longitude=NUMBER)
+
+# One news file, as it was read.
+
+TEXTS = _table(text=TEXT)
+READ_ARTICLES = _table(
+    id=TEXT,
+    headline=TEXT,
+    exact_headline=TEXT,
+    url=TEXT,
+    exact_url=TEXT,
+    source=TEXT,
+    published=TEXT,  # as given: a day or a year
+    published_day=DAY,  # the last day that this allows
+    text_hash=TEXT,
+    extra=TEXT,  # a news table's other columns, as JSON
+    house_numbers=pa.list_(WHOLE),
+    neighbourhoods=pa.list_(TEXT),
+    central=pa.list_(TEXT),
+    english=FLAG,
+    from_table=FLAG,
+)
+_MENTION = _table(
+    article=WHOLE,
+    start=WHOLE,
+    end=WHOLE,
+    sentence_start=WHOLE,
+    sentence_end=WHOLE,
+    role=TEXT,
+    parsed=PARSED,
+    address=TEXT,
+    exact_address=TEXT,
+)
+# What a story tells of a scene. Each column is a field of `Scene`.
+_TOLD = _table(
+    type=TEXT,
+    scene_probability=NUMBER,
+    type_probability=NUMBER,
+    first_day=DAY,
+    last_day=DAY,
+    minute=WHOLE,
+    town=TEXT,
+    circumstance=TEXT,
+    people=pa.list_(WHOLE),
+    passage=WHOLE,
+    gravely_hurt=FLAG,
+    may_be_no_crime=FLAG,
+)
+READ_MENTIONS = _table(_MENTION, _TOLD, text=TEXT, own_latitude=NUMBER, own_longitude=NUMBER)
+
+# The police files.
+
+RECORDS = _table(
+    _POINTS,
+    id=TEXT,
+    case=TEXT,
+    first_of_case=FLAG,
+    case_number=pa.int32(),  # its row among the cases
+    file=CATEGORY,
+    files_mask=WHOLE,  # a bit for each file that holds it
+    date=MOMENT,
+    has_time=FLAG,
+    date_end=MOMENT,
+    reported=MOMENT,
+    date_is_report=FLAG,
+    year=YEAR,
+    offence=CATEGORY,
+    type=CATEGORY,
+    vague=FLAG,
+    minor=FLAG,
+    may_hide=CATEGORY,
+    parsed=CATEGORY,  # at block level
+    address=CATEGORY,
+    exact_address=CATEGORY,
+    precision=CATEGORY,
+    radius_m=pa.float32(),
+    mappable=FLAG,
+    stand_in=FLAG,
+    masked=FLAG,
+)
+CASES = _table(
+    _some(RECORDS, "date has_time date_is_report year type parsed address latitude longitude mappable stand_in"),
+    row=WHOLE,  # its first record
+)
+KNOWN_POINTS = _table(address=CATEGORY, longitude=NUMBER, latitude=NUMBER)
+
+# The results of a build.
+
+ARTICLES = _table(
+    READ_ARTICLES,
+    part=WHOLE,
+    part_row=WHOLE,
+    file=TEXT,
+    repeat=FLAG,
+    year=YEAR,
+    type=TEXT,
+    addresses=WHOLE,
+    scenes=WHOLE,
+)
+MENTIONS = _table(_MENTION, _some(_TOLD, "type first_day last_day town"), incident=WHOLE)  # -1 for no incident
+LOCATION = pa.struct(
+    _table(
+        latitude=NUMBER,
+        longitude=NUMBER,
+        block_latitude=NUMBER,
+        block_longitude=NUMBER,
+        precision=TEXT,
+        radius_m=NUMBER,
+    )
+)
+SCENES = _table(
+    _TOLD,
+    mention=WHOLE,
+    article=WHOLE,
+    address=PARSED,
+    location=LOCATION,
+    published=DAY,
+    from_table=FLAG,
+    glosses=FLAG,
+)
+# What linking makes of an incident, and so what a reviewer's correction can change.
+FINDINGS = _table(
+    _POINTS,
+    parsed=PARSED,
+    address=TEXT,
+    exact_address=TEXT,
+    precision=TEXT,
+    radius_m=NUMBER,
+    mappable=FLAG,
+    date=DAY,
+    date_from=DAY,
+    date_to=DAY,
+    time=TEXT,
+    year=YEAR,
+    type=TEXT,
+    town=TEXT,
+    circumstance=TEXT,
+    confidence=NUMBER,
+    status=TEXT,
+    reason=TEXT,
+    elsewhere=FLAG,
+    record_rows=pa.list_(WHOLE),
+)
+INCIDENTS = _table(FINDINGS, id=TEXT, lead_mention=WHOLE, article_rows=pa.list_(WHOLE))
+LINKS = _table(
+    incident=WHOLE,
+    row=WHOLE,
+    case=WHOLE,
+    place=WHOLE,
+    metres=NUMBER,
+    street_similarity=NUMBER,
+    days_later=NUMBER,
+    minutes_later=NUMBER,
+    kind=TEXT,
+    to_the_day=FLAG,
+    odds=NUMBER,
+    agrees=FLAG,
+    doubt=FLAG,
+)

@@ -1,5 +1,7 @@
 """What goes into extraction, and what comes out."""
 
+import datetime as dt
+
 from msgspec import Struct
 
 
@@ -24,9 +26,9 @@ class Mention(Struct, kw_only=True):
     scene_probability: float
     type: str | None = None
     type_probability: float = 0.0
-    date: str | None = None  # ISO; None where the text fixes no day
-    date_from: str | None = None  # the days that the text allows, both ends included
-    date_to: str | None = None
+    date: dt.date | None = None  # None where the text fixes no day
+    date_from: dt.date | None = None  # the days that the text allows, both ends included
+    date_to: dt.date | None = None
     time: str | None = None  # HH:MM, where the text gives a clock time
     town: str | None = None
     circumstance: str | None = None  # accident, suicide or police_shooting

@@ -123,7 +123,7 @@ def score_scenes(extractions: Sequence[Extraction], passages: Sequence[Passage])
     pairs = [(labels[key], found[key]) for key in wanted & found.keys()]
     shares = {
         "type right": [mention.type in label.types for label, mention in pairs if label.types],
-        "day right": [mention.date == label.date for label, mention in pairs if label.date],
+        "day right": [str(mention.date) == label.date for label, mention in pairs if label.date],
         "no day invented": [mention.date is None for label, mention in pairs if label.date is None],
     }
     counts = {name: Counts(sum(results), len(results), len(results)) for name, results in shares.items() if results}

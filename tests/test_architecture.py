@@ -101,3 +101,16 @@ def test_no_two_classes_share_a_name():
             if isinstance(node, ast.ClassDef):
                 homes[node.name].append(module)
     assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
+
+
+def test_exact_addresses_reach_people_through_one_module():
+    """Only `disclosure` may name a column of house numbers, in any part that shows or writes a table."""
+    showing = ("dashboard", "pages", "darkfigure.notebook", "darkfigure.ui", "darkfigure.commands")
+    showing += ("darkfigure.views", "darkfigure.exports")
+    naming = {
+        module
+        for module, tree in TREES.items()
+        for node in ast.walk(tree)
+        if part_of(module) in showing and isinstance(node, ast.Constant) and str(node.value).startswith("exact_")
+    }
+    assert naming == {"darkfigure.exports.disclosure"}

@@ -13,8 +13,8 @@ def replies(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="The table `comment_sheet`, filled in: CSV or XLSX.")],
 ) -> None:
     """Add the police's replies on a comment sheet to the review notes."""
-    from darkfigure.reviews.replies import import_replies
     from darkfigure.study.built import BuiltStudy
+    from darkfigure.study.replies import import_replies
 
     for line in import_replies(BuiltStudy.open(study), file).lines():
         typer.echo(line, err=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from darkfigure.errors import InputError
-from darkfigure.files import SCRATCH_PREFIX
+from darkfigure.files import write_whole
 from extraction.article import Article
 
 if TYPE_CHECKING:
@@ -39,9 +39,8 @@ def train(
         raise InputError("--cutoff is of use only with --topic.")
     if output.exists() and not output.is_dir():
         raise InputError(f"{output} is a file. Give --output the name of a folder.")
-    output.resolve().parent.mkdir(parents=True, exist_ok=True)
     # Models reach the folder only once all are fitted, so a failure leaves it as it was.
-    with tempfile.TemporaryDirectory(prefix=SCRATCH_PREFIX, dir=output.resolve().parent) as scratch:
+    with tempfile.TemporaryDirectory() as scratch:
         draft = Path(scratch)
         if corpus:
             from extraction.training.shipped import rebuild_everything
@@ -51,8 +50,9 @@ def train(
             _train_topic(topic, files or [], _articles(unlabelled or []), cutoff, draft)
         else:
             _train_addresses(tagger, files or [], _articles(unlabelled or []), draft)
-        output.mkdir(exist_ok=True)
-        written = [path.replace(output / path.name).name for path in sorted(draft.iterdir())]
+        written = sorted(path.name for path in draft.iterdir())
+        for name in written:
+            write_whole(output / name, (draft / name).read_bytes())
     _say(f"Wrote {', '.join(written) or 'nothing'} to {output}. The shipped models stand in for any others.")
     if not corpus:
         _say(f"Use them with: darkfigure build STUDY --models {output}{'' if topic else f' --tagger {tagger}'}")

@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 
 from darkfigure.exports.disclosure import disclose
-from darkfigure.incidents.towns import town_key
 from darkfigure.linking.record_index import RecordedStreets
 from darkfigure.privacy import hide_house_numbers
 from darkfigure.reviews.verdicts import Correction
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
-from geo.addresses.address import Address, Street
+from geo.addresses.address import Address, Street, from_stored_forms
 from geo.addresses.parser import parse_address
 from geo.addresses.similarity import MISSPELT, SAME_NAME
+from geo.gazetteer import town_key
 
 EXACT, ROUGH, ABSENT = MATCHES = ("exact", "rough", "absent")
 _COLUMNS = ["address", "match", "block", "police_address", "records", "street_records", "articles", "role", "topic"]
@@ -33,16 +33,14 @@ class Match(NamedTuple):
 
 def addresses(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
     """The years narrow the news only. The types narrow both sides."""
-    police = _PoliceAddresses(
-        Filters(types=filters.types).apply(study.cases())["address"], study.street_lines()["name"]
-    )
+    police = _PoliceAddresses(Filters(types=filters.types).apply(study.cases())["parsed"], study.street_lines()["name"])
     told: dict[tuple[str, str], list[tuple]] = defaultdict(list)
     for address, town, *rest in _mentions(study, filters, exact=exact).itertuples(index=False):
         told[address, town].append(tuple(rest))
     rows = []
     for (address, town), own in told.items():
-        articles, roles, topics, headlines, latitudes, longitudes = zip(*own, strict=True)
-        match = Match(ABSENT) if town else police.match(parse_address(address))
+        forms, articles, roles, topics, headlines, latitudes, longitudes = zip(*own, strict=True)
+        match = Match(ABSENT) if town else police.match(*from_stored_forms(forms[:1]))
         point = next(((y, x) for y, x in zip(latitudes, longitudes, strict=True) if not np.isnan(y)), (None, None))
         story = len(set(articles)), _commonest(roles), _commonest(topics), town, headlines[0]
         rows.append((address, *match, *story, *point))
@@ -59,22 +57,23 @@ def _mentions(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFra
     """With the verdicts applied: a rejected scene has the role `other`, and a corrected one its new address."""
     reviewed, news = study.reviewed, study.summary.news
     mentions = filters.apply(study.mentions())
-    told = disclose(mentions, ["address", "article", "role", "type"], exact=exact)
-    places = disclose(reviewed.incidents, ["address", "latitude", "longitude", "mappable"], exact=exact)
+    told = disclose(mentions, ["parsed", "address", "article", "role", "type"], exact=exact)
+    places = disclose(reviewed.incidents, ["parsed", "address", "latitude", "longitude", "mappable"], exact=exact)
     places = places.reindex(mentions["incident"]).set_axis(mentions.index)
     corrections = {row: Correction.of(own) for row, own in reviewed.attached.items() if row not in reviewed.rejected}
     moved = mentions["incident"].isin([row for row, correction in corrections.items() if correction.address])
     rejected = mentions["incident"].isin([row for row, verdict in reviewed.rejected.items() if not verdict.repeat])
     towns = mentions["incident"].map({row: one.town for row, one in corrections.items() if one.town})
     towns = mentions["town"].where(towns.isna(), towns).fillna("")
-    local = {"", news.city, *news.local_names}
+    local = {"", town_key(study.settings.city), news.city, *news.local_names}
     other_towns = {town: "" if town_key(town) in local else hide_house_numbers(town) for town in towns.unique()}
     address = told["address"].where(~moved, places["address"])
     here = places["mappable"].eq(True) & (places["address"] == address)
-    headlines = study.articles()["exact_headline" if exact else "headline"]
+    headlines = disclose(study.articles(), ["headline"], exact=exact)["headline"]
     columns = {
         "address": address,
         "town": towns.map(other_towns),
+        "parsed": told["parsed"].where(~moved, places["parsed"]),
         "article": told["article"],
         "role": told["role"].where(~rejected, "other"),
         "topic": told["type"],
@@ -87,11 +86,12 @@ def _mentions(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFra
 
 class _PoliceAddresses:
     def __init__(self, addresses: pd.Series, mapped_streets: pd.Series) -> None:
-        self._mapped = RecordedStreets(mapped_streets.unique().tolist())
+        self._mapped = RecordedStreets([parse_address(name) for name in mapped_streets.dropna().unique()])
         counts = addresses.value_counts()
         counts = counts[counts > 0]
-        self._labels, self._counts = counts.index.tolist(), counts.tolist()
-        self._streets = RecordedStreets(self._labels)
+        parsed, self._counts = from_stored_forms(counts.index), counts.tolist()
+        self._labels = [address.label() if address else "" for address in parsed]
+        self._streets = RecordedStreets(parsed)
         self._names = [street.label() for street in self._streets.ids]
         self._on_street: Counter[int] = Counter()
         self._blocks: dict[tuple[int, int], list[int]] = defaultdict(list)

@@ -12,9 +12,15 @@ from darkfigure.privacy import hide_house_numbers, hide_units, safe_link
 
 
 def disclose(frame: pd.DataFrame, columns: Sequence[str], *, exact: bool) -> pd.DataFrame:
-    """Just these columns. With `exact`, each that has an `exact_` twin holds the twin's values."""
-    twins = [f"exact_{name}" if exact and f"exact_{name}" in frame else name for name in columns]
-    return frame[twins].set_axis(list(columns), axis="columns")
+    """Just these columns. With `exact`, each that has an `exact_` form holds that."""
+    sources = [f"exact_{name}" if exact and f"exact_{name}" in frame else name for name in columns]
+    return frame[sources].set_axis(list(columns), axis="columns")
+
+
+def disclose_row(row: pd.Series, *, exact: bool) -> pd.Series:
+    """One incident or record, under the plain names alone."""
+    plain = [name for name in row.index if not name.startswith("exact_")]
+    return disclose(row.to_frame().T, plain, exact=exact).iloc[0]
 
 
 def rewrite(texts: pd.Series, hide: Callable[[str], str]) -> pd.Series:

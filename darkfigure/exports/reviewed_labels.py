@@ -6,11 +6,12 @@ from typing import Any
 import pandas as pd
 
 from darkfigure.errors import InputError
+from darkfigure.exports.disclosure import disclose_row
 from darkfigure.privacy import blank_units, hide_units
 from darkfigure.reviews.verdicts import Correction
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
-from geo.addresses.parser import parse_address
+from geo.addresses.address import from_stored_forms
 
 Label = dict[str, Any]
 _NO_SCENE: Label = {"role": "other", "types": [], "date": None}
@@ -28,22 +29,22 @@ def labels(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
     told = mentions[mentions["article"].isin(mentions["article"].loc[list(judged)])]
     rows = []
     for row, own in told.groupby("article"):
-        article = articles.loc[row]
+        article = disclose_row(articles.loc[row], exact=True)
         if not article["from_table"]:  # a table's row has no text to learn from
             text, seen = blank_units(study.article_text(row)), own[own.index.isin(list(judged))]
             start, end = seen[["start", "sentence_start"]].min(axis=None), seen[["end", "sentence_end"]].max(axis=None)
             within = own[(own["start"] >= start) & (own["end"] <= end)].to_dict("index")
             found = [_as_extracted(one, text) | judged.get(number, {}) for number, one in within.items()]
-            heading = hide_units(article["id"]), article["exact_headline"], article["published"]
+            heading = hide_units(article["id"]), article["headline"], article["published"]
             rows.append((*heading, text, start, end, found))
     return pd.DataFrame(rows, columns=["id", "title", "published", "text", "start", "end", "mentions"])
 
 
 def _as_extracted(mention: dict[str, Any], text: str) -> Label:
     span = text[mention["start"] : mention["end"]]
-    address = parse_address(span)
+    (address,) = from_stored_forms([mention["parsed"]])
     label = {"start": mention["start"], "end": mention["end"], "text": span, "number": address and address.number}
-    date = mention["date"] if isinstance(mention["date"], str) else None
+    date = f"{mention['first_day']:%Y-%m-%d}" if mention["first_day"] == mention["last_day"] else None
     scene = {"role": "incident", "types": [mention["type"]], "date": date} if mention["incident"] >= 0 else _NO_SCENE
     return label | scene | {"reviewed": False}
 
@@ -60,6 +61,8 @@ def _judged_scenes(study: BuiltStudy, filters: Filters) -> Iterator[tuple[int, L
             change: Label = {"types": [correction.type]} if correction.type else {}
             # A follow-up that gives no day must not be taught one.
             is_lead = span.mention == built.at[row, "lead_mention"]
-            if correction.date and (is_lead or isinstance(mentions.at[span.mention, "date"], str)):
+            if correction.date and (
+                is_lead or mentions.at[span.mention, "first_day"] == mentions.at[span.mention, "last_day"]
+            ):
                 change["date"] = correction.date
             yield span.mention, (_NO_SCENE if rejection and not rejection.repeat else change) | {"reviewed": True}

@@ -10,23 +10,20 @@ from darkfigure.privacy import hide_house_numbers, hide_in_name, hide_units
 from darkfigure.statuses import MATCHED, STATUS_LABELS, STATUS_MEANINGS, UNREPORTED
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
+from darkfigure.study.replies import REFERENCE_PREFIX, SHEET_COLUMNS
 from extraction.incident_types import TYPE_LABELS
 from geo.addresses.parser import parse_address
 
-_ARTICLE_COLUMNS = [
-    "id",
-    "headline",
-    "published",
-    "source",
-    "url",
-    "file",
-    "year",
-    "type",
-    "central",
-    "addresses",
-    "scenes",
-]
-_ARTICLE_COLUMNS += ["english", "repeat"]
+_ARTICLE_COLUMNS = """
+    id headline published source url file year type central addresses scenes english repeat
+""".split()
+_INCIDENT_COLUMNS = """
+    id finding status date date_from date_to time year type address town reason records headline source
+    published url articles latitude longitude precision reviewed note
+""".split()
+_POLICE_COLUMNS = """
+    id date type offence address latitude longitude precision stand_in in_news case file
+""".split()
 
 
 def articles(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
@@ -41,31 +38,6 @@ def article_rows(chosen: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
     return rows.assign(id=ids, source=rewrite(rows["source"], hide_in_name), file=rewrite(rows["file"], hide_in_name))
 
 
-_INCIDENT_COLUMNS = [
-    "id",
-    "finding",
-    "status",
-    "date",
-    "date_from",
-    "date_to",
-    "time",
-    "year",
-    "type",
-    "address",
-    "town",
-]
-_INCIDENT_COLUMNS += [
-    "reason",
-    "records",
-    "headline",
-    "source",
-    "published",
-    "url",
-    "articles",
-    "latitude",
-    "longitude",
-]
-_INCIDENT_COLUMNS += ["precision", "reviewed", "note"]
 _TAKEN = {*_INCIDENT_COLUMNS, "sentence", "what_this_means"}
 
 
@@ -82,6 +54,7 @@ def unreported(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFr
 def incident_rows(study: BuiltStudy, chosen: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
     chosen = chosen.sort_values(["date_to", "id"])
     rows = disclose(chosen.assign(finding=chosen["status"].map(STATUS_LABELS)), _INCIDENT_COLUMNS, exact=exact)
+    rows = rows.assign(**{name: iso_days(rows[name]) for name in ("date", "date_from", "date_to")})
     rows["source"] = rewrite(rows["source"], hide_units if exact else hide_in_name)
     if exact:
         rows["url"] = rewrite(rows["url"], hide_units)
@@ -91,9 +64,13 @@ def incident_rows(study: BuiltStudy, chosen: pd.DataFrame, *, exact: bool) -> pd
         houses = _houses(study, chosen)
         names = [[hide_in_name(name, own) for name in ids] for ids, own in zip(rows["articles"], houses, strict=True)]
         rows["articles"] = _lists(names, like=rows)
-        rows["note"] = pd.array(list(map(hide_house_numbers, chosen["exact_note"], houses)), dtype="str")
+        rows["note"] = pd.array(list(map(hide_house_numbers, chosen["note"], houses)), dtype="str")
     extra = other_columns(chosen, exact=exact)
     return rows.join(extra.rename(columns={name: f"{name} (news)" for name in extra if name.lower() in _TAKEN}))
+
+
+def iso_days(days: pd.Series) -> pd.Series:
+    return days.dt.strftime("%Y-%m-%d").astype("str")
 
 
 def _lists(lists: list[list[str]], *, like: pd.DataFrame) -> pd.Series:
@@ -117,9 +94,6 @@ def _sentences(study: BuiltStudy, chosen: pd.DataFrame) -> pd.Series:
     return pd.Series(sentences, index=leads.index, dtype="str")
 
 
-REFERENCE_PREFIX = "DF-"  # also stops a spreadsheet from reading the reference as a number or a date
-SHEET_COLUMNS = ["reference", "date", "last_possible_date", "time", "type", "address", "town", "headline", "source"]
-SHEET_COLUMNS += ["url", "latitude", "longitude", "question", "reply"]
 _QUESTION = "We found no matching record in your published files. Do you hold one, and under what number?"
 
 
@@ -139,12 +113,12 @@ def links(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
     incidents = filters.apply(study.incidents())
     pairs = study.links()[study.links()["incident"].isin(incidents.index)]
     held = incidents["record_rows"][incidents["status"] == MATCHED].map(lambda rows: rows[0])
-    cases = study.results.record_column("case_number").to_numpy()
+    cases = study.results.records["case_number"].to_numpy()
     held_case = pd.Series(cases[held.to_numpy(dtype=int)], index=held.index).reindex(pairs["incident"])
     return pd.DataFrame(
         {
             "incident": incidents["id"].loc[pairs["incident"]].array,
-            "record": study.results.record_column("id").take(pairs["row"]).array,
+            "record": study.results.records["id"].take(pairs["row"]).array,
             "linked": held_case.to_numpy() == cases[pairs["row"]],
             "place": pairs["place"].map({place.value: place.name.lower() for place in PlaceLevel}).array,
             # An exact distance from a known record would give away where on its block a house is.
@@ -156,21 +130,6 @@ def links(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
             "odds": pairs["odds"].round(3).array,
         }
     )
-
-
-_POLICE_COLUMNS = [
-    "id",
-    "date",
-    "type",
-    "offence",
-    "address",
-    "latitude",
-    "longitude",
-    "precision",
-    "stand_in",
-    "in_news",
-]
-_POLICE_COLUMNS += ["case", "file"]
 
 
 def police(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:

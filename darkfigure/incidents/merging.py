@@ -114,12 +114,12 @@ def merge_scenes(scenes: Iterable[Scene]) -> list[Incident]:
     # Sure accounts found the incidents, and vaguer ones join them.
     accounts.sort(key=lambda one: (one.dated.day is None, not one.lead.is_specific, one.dated.published or 0))
     groups: list[list[Incident]] = []
-    shelf: dict[Hashable, list[_Story]] = {}
+    by_key: dict[Hashable, list[_Story]] = {}
     for story in map(_Story, accounts):
         keys, place_keys = _keys(story)
         sought = keys if story.account.dated.day is not None else keys + place_keys
         best_strength = 0
-        for other in dict.fromkeys(other for key in sought if key in shelf for other in shelf[key][-_MOST_COMPARED:]):
+        for other in dict.fromkeys(other for key in sought if key in by_key for other in by_key[key][-_MOST_COMPARED:]):
             if other.group is not story.group:
                 strength = _strength(story, other)
                 if strength > best_strength and not _told_apart(story.account, other.group):
@@ -129,7 +129,7 @@ def merge_scenes(scenes: Iterable[Scene]) -> list[Incident]:
         else:
             groups.append(story.group)
         for key in keys + place_keys:
-            shelf.setdefault(key, []).append(story)
+            by_key.setdefault(key, []).append(story)
     return [group[0] if len(group) == 1 else join(group) for group in groups]
 
 

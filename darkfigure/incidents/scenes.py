@@ -22,8 +22,8 @@ class Scene(Struct, kw_only=True, gc=False):
     address: Address | None
     location: Location | None
     type: str
-    confidence: float = 1.0  # that this is the scene
-    type_confidence: float = 1.0
+    scene_probability: float = 1.0
+    type_probability: float = 1.0
     first_day: int | None = None  # None where the text sets no earliest day
     last_day: int | None = None
     published: int | None = None
@@ -47,12 +47,8 @@ class Scene(Struct, kw_only=True, gc=False):
     def __post_init__(self) -> None:
         first, last = self.first_day, self.published if self.last_day is None else self.last_day
         self.day = first if first == self.last_day else None
-        if last is not None:
-            self.days = (last - LONGEST_LOOK_BACK_DAYS if first is None else first), last
-        self.place_at(self.location)
-
-    def place_at(self, location: Location | None) -> None:
-        address, self.location = self.address, location
+        self.days = None if last is None else ((last - LONGEST_LOOK_BACK_DAYS if first is None else first), last)
+        address, location = self.address, self.location
         self.is_placed = location is not None and location.mappable
         self.is_bounded = location is not None and (self.is_placed or location.radius_m <= _SHORT_STREET_RADIUS_M)
         self.is_specific = (address.number is not None or bool(address.cross)) if address else self.is_placed
@@ -72,12 +68,12 @@ class Incident:
         places = Counter(scene.address for scene in scenes)
         self.lead = max(
             scenes,
-            key=lambda s: (s.is_specific, s.is_placed, places[s.address], s.confidence),
+            key=lambda s: (s.is_specific, s.is_placed, places[s.address], s.scene_probability),
         )
         self.dated = _best_dated(scenes)
         # A victim who dies later turns an assault into a homicide, so one sure voice is enough.
-        fatal = any(s.type == "homicide" and s.type_confidence >= 0.7 for s in scenes)
-        self.type = "homicide" if fatal else _vote((s.type, s.type_confidence) for s in scenes) or scenes[0].type
+        fatal = any(s.type == "homicide" and s.type_probability >= 0.7 for s in scenes)
+        self.type = "homicide" if fatal else _vote((s.type, s.type_probability) for s in scenes) or scenes[0].type
 
     @property
     def articles(self) -> set[int]:
@@ -102,18 +98,18 @@ class Incident:
 
     @property
     def confidence(self) -> float:
-        return max(scene.confidence for scene in self.scenes)
+        return max(scene.scene_probability for scene in self.scenes)
 
     @property
     def type_confidence(self) -> float:
         """The stories' mean. Those written before a victim died have no say against a homicide."""
         if len(self.scenes) == 1:
-            return self.lead.type_confidence
+            return self.lead.type_probability
         since = min(scene.published or 0 for scene in self.scenes if scene.type == self.type)
         by_story: dict[int, float] = {}
         for scene in self.scenes:
             if scene.type == self.type or self.type != "homicide" or (scene.published or 0) > since:
-                support = scene.type_confidence if scene.type == self.type else 1 - scene.type_confidence
+                support = scene.type_probability if scene.type == self.type else 1 - scene.type_probability
                 by_story[scene.article] = max(support, by_story.get(scene.article, 0.0))
         return sum(by_story.values()) / len(by_story)
 

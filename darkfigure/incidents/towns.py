@@ -1,9 +1,7 @@
 """Keep stories from other towns out. Every town has a Madison Street."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
 from operator import itemgetter
 
 import numpy as np
@@ -11,7 +9,7 @@ import pandas as pd
 
 from darkfigure.incidents.scenes import Incident, Scene
 from darkfigure.police.coverage import CoverageCheck, FileCoverage
-from geo.gazetteer import towns_around
+from geo.gazetteer import town_key, towns_around
 
 _SIDES = ("north", "south", "east", "west", "northeast", "northwest", "southeast", "southwest", "central")
 _REGION_M = 150_000
@@ -64,10 +62,3 @@ def parts_of_town(
     }
     parts |= {f"{side} {town_key(city)}" for side in _SIDES}
     return {name for name in doubtful if known.get(name, name in parts)}
-
-
-@lru_cache(maxsize=2**14)
-def town_key(name: str) -> str:
-    words = re.sub(r"[^\w ]", "", name.partition(",")[0].lower().replace("-", " ")).split()
-    key = " ".join({"st": "saint", "ft": "fort", "mt": "mount"}.get(word, word) for word in words)
-    return re.sub(r"^(?:city|town|village) of |^downtown | city$", "", key)

@@ -19,14 +19,14 @@ from extraction.incident_types import INCIDENT_TYPES
 from geo.addresses.address import Street
 from geo.repeats import repeats
 
-_MOST_CLAIMS = 6
+_MOST_SEARCHES = 6
 _MOST_STREETS = 3
 _SURE_TYPE = 0.9
 _TYPE_NUMBERS = {name: number for number, name in enumerate(INCIDENT_TYPES)}
 
 
 class Searches:
-    """Each attribute has a value for each claim. -1 stands for a missing minute, block or street."""
+    """Each attribute has a value for each search. -1 stands for a missing minute, block or street."""
 
     def __init__(self, incidents: Sequence[Incident], index: RecordIndex, *, shift_days: int = 0) -> None:
         made = [(number, *pair) for number, one in enumerate(incidents) for pair in _distinct(one) if pair[1].days]
@@ -65,17 +65,17 @@ class Searches:
         self._scores = np.array([*(score for _, score in pairs), -1.0])
 
     def similarity(self, own: Ints, recorded: Ints) -> np.ndarray:
-        """Of claimed streets to recorded ones: -1 for another name, and 0 for the name with another direction."""
+        """Of sought streets to recorded ones: -1 for another name, and 0 for the name with another direction."""
         wanted = own * self._width + recorded
         at = np.searchsorted(self._pairs, wanted)
         return np.where((self._pairs[at] == wanted) & (own >= 0) & (recorded >= 0), self._scores[at], -1.0)
 
     def recorded_streets(self) -> tuple[Ints, Ints]:
-        """Pairs of a claim and a street in the police files that is named like one of the claim's."""
-        claims, slots = np.nonzero(self.streets >= 0)
-        own = self.streets[claims, slots]
+        """Pairs of a search and a street in the police files that is named like one of the search's."""
+        searches, slots = np.nonzero(self.streets >= 0)
+        own = self.streets[searches, slots]
         named, turns = repeats(self._starts[own + 1] - self._starts[own])
-        return claims[named], self._pairs[self._starts[own[named]] + turns] % self._width
+        return searches[named], self._pairs[self._starts[own[named]] + turns] % self._width
 
 
 def _or_missing(numbers: Iterable[int | None]) -> Ints:
@@ -94,12 +94,12 @@ def _distinct(incident: Incident) -> list[tuple[Scene, Scene]]:
     """Pairs of the scene that gives the place and the one that gives the time. Vague scenes borrow from sure ones."""
     if len(incident.scenes) == 1:
         return [(incident.lead, incident.lead)]
-    claims: dict[object, tuple[Scene, Scene]] = {}
+    searches: dict[object, tuple[Scene, Scene]] = {}
     for scene in incident.lead, *incident.scenes:
         place = scene if scene.is_specific else incident.lead
         for time in incident.dated, scene if scene.day is not None else incident.dated:
-            claims.setdefault((place.address, time.first_day, time.last_day, time.minute), (place, time))
-    return list(claims.values())[:_MOST_CLAIMS]
+            searches.setdefault((place.address, time.first_day, time.last_day, time.minute), (place, time))
+    return list(searches.values())[:_MOST_SEARCHES]
 
 
 NARROW_DAYS = 31  # dates this close are searched for records of every kind
@@ -108,45 +108,45 @@ _MOST_ANYWHERE = 20
 _MOST_DISTANT = 60  # where more share a place over years, none of them says anything
 
 
-def candidate_pairs(claims: Searches, index: RecordIndex) -> tuple[Ints, Ints]:
-    """Distinct pairs of a claim and a record's row."""
+def candidate_pairs(searches: Searches, index: RecordIndex) -> tuple[Ints, Ints]:
+    """Distinct pairs of a search and a record's row."""
     rows = max(1, len(index.day))
-    pairs = np.unique(np.concatenate([claim * rows + row for claim, row in _searches(claims, index)]))
+    pairs = np.unique(np.concatenate([search * rows + row for search, row in _searches(searches, index)]))
     return pairs // rows, pairs % rows
 
 
-def _searches(claims: Searches, index: RecordIndex) -> Iterator[tuple[Ints, Ints]]:
-    def search(shelves: DayIndex, who: Ints, keys: Ints, first: Ints, last: Ints, most: int) -> tuple[Ints, Ints]:
-        questions, rows = shelves.between(keys, first[who], last[who], most=most)
+def _searches(searches: Searches, index: RecordIndex) -> Iterator[tuple[Ints, Ints]]:
+    def look_up(by_day: DayIndex, who: Ints, keys: Ints, first: Ints, last: Ints, most: int) -> tuple[Ints, Ints]:
+        questions, rows = by_day.between(keys, first[who], last[who], most=most)
         return who[questions], rows
 
     def with_kind(who: Ints, keys: Ints) -> Ints:
-        return keys * len(KINDS) + claims.type[who]
+        return keys * len(KINDS) + searches.type[who]
 
     # A record known only by its month is filed under the month's first and last day.
-    first = claims.first_day - USUAL_EARLY_DAYS - (31 if index.by_month else 0)
-    last = claims.last_day + USUAL_LATE_DAYS
-    recent = np.maximum(first, claims.last_day - NARROW_DAYS - USUAL_EARLY_DAYS - (31 if index.by_month else 0))
-    recent = np.where(claims.undated, claims.last_day - 3, recent)
-    latest = claims.last_day + LATEST_DAYS[claims.type]
+    first = searches.first_day - USUAL_EARLY_DAYS - (31 if index.by_month else 0)
+    last = searches.last_day + USUAL_LATE_DAYS
+    recent = np.maximum(first, searches.last_day - NARROW_DAYS - USUAL_EARLY_DAYS - (31 if index.by_month else 0))
+    recent = np.where(searches.undated, searches.last_day - 3, recent)
+    latest = searches.last_day + LATEST_DAYS[searches.type]
 
-    placed = np.flatnonzero(claims.cell >= 0)
+    placed = np.flatnonzero(searches.cell >= 0)
     who = np.repeat(placed, len(NEIGHBOUR_CELLS))
-    cells = (claims.cell[placed, None] + NEIGHBOUR_CELLS).ravel()
-    yield search(index.by_cell, who, cells, recent, last, _MOST_NEAR)
-    yield search(index.by_cell_and_kind, who, with_kind(who, cells), first - 7, latest, _MOST_DISTANT)
+    cells = (searches.cell[placed, None] + NEIGHBOUR_CELLS).ravel()
+    yield look_up(index.by_cell, who, cells, recent, last, _MOST_NEAR)
+    yield look_up(index.by_cell_and_kind, who, with_kind(who, cells), first - 7, latest, _MOST_DISTANT)
 
-    who, streets = claims.recorded_streets()
-    yield search(index.by_street, who, streets, recent, last, _MOST_NEAR)
-    yield search(index.by_street_and_kind, who, with_kind(who, streets), first - 7, latest, _MOST_DISTANT)
-    blocks = block_key(streets, claims.block[who])
-    yield search(index.by_block_and_kind, who, with_kind(who, blocks), first, latest, _MOST_NEAR)
-    yield search(index.by_block_and_kind, who, with_kind(who, blocks), first - MISDATED_DAYS, first, _MOST_DISTANT)
-    yield search(index.undated_by_block, who, blocks, first * 0, first * 0, _MOST_DISTANT)
+    who, streets = searches.recorded_streets()
+    yield look_up(index.by_street, who, streets, recent, last, _MOST_NEAR)
+    yield look_up(index.by_street_and_kind, who, with_kind(who, streets), first - 7, latest, _MOST_DISTANT)
+    blocks = block_key(streets, searches.block[who])
+    yield look_up(index.by_block_and_kind, who, with_kind(who, blocks), first, latest, _MOST_NEAR)
+    yield look_up(index.by_block_and_kind, who, with_kind(who, blocks), first - MISDATED_DAYS, first, _MOST_DISTANT)
+    yield look_up(index.undated_by_block, who, blocks, first * 0, first * 0, _MOST_DISTANT)
 
-    who, kinds = np.nonzero((KIND_LIKELIHOOD[claims.type] >= 0.05) | (np.array(KINDS) == "other"))
-    yield search(index.placeless_by_kind, who, kinds, recent, last, _MOST_NEAR)
-    everyone = np.arange(len(claims))
+    who, kinds = np.nonzero((KIND_LIKELIHOOD[searches.type] >= 0.05) | (np.array(KINDS) == "other"))
+    yield look_up(index.placeless_by_kind, who, kinds, recent, last, _MOST_NEAR)
+    everyone = np.arange(len(searches))
     # Where a kind is rare, one on the same day anywhere in town may be it, at an address that the story got wrong.
-    yield search(index.by_kind, everyone, claims.type, claims.first_day, claims.last_day + 1, _MOST_ANYWHERE)
-    yield search(index.placeless_by_kind, everyone, claims.type, first, latest, _MOST_DISTANT)
+    yield look_up(index.by_kind, everyone, searches.type, searches.first_day, searches.last_day + 1, _MOST_ANYWHERE)
+    yield look_up(index.placeless_by_kind, everyone, searches.type, first, latest, _MOST_DISTANT)

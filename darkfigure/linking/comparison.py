@@ -37,7 +37,7 @@ _GUNFIRE = [KINDS.index(name) for name in ("homicide", "assault", "weapons")]
 
 @dataclass(frozen=True, kw_only=True)
 class Pairs:
-    """Each field has a value for each pair of a claim and a record."""
+    """Each field has a value for each pair of a search and a record."""
 
     told: NDArray  # the story's type and the record's kind, as positions in KINDS
     filed: NDArray
@@ -132,8 +132,8 @@ def weigh(
     """
     batches = []
     for start in range(0, max(1, len(incidents)), _BATCH):
-        claims = Searches(incidents[start : start + _BATCH], index, shift_days=shift_days)
-        pairs = _compare(claims, index, *candidate_pairs(claims, index))
+        searches = Searches(incidents[start : start + _BATCH], index, shift_days=shift_days)
+        pairs = _compare(searches, index, *candidate_pairs(searches, index))
         if len(ruled_out):
             pairs.loc[pairs["case"].isin(index.case[list(ruled_out)]), ["agrees", "doubt", "unmeasured"]] = False
         batch = _strongest(pairs)
@@ -142,12 +142,20 @@ def weigh(
     return pd.concat(batches, ignore_index=True)
 
 
-def _compare(claims: Searches, index: RecordIndex, claim: Ints, row: Ints) -> pd.DataFrame:
-    place, metres, similarity = _place_relation(claims, index, claim, row)
-    near = (place != PlaceLevel.ELSEWHERE) | (index.kind[row] == claims.type[claim])
-    claim, row, place, metres, similarity = (column[near] for column in (claim, row, place, metres, similarity))
-    told = claims.type[claim]
-    gap, minutes, time_likelihood = _time_relation(claims, index, claim, row)
+def weigh_records(incident: Incident, index: RecordIndex, rows: Sequence[int]) -> pd.DataFrame:
+    """The evidence for each of these rows, however unlike the incident it is."""
+    searches = Searches([incident], index)
+    search, row = np.repeat(np.arange(len(searches)), len(rows)), np.tile(np.array(rows, dtype=np.int64), len(searches))
+    pairs = _compare(searches, index, search, row, every=True)
+    return pairs.sort_values("odds", ascending=False).drop_duplicates("row")
+
+
+def _compare(searches: Searches, index: RecordIndex, search: Ints, row: Ints, *, every: bool = False) -> pd.DataFrame:
+    place, metres, similarity = _place_relation(searches, index, search, row)
+    near = every | (place != PlaceLevel.ELSEWHERE) | (index.kind[row] == searches.type[search])
+    search, row, place, metres, similarity = (column[near] for column in (search, row, place, metres, similarity))
+    told = searches.type[search]
+    gap, minutes, time_likelihood = _time_relation(searches, index, search, row)
     kind = weights.KIND_LIKELIHOOD[told, index.kind[row]]
     hidden = np.where(index.kind[row] == _OTHER, weights.HIDDEN_AS_NO_CRIME, weights.HIDDEN_AS_A_CRIME)
     kind = np.where((index.hides[row] >> told) & 1, np.maximum(kind, hidden), kind)
@@ -163,15 +171,15 @@ def _compare(claims: Searches, index: RecordIndex, claim: Ints, row: Ints) -> pd
         record_minute=index.minute[row],
         kind=kind,
         odds=odds,
-        narrow=claims.last_day[claim] - claims.first_day[claim] <= NARROW_DAYS,
+        narrow=searches.last_day[search] - searches.first_day[search] <= NARROW_DAYS,
         mostly_masked=index.mostly_placeless[index.kind[row]],
-        sure_type=claims.sure_type[claim],
-        rough=claims.reach[claim] > 0,
+        sure_type=searches.sure_type[search],
+        rough=searches.reach[search] > 0,
     )
     agrees = pairs.agree()
     return pd.DataFrame(
         {
-            "incident": claims.incident[claim],
+            "incident": searches.incident[search],
             "row": row,
             "case": index.case[row],
             "place": place,
@@ -181,7 +189,7 @@ def _compare(claims: Searches, index: RecordIndex, claim: Ints, row: Ints) -> pd
             "minutes_later": minutes,
             "kind": pairs.kind_in_a_word(),
             "narrow": pairs.narrow & (index.last_day[row] - index.day[row] < 27),
-            "to_the_day": (claims.first_day[claim] == claims.last_day[claim])
+            "to_the_day": (searches.first_day[search] == searches.last_day[search])
             & (index.last_day[row] - index.day[row] < 2),
             "odds": odds,
             "agrees": agrees,
@@ -191,18 +199,18 @@ def _compare(claims: Searches, index: RecordIndex, claim: Ints, row: Ints) -> pd
     )
 
 
-def _place_relation(claims: Searches, index: RecordIndex, claim: Ints, row: Ints) -> tuple[Ints, NDArray, NDArray]:
-    metres = np.hypot(claims.x[claim] - index.x[row], claims.y[claim] - index.y[row])
+def _place_relation(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> tuple[Ints, NDArray, NDArray]:
+    metres = np.hypot(searches.x[search] - index.x[row], searches.y[search] - index.y[row])
     # Of a bare street only the middle and the reach are known, so nothing is closer to it than "nearby".
-    reach = claims.reach[claim]
+    reach = searches.reach[search]
     metres = np.where(reach > 0, np.maximum(metres - reach, _NEARBY_M), metres)
-    own = claims.streets[claim]
-    to_street = np.max([claims.similarity(street, index.street[row]) for street in own.T], axis=0)
-    to_cross = np.max([claims.similarity(street, index.cross[row]) for street in own.T], axis=0)
+    own = searches.streets[search]
+    to_street = np.max([searches.similarity(street, index.street[row]) for street in own.T], axis=0)
+    to_cross = np.max([searches.similarity(street, index.cross[row]) for street in own.T], axis=0)
     similarity = np.maximum(to_street, to_cross)
     same_street = similarity >= MISSPELT
-    numbered = (claims.block[claim] >= 0) & (index.block[row] >= 0)
-    blocks = np.where(numbered, np.abs(claims.block[claim] - index.block[row]) // 100, np.nan)
+    numbered = (searches.block[search] >= 0) & (index.block[row] >= 0)
+    blocks = np.where(numbered, np.abs(searches.block[search] - index.block[row]) // 100, np.nan)
     two_crossings = (own[:, 1] >= 0) & (to_street >= MISSPELT) & (to_cross >= MISSPELT)
     point_only = (own[:, 0] < 0) | (index.street[row] < 0)
     unmeasured = np.isnan(metres)
@@ -212,7 +220,7 @@ def _place_relation(claims: Searches, index: RecordIndex, claim: Ints, row: Ints
         PlaceLevel.SAME_CORNER: (~numbered & (similarity >= DOUBTFUL) & (metres <= 220))
         | (point_only & (metres <= 130)),
         PlaceLevel.NEXT_BLOCK: (same_street & (blocks == 1)) | ((similarity >= DOUBTFUL) & (metres <= 150)),
-        PlaceLevel.ON_THE_STREET: same_street & ~numbered & (unmeasured | ~claims.specific[claim]),
+        PlaceLevel.ON_THE_STREET: same_street & ~numbered & (unmeasured | ~searches.specific[search]),
         PlaceLevel.NEARBY: metres <= _NEARBY_M,
         PlaceLevel.FEW_BLOCKS_ALONG: same_street & ((blocks <= 4) | (metres <= 700)),
         PlaceLevel.LOOKALIKE: ((similarity >= 0) & (blocks <= 0))
@@ -225,18 +233,18 @@ def _place_relation(claims: Searches, index: RecordIndex, claim: Ints, row: Ints
     return np.select(list(relations.values()), list(relations), PlaceLevel.ELSEWHERE), metres, similarity
 
 
-def _time_relation(claims: Searches, index: RecordIndex, claim: Ints, row: Ints) -> tuple[Ints, NDArray, NDArray]:
-    first, last, told = claims.first_day[claim], claims.last_day[claim], claims.type[claim]
+def _time_relation(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> tuple[Ints, NDArray, NDArray]:
+    first, last, told = searches.first_day[search], searches.last_day[search], searches.type[search]
     day, last_day, reported = index.day[row], index.last_day[row], index.reported_day[row]
     gap = np.maximum(day - last, 0) + np.minimum(last_day - first, 0)
     gap = np.where((reported >= first) & (reported <= last), 0, gap)
     width = (last - first + 1) + np.minimum(last_day - day, NARROW_DAYS)
-    likelihood = weights.gap_likelihood(gap, told, sure=claims.sure_day[claim])
+    likelihood = weights.gap_likelihood(gap, told, sure=searches.sure_day[search])
     likelihood = np.where(width > 1, np.minimum(likelihood, 0.9 / width), likelihood)
-    likelihood = np.where(claims.undated[claim], weights.age_likelihood(last - day) * (gap == 0), likelihood)
+    likelihood = np.where(searches.undated[search], weights.age_likelihood(last - day) * (gap == 0), likelihood)
 
-    timed = (claims.minute[claim] >= 0) & (index.minute[row] >= 0) & (width == 1) & (np.abs(day - first) <= 1)
-    minutes = np.where(timed, (day - first) * 1440 + index.minute[row] - claims.minute[claim], np.nan)
+    timed = (searches.minute[search] >= 0) & (index.minute[row] >= 0) & (width == 1) & (np.abs(day - first) <= 1)
+    minutes = np.where(timed, (day - first) * 1440 + index.minute[row] - searches.minute[search], np.nan)
     # Stories often give the right hour and the day before or after: "late Friday" for 1 a.m. on Saturday.
     on_the_clock = (minutes + 720) % 1440 - 720
     factor = weights.clock_factor(np.where(np.abs(on_the_clock) <= 180, on_the_clock, minutes))

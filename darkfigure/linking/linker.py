@@ -10,25 +10,27 @@ import pandas as pd
 from darkfigure.incidents.merging import closeness, hours_differ, join
 from darkfigure.incidents.scenes import Incident
 from darkfigure.incidents.towns import Towns
-from darkfigure.linking.comparison import weigh
+from darkfigure.linking.comparison import weigh, weigh_records
 from darkfigure.linking.explanation import Link, describe
 from darkfigure.linking.jurisdiction import Jurisdiction
 from darkfigure.linking.record_index import RecordIndex
-from darkfigure.linking.status import Decision, decide, silence_echoes
+from darkfigure.linking.status import Decision, decide, withhold_repeats
 from darkfigure.linking.weights import PlaceLevel
-from darkfigure.police.coverage import CoverageCheck
+from darkfigure.police.coverage import CoverageCheck, FileCoverage
+from darkfigure.schema import Columns
 from darkfigure.statuses import MATCHED
+from geo.geocoding.street_index import StreetIndex
 
 _CLEAR_LEAD = 4.0
 
 
 def assign(incidents: Sequence[Incident], links: pd.DataFrame) -> tuple[dict[int, int], dict[int, int]]:
-    """Strongest pairs first. Return each matched incident's link, and each twin's original.
+    """Strongest pairs first. Return each matched incident's link, and each duplicate's original.
 
-    A twin is an account that merging missed, shown up by its agreeing with a record that another already has.
+    A duplicate is an account that merging missed, shown up by its agreeing with a record that another already has.
     """
     chosen: dict[int, int] = {}
-    twins: dict[int, int] = {}
+    duplicates: dict[int, int] = {}
     holders: dict[int, int] = {}
     rivals: dict[int, float] = defaultdict(float)
     vague = links[~links["narrow"] & (links["kind"] == "same")]
@@ -37,15 +39,15 @@ def assign(incidents: Sequence[Incident], links: pd.DataFrame) -> tuple[dict[int
     agreeing = links[links["agrees"]].sort_values("odds", ascending=False, kind="stable")
     columns = (agreeing[name].tolist() for name in ("incident", "case", "odds", "narrow", "place"))
     for link, incident, case, odds, narrow, place in zip(agreeing.index.tolist(), *columns, strict=True):
-        if incident in chosen or incident in twins:
+        if incident in chosen or incident in duplicates:
             continue
         if not narrow and odds < _CLEAR_LEAD * (rivals[incident] - odds):
             continue  # with no day to go by, the block's other records are nearly as likely
         if case not in holders:
             chosen[incident], holders[case] = link, incident
         elif place <= PlaceLevel.ON_THE_STREET and _may_be_one(incidents[incident], incidents[holders[case]]):
-            twins[incident] = holders[case]
-    return chosen, twins
+            duplicates[incident] = holders[case]
+    return chosen, duplicates
 
 
 def surely_another(incident: Incident, holder: Incident) -> bool:
@@ -82,27 +84,45 @@ class Linkage:
 class Linker:
     records: RecordIndex
     coverage: CoverageCheck
-    ground: Jurisdiction
+    jurisdiction: Jurisdiction
     towns: Towns
 
-    def judge(
-        self, incidents: Sequence[Incident], *, ruled_out: Sequence[int] = (), taken: Sequence[int] = ()
+    @classmethod
+    def of(cls, records: Columns, streets: StreetIndex, coverage: Sequence[FileCoverage], towns: Towns) -> "Linker":
+        index = RecordIndex(records)
+        return cls(index, CoverageCheck(coverage), Jurisdiction(index, streets), towns)
+
+    def compare(self, incident: Incident, rows: Sequence[int]) -> pd.DataFrame:
+        return weigh_records(incident, self.records, rows)
+
+    def link(
+        self,
+        incidents: Sequence[Incident],
+        *,
+        ruled_out: Sequence[int] = (),
+        taken: Sequence[int] = (),
+        settled: Sequence[tuple[Incident, Decision]] = (),
     ) -> Linkage:
-        """`ruled_out` are records that a reviewer has rejected, and `taken` those of other incidents, both as rows."""
+        """`ruled_out` are records that a reviewer has rejected, and `taken` those of other incidents, both as rows.
+
+        `settled` are incidents already decided, of which these may be a second telling.
+        """
         links = weigh(incidents, self.records, ruled_out=ruled_out)
         links.loc[links["case"].isin(self.records.case[list(taken)]), "agrees"] = False
         sure = links["agrees"] & (links["odds"] >= _BEYOND_CHANCE_ODDS)
         self.towns.learn(incidents, set(links["incident"][sure].tolist()))
         away = np.array([bool(self.towns.other_town(incident)) for incident in incidents], dtype=bool)
         links["agrees"] &= sure | ~away[links["incident"]]
-        chosen, twins = assign(incidents, links)
+        chosen, duplicates = assign(incidents, links)
         links["linked"] = links.index.isin(list(chosen.values()))
         links["taken"] = links["case"].isin(links["case"][links["linked"]]) & ~links["linked"]
-        merged, numbers = _fold(incidents, twins)
-        links = links[~links["incident"].isin(list(twins))].assign(incident=lambda kept: numbers[kept["incident"]])
+        merged, numbers = _fold(incidents, duplicates)
+        links = links[~links["incident"].isin(list(duplicates))].assign(incident=lambda kept: numbers[kept["incident"]])
         decisions = self._decide(merged, links)
-        silence_echoes(merged, decisions)
-        return Linkage(merged, decisions, links)
+        settled = [pair for pair in settled if not pair[1].rows or not set(pair[1].rows) <= set(ruled_out)]
+        decisions += [decision for _, decision in settled]
+        withhold_repeats([*merged, *(incident for incident, _ in settled)], decisions, among=len(merged))
+        return Linkage(merged, decisions[: len(merged)], links)
 
     def _decide(self, incidents: list[Incident], links: pd.DataFrame) -> list[Decision]:
         matches = dict(_each_link(links[links["linked"]]))
@@ -125,15 +145,15 @@ class Linker:
                 unmeasured_record=number in unmeasured,
                 other_town=self.towns.other_town(incident),
                 coverage=self.coverage,
-                ground=self.ground,
+                jurisdiction=self.jurisdiction,
             )
             for number, incident in enumerate(incidents)
         ]
 
-    def chance_rate(self, judgement: Linkage) -> tuple[int, int]:
+    def chance_rate(self, linkage: Linkage) -> tuple[int, int]:
         """Move incidents a year from their true dates and link again. Return how many matched, of how many tried."""
-        step = max(1, len(judgement.incidents) // _CHANCE_SAMPLE)
-        pairs = zip(judgement.incidents[::step], judgement.decisions[::step], strict=True)
+        step = max(1, len(linkage.incidents) // _CHANCE_SAMPLE)
+        pairs = zip(linkage.incidents[::step], linkage.decisions[::step], strict=True)
         waiting = [
             incident for incident, decision in pairs if not decision.elsewhere and incident.dated.day is not None
         ]
@@ -156,10 +176,10 @@ def _each_link(links: pd.DataFrame) -> list[tuple[int, Link]]:
     return list(zip(links["incident"].tolist(), map(Link._make, zip(*columns, strict=True)), strict=True))
 
 
-def _fold(incidents: Sequence[Incident], twins: dict[int, int]) -> tuple[list[Incident], np.ndarray]:
-    """Join each twin to its original. Return the incidents that remain, and each old position's new one."""
+def _fold(incidents: Sequence[Incident], duplicates: dict[int, int]) -> tuple[list[Incident], np.ndarray]:
+    """Join each duplicate to its original. Return the incidents that remain, and each old position's new one."""
     merged = list(incidents)
-    for twin, original in twins.items():
-        merged[original] = join([merged[original], merged[twin]])
-    kept = np.array([number not in twins for number in range(len(merged))], dtype=bool)
-    return [incident for number, incident in enumerate(merged) if number not in twins], np.cumsum(kept) - 1
+    for duplicate, original in duplicates.items():
+        merged[original] = join([merged[original], merged[duplicate]])
+    kept = np.array([number not in duplicates for number in range(len(merged))], dtype=bool)
+    return [incident for number, incident in enumerate(merged) if number not in duplicates], np.cumsum(kept) - 1

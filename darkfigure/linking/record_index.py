@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from darkfigure.linking.weights import KINDS, MINOR, VAGUE
-from geo.addresses.address import Street
-from geo.addresses.parser import parse_address
+from darkfigure.schema import Columns
+from geo.addresses.address import Address, Street, from_stored_forms
 from geo.addresses.similarity import name_key, readings, street_similarity
 from geo.projection import Projection
 from geo.repeats import repeats
@@ -66,7 +66,7 @@ _LOOSEST_RATIO = 66
 class RecordedStreets:
     """`parts` has a row for each address given: the ids of its street and cross street, and its block, or -1."""
 
-    def __init__(self, addresses: Sequence[object]) -> None:
+    def __init__(self, addresses: Sequence[Address | None]) -> None:
         self.ids: dict[Street, int] = {}
         self.parts = np.array([self._parts(address) for address in addresses], dtype=np.int64).reshape(-1, 3)
         self._by_name: dict[str, list[Street]] = defaultdict(list)
@@ -79,8 +79,7 @@ class RecordedStreets:
             self._by_start[name[:3]].append(name)
         self._found: dict[Street, dict[int, float]] = {}
 
-    def _parts(self, label: object) -> tuple[int, int, int]:
-        address = parse_address(label) if isinstance(label, str) else None
+    def _parts(self, address: Address | None) -> tuple[int, int, int]:
         if not address:
             return -1, -1, -1
         ids = [self.ids.setdefault(street, len(self.ids)) for street in (address.street, *address.cross[:1])]
@@ -103,14 +102,10 @@ def _names(street: Street) -> set[str]:
     return {name_key(reading) for reading in readings(street)}
 
 
-RECORD_COLUMNS = ["date", "date_end", "reported", "has_time", "type", "minor", "may_hide", "address"]
-RECORD_COLUMNS += ["latitude", "longitude", "precision", "stand_in", "masked", "case_number", "files_mask"]
-
-
 class RecordIndex:
     """Has an entry for each row of the records table, since each row of a case may name another offence."""
 
-    def __init__(self, records: pd.DataFrame) -> None:
+    def __init__(self, records: Columns) -> None:
         self.case = records["case_number"].to_numpy(dtype=np.int64)
         self.files = records["files_mask"].to_numpy()
         self.day = _days(records["date"])
@@ -124,7 +119,7 @@ class RecordIndex:
         self.by_month = bool(len(dated)) and float(np.mean(self.last_day - self.day >= 27)) > 0.3
         self._read_places(records)
 
-    def _read_places(self, records: pd.DataFrame) -> None:
+    def _read_places(self, records: Columns) -> None:
         self.masked = (records["masked"] | records["stand_in"]).to_numpy(dtype=bool)
         rough = self.masked | (records["precision"] == "street").to_numpy(dtype=bool, na_value=False)
         longitude, latitude = (np.where(rough, np.nan, records[name]) for name in ("longitude", "latitude"))
@@ -132,13 +127,13 @@ class RecordIndex:
         self.projection = Projection.around(longitude, latitude) if placed.any() else Projection(0, 0)
         self.x, self.y = self.projection.to_metres(longitude, latitude)
         self.cell = cell_of(self.x, self.y)
-        codes, labels = pd.factorize(records["address"], use_na_sentinel=False)
-        self.streets = RecordedStreets(labels.tolist())
+        codes, forms = pd.factorize(records["parsed"])
+        self.streets = RecordedStreets(from_stored_forms(forms))
         self.street, self.cross, self.block = self.streets.parts[codes].T
         spot = cell_of(self.x, self.y, size=100)
         self.place = pd.factorize(np.where(self.street >= 0, -2 - codes, spot))[0]
 
-    def _shelves(self, keys: Ints, *more_keys: Ints, by_kind: bool) -> DayIndex:
+    def _by_day(self, keys: Ints, *more_keys: Ints, by_kind: bool) -> DayIndex:
         entries = []
         for key in keys, *more_keys:
             filed = key * len(KINDS) + self.kind if by_kind else key
@@ -149,27 +144,27 @@ class RecordIndex:
 
     @cached_property
     def by_kind(self) -> DayIndex:
-        return self._shelves(np.zeros_like(self.kind), by_kind=True)
+        return self._by_day(np.zeros_like(self.kind), by_kind=True)
 
     @cached_property
     def by_cell(self) -> DayIndex:
-        return self._shelves(self.cell, by_kind=False)
+        return self._by_day(self.cell, by_kind=False)
 
     @cached_property
     def by_cell_and_kind(self) -> DayIndex:
-        return self._shelves(self.cell, by_kind=True)
+        return self._by_day(self.cell, by_kind=True)
 
     @cached_property
     def by_street(self) -> DayIndex:
-        return self._shelves(self.street, self.cross, by_kind=False)
+        return self._by_day(self.street, self.cross, by_kind=False)
 
     @cached_property
     def by_block_and_kind(self) -> DayIndex:
-        return self._shelves(block_key(self.street, self.block), by_kind=True)
+        return self._by_day(block_key(self.street, self.block), by_kind=True)
 
     @cached_property
     def by_street_and_kind(self) -> DayIndex:
-        return self._shelves(self.street, self.cross, by_kind=True)
+        return self._by_day(self.street, self.cross, by_kind=True)
 
     @cached_property
     def placeless(self) -> NDArray[np.bool_]:
@@ -184,7 +179,7 @@ class RecordIndex:
 
     @cached_property
     def placeless_by_kind(self) -> DayIndex:
-        return self._shelves(np.where(self.placeless, 0, -1), by_kind=True)
+        return self._by_day(np.where(self.placeless, 0, -1), by_kind=True)
 
     @cached_property
     def undated_by_block(self) -> DayIndex:
@@ -207,7 +202,7 @@ def _days(stamps: pd.Series) -> Ints:
     return np.where(np.isnat(days), NO_DAY, days.astype(np.int64))
 
 
-def _kinds(records: pd.DataFrame) -> Ints:
+def _kinds(records: Columns) -> Ints:
     codes, types = pd.factorize(records["type"])
     kind = np.array([KINDS.index(name) for name in types], dtype=np.int64)[codes]
     kind[(kind == KINDS.index("assault")) & records["minor"].to_numpy(dtype=bool)] = KINDS.index(MINOR)
@@ -216,7 +211,7 @@ def _kinds(records: pd.DataFrame) -> Ints:
     return kind
 
 
-def _hidden_types(records: pd.DataFrame) -> Ints:
+def _hidden_types(records: Columns) -> Ints:
     """A bit for each type that police are known to file under the row's offence."""
     codes, lists = pd.factorize(records["may_hide"], use_na_sentinel=False)
     bits = [sum(1 << bit for bit, name in enumerate(KINDS) if name in str(names).split(",")) for names in lists]

@@ -48,7 +48,7 @@ def decide(
     unmeasured_record: bool,
     other_town: str | None,
     coverage: CoverageCheck,
-    ground: Jurisdiction,
+    jurisdiction: Jurisdiction,
 ) -> Decision:
     """`doubts` are the records that might be this incident's, and `files` those whose area holds its place."""
     if other_town:
@@ -58,20 +58,20 @@ def decide(
     lead, days = incident.lead, incident.dated.days
     in_area = bool(files)
     if not (in_area and coverage.has_areas):
-        files = ground.files_on_street(lead, coverage.every_file)
-    off_ground = ground.why_off(lead, in_area=in_area)
-    uncovered = off_ground or coverage.why_not(files, incident.type, days)
+        files = jurisdiction.files_on_street(lead, coverage.every_file)
+    outside = jurisdiction.why_off(lead, in_area=in_area)
+    uncovered = outside or coverage.why_not(files, incident.type, days)
     if doubts and (not uncovered or doubts[0].odds >= _ODDS_DESPITE_COVERAGE):
         more = f" {len(doubts) - 1} more may be." if len(doubts) > 1 else ""
         rows = tuple(link.row for link in doubts)
         return Decision(POSSIBLE, f"A record may be this incident: {describe(doubts[0])}.{more}", rows)
     if reason := uncovered or _why_left_out(incident):
-        return Decision(NOT_COVERED, reason, elsewhere=bool(off_ground))
+        return Decision(NOT_COVERED, reason, elsewhere=bool(outside))
     if days is None or incident.dated.first_day is None:
         return Decision(UNCLEAR, "The story does not say when it happened.")
     if reason := coverage.why_only_partly(files, incident.type, days):
         return Decision(NOT_COVERED, reason)
-    if reason := ground.why_unsure(lead, names_town=bool(incident.town)) or _why_unsure(incident, days):
+    if reason := jurisdiction.why_unsure(lead, names_town=bool(incident.town)) or _why_unsure(incident, days):
         return Decision(UNCLEAR, reason)
     if unmeasured_record and not lead.is_bounded:
         reason = "Its place could not be put on the map, so a record of that type and day may be just round the corner."
@@ -125,8 +125,8 @@ _SURE_SCENE = 0.95
 _SERIOUS = ("homicide", "sexual", "assault")
 
 
-def silence_echoes(incidents: Sequence[Incident], decisions: list[Decision]) -> None:
-    listed = [number for number, decision in enumerate(decisions) if decision.status == UNREPORTED]
+def withhold_repeats(incidents: Sequence[Incident], decisions: list[Decision], *, among: int) -> None:
+    listed = [number for number, decision in enumerate(decisions[:among]) if decision.status == UNREPORTED]
     if not listed:
         return
     by_article: dict[int, list[int]] = defaultdict(list)
@@ -148,7 +148,9 @@ def silence_echoes(incidents: Sequence[Incident], decisions: list[Decision]) -> 
             for other in group[:_MOST_COMPARED]
             if other != number
             and decisions[other].status in (MATCHED, POSSIBLE, UNREPORTED)
-            and _echoes(incident, incidents[other], round_up=len(group) >= _ROUND_UP_INCIDENTS, same_people=same_people)
+            and _may_repeat(
+                incident, incidents[other], round_up=len(group) >= _ROUND_UP_INCIDENTS, same_people=same_people
+            )
         ]
         if rows := next((original.rows for original in originals if original.rows), None):
             reason = "It may be a second place or date given for another incident in the news, which has a record."
@@ -158,7 +160,7 @@ def silence_echoes(incidents: Sequence[Incident], decisions: list[Decision]) -> 
             decisions[number] = Decision(UNCLEAR, reason)
 
 
-def _echoes(incident: Incident, other: Incident, *, round_up: bool, same_people: bool) -> bool:
+def _may_repeat(incident: Incident, other: Incident, *, round_up: bool, same_people: bool) -> bool:
     if not same_family(incident.type, other.type) or (incident.type == "homicide") > (other.type == "homicide"):
         return False
     a, b = incident.dated, other.dated

@@ -43,9 +43,8 @@ def build_study(
         build = folder.new_build_name()
         try:
             progress(0.02, "Copying the files")
-            settings = apply_changes(
-                folder, before or Settings(format=STUDY_FORMAT), changes, copied=copied, notify=notices.append
-            )
+            held = msgspec.structs.replace(before, format=STUDY_FORMAT) if before else Settings(format=STUDY_FORMAT)
+            settings = apply_changes(folder, held, changes, copied=copied, notify=notices.append)
             with replacing(folder.results(build)) as draft, _without_garbage_collection():
                 draft.mkdir()
                 workspace = Workspace(folder, settings, progress, notices)
@@ -66,9 +65,9 @@ def build_study(
 
 
 def _run(workspace: Workspace, results: Path, *, workers: int, scheduler: str | None) -> Summary:
-    surroundings = Geography(workspace.folder, workspace.settings)
-    records_part, records = gather_records(workspace, surroundings)
-    other_parts = surroundings.store(workspace, records_part)
+    geography = Geography(workspace.folder, workspace.settings)
+    records_part, records = gather_records(workspace, geography)
+    other_parts = geography.store(workspace, records_part)
     news = gather_news(workspace, workers=workers, scheduler=scheduler)
     workspace.progress(0.87, "Linking the news to the records")
     summary = Summary(
@@ -78,7 +77,7 @@ def _run(workspace: Workspace, results: Path, *, workers: int, scheduler: str | 
         settings=workspace.settings,
         inputs=workspace.inputs,
         records=records,
-        news=link_news(workspace, news, surroundings, records_part, records.coverage, results),
+        news=link_news(workspace, news, geography, records_part, records.coverage, results),
         records_part=records_part.name,
         news_parts=news.parts,
         other_parts=other_parts,

@@ -12,7 +12,7 @@ from darkfigure.police.placing import add_known_points
 from darkfigure.readers import geodata
 from darkfigure.store.folder import StudyFolder
 from darkfigure.store.inputs import held_input
-from darkfigure.store.parquet import read_columns, read_frame, write_shapes
+from darkfigure.store.parquet import read_columns, write_shapes
 from darkfigure.store.settings import Settings
 from geo.geocoding.geocoder import Geocoder
 from geo.geocoding.street_index import StreetIndex
@@ -75,7 +75,7 @@ class Geography:
         writers = {"boundary": boundary, "areas": areas, "places": places, "weather": weather}
         parts = {kind: stored(kind, write) for kind, write in writers.items() if getattr(self.settings, kind)}
         if "areas" in parts:
-            self.area_names = read_frame(parts["areas"] / "areas.parquet", ["name"])["name"].tolist()
+            self.area_names = read_columns(parts["areas"] / "areas.parquet", ["name"])["name"].to_pylist()
         if "places" in parts and (unplaced := int((parts["places"] / "unplaced.txt").read_text())):
             workspace.notices.append(
                 f"{self.settings.places}: {unplaced:,} places could not be placed, and are left out."

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,46 +12,92 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from darkfigure.days import iso_day
-from darkfigure.incidents.locating import locate_scenes, make_scenes, place_online
+from darkfigure.days import to_date
+from darkfigure.incidents.locating import locate_addresses, locate_scenes, place_online, scenes_from
 from darkfigure.incidents.merging import merge_scenes
 from darkfigure.incidents.scenes import Incident
 from darkfigure.incidents.towns import Towns, parts_of_town
-from darkfigure.linking.jurisdiction import Jurisdiction
 from darkfigure.linking.linker import Linkage, Linker
-from darkfigure.linking.record_index import RECORD_COLUMNS, RecordIndex
 from darkfigure.linking.status import Decision
 from darkfigure.pipeline.geography import Geography
 from darkfigure.pipeline.news_stage import News
 from darkfigure.pipeline.online_geocoding import online_geocoder
 from darkfigure.pipeline.workspace import Workspace
-from darkfigure.police.coverage import CoverageCheck, FileCoverage, years_of
+from darkfigure.police.coverage import FileCoverage, years_of
 from darkfigure.privacy import hide_house_numbers
-from darkfigure.store.parquet import read_columns, read_frame
-from darkfigure.store.results import Results
+from darkfigure.schema import ARTICLES, INCIDENTS, LINKS, MENTIONS, READ_ARTICLES, RECORDS, Columns, conform
+from darkfigure.store.parquet import StoredTable, read_columns, to_frame
 from darkfigure.store.summary import NewsSummary
 from extraction.incident_types import TYPE_LABELS
+from geo.addresses.address import stored_form
 from geo.geocoding.geocoder import Geocoder
 from geo.geocoding.location import Location
 from geo.geocoding.street_index import StreetIndex
 
-_TEXTS = ["address", "exact_address", "precision", "date", "date_from", "date_to", "time", "type", "town"]
-_TEXTS += ["circumstance", "status", "reason"]
-INCIDENT_ROW = pa.schema(
-    [(name, pa.string()) for name in _TEXTS]
-    + [(name, pa.float64()) for name in ("latitude", "longitude", "exact_latitude", "exact_longitude", "confidence")]
-    + [("mappable", pa.bool_()), ("elsewhere", pa.bool_()), ("year", pa.int16()), ("radius_m", pa.float64())]
-    + [("record_rows", pa.list_(pa.int64()))]
-)
+
+def link_news(
+    workspace: Workspace,
+    news: News,
+    geography: Geography,
+    records_part: Path,
+    coverage: Sequence[FileCoverage],
+    results: Path,
+) -> NewsSummary:
+    settings = geography.settings
+    has_news = bool(len(news.mentions))
+    geocoder = geography.geocoder(records_part) if has_news else Geocoder(StreetIndex())
+    locations = _locations(workspace, news, records_part, geocoder)
+    articles = conform(pa.Table.from_pandas(news.articles), READ_ARTICLES)
+    located = locate_scenes(news.mentions, articles, locations, locate_name=geocoder.locate_place)
+    scenes = scenes_from(located)
+    parts = parts_of_town(settings.city, scenes, news.articles, coverage)
+    towns = Towns(settings.city, [*settings.local_names, *geography.area_names, *parts])
+    if scenes and (online := online_geocoder(settings.city)):
+        located = place_online(located, scenes, Geocoder(geocoder.index, online=online), towns)
+        scenes = scenes_from(located)
+    records: Columns = StoredTable(records_part / "records.parquet") if has_news else to_frame(RECORDS.empty_table())
+    linker = Linker.of(records, geocoder.index, coverage, towns)
+    linkage = linker.link(merge_scenes(scenes))
+    chance_matches, chance_trials = linker.chance_rate(linkage)
+    incidents = write_results(results, news, located, linkage).select(["mappable", "year"]).to_pandas()
+    return NewsSummary(
+        files=news.readings,
+        articles=len(news.articles),
+        repeats=int(news.articles["repeat"].sum()),
+        mentions=len(news.mentions),
+        scenes=len(scenes),
+        incidents=len(incidents),
+        placed=int(incidents["mappable"].sum()),
+        in_period=int(incidents["year"].isin(years_of(span for file in coverage for span in file.spans)).sum()),
+        statuses=dict(Counter(decision.status for decision in linkage.decisions)),
+        chance_matches=chance_matches,
+        chance_trials=chance_trials,
+        city=towns.city,
+        local_names=sorted(towns.local),
+    )
 
 
-def incident_row(incident: Incident, decision: Decision) -> dict[str, Any]:
+def _locations(workspace: Workspace, news: News, records_part: Path, geocoder: Geocoder) -> dict[str, Location | None]:
+    def write(name: str, part: Path) -> None:
+        mentions = read_columns(workspace.folder.part(name) / "mentions.parquet", ["role", "parsed"])
+        (part / "locations.json").write_bytes(msgspec.json.encode(locate_addresses(mentions, geocoder)))
+
+    locations: dict[str, Location | None] = {}
+    for name in news.parts:
+        part = workspace.part("locations", (name, records_part.name, workspace.digests("places")), partial(write, name))
+        locations |= msgspec.json.decode((part / "locations.json").read_bytes(), type=dict[str, Location | None])
+    return locations
+
+
+def finding(incident: Incident, decision: Decision) -> dict[str, Any]:
+    """A row of `FINDINGS`."""
     lead, dated = incident.lead, incident.dated
     # Another town's Madison Street must not be drawn on this one's.
     spot = None if decision.in_another_town else lead.location
     last = dated.last_day if dated.last_day is not None else dated.published
     town = incident.town
     return {
+        "parsed": stored_form(lead.address),
         "address": lead.address.label() if lead.address else "",
         "exact_address": lead.address.label(exact=True) if lead.address else "",
         "latitude": spot and spot.block_latitude,
@@ -61,11 +107,11 @@ def incident_row(incident: Incident, decision: Decision) -> dict[str, Any]:
         "precision": spot and spot.precision,
         "radius_m": spot and spot.radius_m,
         "mappable": bool(spot and spot.mappable),
-        "date": iso_day(dated.day),
-        "date_from": iso_day(dated.first_day),
-        "date_to": iso_day(dated.last_day),
+        "date": dated.day,
+        "date_from": dated.first_day,
+        "date_to": dated.last_day,
         "time": None if dated.minute is None else f"{dated.minute // 60:02}:{dated.minute % 60:02}",
-        "year": int(day[:4]) if (day := iso_day(last)) else None,
+        "year": None if last is None else to_date(last).year,
         "type": incident.type,
         "town": town and hide_house_numbers(town),
         "circumstance": incident.circumstance,
@@ -77,28 +123,30 @@ def incident_row(incident: Incident, decision: Decision) -> dict[str, Any]:
     }
 
 
-_ONLY_FOR_LINKING = ["people", "passage", "own_latitude", "own_longitude", "first_day", "last_day", "minute"]
-_ONLY_FOR_LINKING += ["text", "parsed", "may_be_no_crime"]
-
-
-def write_results(folder: Path, news: News, judgement: Linkage) -> pa.Table:
-    """Return the incidents table. Tables refer to each other by row."""
-    incidents = judgement.incidents
-    rows = [incident_row(*pair) for pair in zip(incidents, judgement.decisions, strict=True)]
+def write_results(folder: Path, news: News, scenes: pa.Table, linkage: Linkage) -> pa.Table:
+    """Return the incidents table."""
+    incidents = linkage.incidents
     leads = np.array([incident.lead.mention for incident in incidents], dtype=np.int64)
-    table = pa.Table.from_pylist(rows, INCIDENT_ROW).append_column("lead_mention", pa.array(leads))
-    table = table.add_column(0, "id", pa.array(_incident_ids(news, leads), pa.string()))
-    articles = pa.array([sorted(incident.articles) for incident in incidents], pa.list_(pa.int64()))
-    pq.write_table(table.append_column("article_rows", articles), folder / "incidents.parquet")
-
+    rows = [
+        finding(incident, decision)
+        | {"id": name, "lead_mention": incident.lead.mention, "article_rows": sorted(incident.articles)}
+        for incident, decision, name in zip(incidents, linkage.decisions, _incident_ids(news, leads), strict=True)
+    ]
+    table = pa.Table.from_pylist(rows, INCIDENTS)
     incident_of = np.full(len(news.mentions), -1)
     incident_of[[scene.mention for incident in incidents for scene in incident.scenes]] = np.repeat(
         np.arange(len(incidents)), [len(incident.scenes) for incident in incidents]
     )
-    mentions = news.mentions.drop_columns(_ONLY_FOR_LINKING).append_column("incident", pa.array(incident_of))
-    pq.write_table(mentions, folder / "mentions.parquet")
-    _with_year_and_type(news.articles, table, mentions).to_parquet(folder / "articles.parquet", index=False)
-    judgement.links.to_parquet(folder / "links.parquet", index=False)
+    mentions = conform(news.mentions.append_column("incident", pa.array(incident_of)), MENTIONS)
+    tables = {
+        "incidents": table,
+        "mentions": mentions,
+        "scenes": scenes,
+        "articles": conform(pa.Table.from_pandas(_with_year_and_type(news.articles, table, mentions)), ARTICLES),
+        "links": conform(pa.Table.from_pandas(linkage.links), LINKS),
+    }
+    for name, written in tables.items():
+        pq.write_table(written, folder / f"{name}.parquet")
     return table
 
 
@@ -125,79 +173,3 @@ def _with_year_and_type(articles: pd.DataFrame, incidents: pa.Table, mentions: p
         addresses=np.bincount(rows, minlength=len(articles)),
         scenes=np.bincount(rows[incident >= 0], minlength=len(articles)),
     )
-
-
-def link_news(
-    workspace: Workspace,
-    news: News,
-    surroundings: Geography,
-    records_part: Path,
-    coverage: Sequence[FileCoverage],
-    results: Path,
-) -> NewsSummary:
-    settings = surroundings.settings
-    has_news = bool(len(news.mentions))
-    geocoder = surroundings.geocoder(records_part) if has_news else Geocoder(StreetIndex())
-    locations = _locations(workspace, news, records_part, geocoder)
-    scenes = list(make_scenes(news.mentions, locations, news.articles, geocoder))
-    local_names = [
-        *settings.local_names,
-        *surroundings.area_names,
-        *parts_of_town(settings.city, scenes, news.articles, coverage),
-    ]
-    towns = Towns(settings.city, local_names)
-    if scenes and (online := online_geocoder(settings.city)):
-        place_online(scenes, Geocoder(geocoder.index, online=online), towns)
-    judge = _judge(records_part, geocoder, coverage, towns, needed=has_news)
-    judgement = judge.judge(merge_scenes(scenes))
-    chance_matches, chance_trials = judge.chance_rate(judgement)
-    incidents = write_results(results, news, judgement).select(["mappable", "year"]).to_pandas()
-    return NewsSummary(
-        files=news.readings,
-        articles=len(news.articles),
-        repeats=int(news.articles["repeat"].sum()),
-        mentions=len(news.mentions),
-        scenes=len(scenes),
-        incidents=len(incidents),
-        placed=int(incidents["mappable"].sum()),
-        in_period=int(incidents["year"].isin(years_of(span for file in coverage for span in file.spans)).sum()),
-        statuses=dict(Counter(decision.status for decision in judgement.decisions)),
-        chance_matches=chance_matches,
-        chance_trials=chance_trials,
-        city=towns.city,
-        local_names=sorted(towns.local),
-    )
-
-
-def _locations(workspace: Workspace, news: News, records_part: Path, geocoder: Geocoder) -> dict[str, Location | None]:
-    def write(name: str, part: Path) -> None:
-        mentions = read_columns(workspace.folder.part(name) / "mentions.parquet", ["role", "parsed"])
-        (part / "locations.json").write_bytes(msgspec.json.encode(locate_scenes(mentions, geocoder)))
-
-    locations: dict[str, Location | None] = {}
-    for name in news.parts:
-        part = workspace.part("locations", (name, records_part.name, workspace.digests("places")), partial(write, name))
-        locations |= msgspec.json.decode((part / "locations.json").read_bytes(), type=dict[str, Location | None])
-    return locations
-
-
-@lru_cache(maxsize=2)
-def stored_linker(results: Results) -> tuple[Geocoder, Linker]:
-    summary = results.summary
-    records_part = results.folder.part(summary.records_part)
-    geocoder = Geography(results.folder, summary.settings).geocoder(records_part)
-    towns = Towns(summary.news.city, summary.news.local_names)
-    return geocoder, _judge(records_part, geocoder, summary.records.coverage, towns)
-
-
-def _judge(
-    records_part: Path,
-    geocoder: Geocoder,
-    coverage: Sequence[FileCoverage],
-    towns: Towns,
-    *,
-    needed: bool = True,
-) -> Linker:
-    rows = read_frame(records_part / "records.parquet", RECORD_COLUMNS, empty=not needed)
-    records = RecordIndex(rows)
-    return Linker(records, CoverageCheck(coverage), Jurisdiction(records, geocoder.index), towns)

@@ -1,5 +1,6 @@
 """The news side of a build: each file is read and extracted once, into tables that later builds reuse."""
 
+import datetime as dt
 import hashlib
 import re
 from collections import deque
@@ -14,7 +15,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from darkfigure.days import day_number, days_of
+from darkfigure.days import days_of
 from darkfigure.incidents.clues import (
     may_be_no_crime,
     neighbourhoods_in,
@@ -28,6 +29,7 @@ from darkfigure.pipeline.workspace import Workspace
 from darkfigure.privacy import hide_house_numbers, hide_in_name, hide_units, safe_link
 from darkfigure.readers.news.news_files import read_news
 from darkfigure.readers.news.source import Item, NewsOptions, Problem, TableIncident
+from darkfigure.schema import READ_ARTICLES, READ_MENTIONS, TEXTS
 from darkfigure.store.parquet import RowWriter, read_columns, writing_rows
 from darkfigure.store.settings import NewsInput
 from darkfigure.store.summary import NewsReading
@@ -59,26 +61,6 @@ def house_numbers(addresses: Iterable[tuple[str, Address | None]], article: Arti
 
 Extract = Callable[[Iterator[Article]], Iterator[tuple[Article, Extraction]]]
 
-_TEXT, _NUMBER, _WHOLE = pa.string(), pa.float64(), pa.int64()
-ARTICLES = pa.schema(
-    [(name, _TEXT) for name in ("id", "exact_headline", "published", "source", "exact_url", "text_hash", "extra")]
-    + [("headline", _TEXT), ("url", _TEXT), ("house_numbers", pa.list_(_WHOLE)), ("neighbourhoods", pa.list_(_TEXT))]
-    + [
-        ("central", pa.list_(_TEXT)),
-        ("english", pa.bool_()),
-        ("from_table", pa.bool_()),
-        ("grave_wounds", pa.bool_()),
-        ("published_day", _WHOLE),
-    ]
-)
-MENTIONS = pa.schema(
-    [(name, _WHOLE) for name in ("article", "start", "end", "sentence_start", "sentence_end")]
-    + [(name, _TEXT) for name in ("text", "role", "type", "date", "date_from", "date_to", "time", "town")]
-    + [(name, _TEXT) for name in ("parsed", "address", "exact_address")]
-    + [("circumstance", _TEXT), ("scene_probability", _NUMBER), ("type_probability", _NUMBER)]
-    + [("first_day", _WHOLE), ("last_day", _WHOLE), ("minute", _WHOLE), ("people", pa.list_(_WHOLE))]
-    + [("passage", _WHOLE), ("may_be_no_crime", pa.bool_()), ("own_latitude", _NUMBER), ("own_longitude", _NUMBER)]
-)
 _MOST_PROBLEMS_KEPT = 200
 
 
@@ -98,7 +80,7 @@ def write_news_part(
                 rows.append(item)
 
     with ExitStack() as stack:
-        schemas = {"articles": ARTICLES, "mentions": MENTIONS, "texts": pa.schema([("text", _TEXT)])}
+        schemas = {"articles": READ_ARTICLES, "mentions": READ_MENTIONS, "texts": TEXTS}
         tables = _Tables(*(stack.enter_context(writing_rows(part / f"{n}.parquet", s)) for n, s in schemas.items()))
         for article, extraction in extract(only_articles()):
             tables.add(article, extraction)
@@ -130,9 +112,9 @@ class _Tables:
         scenes = [mention for mention in extraction.mentions if mention.role == "incident"]
         people = dict(zip(map(id, scenes), people_near(article.text, scenes), strict=True))
         addresses = [parse_address(tidy(mention.text)) for mention in extraction.mentions]
+        gravely_hurt = bool(scenes) and tells_of_grave_wounds(article.text)
         for mention, address in zip(extraction.mentions, addresses, strict=True):
             is_scene = id(mention) in people
-            first, last = mention.date or mention.date_from, mention.date or mention.date_to
             self.mentions.add(
                 msgspec.structs.asdict(mention)
                 | {
@@ -140,12 +122,13 @@ class _Tables:
                     "address": address.label() if address else "",
                     "exact_address": address.label(exact=True) if address else "",
                     "article": self.articles.count,
-                    "first_day": day_number(first) if first else None,
-                    "last_day": day_number(last) if last else None,
+                    "first_day": mention.date or mention.date_from,
+                    "last_day": mention.date or mention.date_to,
                     "minute": minute_of(mention.time),
                     "people": people.get(id(mention), []),
                     "passage": passage_mark(article.text, mention) if is_scene and not row else 0,
                     "may_be_no_crime": is_scene and may_be_no_crime(article.text, mention, scenes=len(scenes)),
+                    "gravely_hurt": gravely_hurt,
                     "own_latitude": row.latitude if row else None,
                     "own_longitude": row.longitude if row else None,
                 }
@@ -170,7 +153,6 @@ class _Tables:
                 "extra": msgspec.json.encode(row.extra).decode() if row and row.extra else "",
                 "central": extraction.central,
                 "english": extraction.english,
-                "grave_wounds": tells_of_grave_wounds(article.text),
                 "from_table": row is not None,
             }
         )
@@ -180,6 +162,7 @@ def _as_article(row: TableIncident) -> tuple[Article, Extraction]:
     """A table's row stands as a one-line story, so that it is merged, linked and reviewed like any other."""
     place = row.address or "No address"
     text = ", ".join(filter(None, [place, row.town, row.date, row.time, f"row {row.id}"]))
+    day = dt.date.fromisoformat(row.date) if row.date else None
     scene = Mention(
         start=0,
         end=len(place),
@@ -190,9 +173,9 @@ def _as_article(row: TableIncident) -> tuple[Article, Extraction]:
         scene_probability=1.0,
         type=row.type,
         type_probability=1.0,
-        date=row.date,
-        date_from=row.date,
-        date_to=row.date,
+        date=day,
+        date_from=day,
+        date_to=day,
         time=row.time,
         town=row.town,
         circumstance=row.circumstance,
@@ -215,14 +198,14 @@ def gather_news(workspace: Workspace, *, workers: int, scheduler: str | None) ->
     parts = list(_parts(workspace, workers=workers, scheduler=scheduler))
     readings = [msgspec.json.decode((part / "reading.json").read_bytes(), type=NewsReading) for part in parts]
     counts = np.array([reading.articles for reading in readings], dtype=np.int64)
-    articles = _joined(parts, "articles", ARTICLES).to_pandas()
+    articles = _joined(parts, "articles", READ_ARTICLES).to_pandas()
     articles["part"] = np.repeat(np.arange(len(parts)), counts)
     articles["part_row"] = articles.groupby("part").cumcount()
     articles["file"] = pd.Series([reading.file for reading in readings], dtype="str").take(articles["part"]).array
     articles["repeat"] = articles.duplicated(["id", "text_hash", "published"])
 
     tables = [read_columns(part / "mentions.parquet") for part in parts]
-    mentions = pa.concat_tables([MENTIONS.empty_table(), *tables])
+    mentions = pa.concat_tables([READ_MENTIONS.empty_table(), *tables])
     offsets = np.repeat(np.cumsum(counts) - counts, [len(table) for table in tables])
     rows = mentions["article"].to_numpy() + offsets
     mentions = mentions.set_column(0, "article", pa.array(rows)).filter(~articles["repeat"].to_numpy()[rows])
@@ -237,10 +220,7 @@ def _parts(workspace: Workspace, *, workers: int, scheduler: str | None) -> Iter
     settings = workspace.settings
     if not settings.news:
         return
-    from extraction.extractor import Extractor
-
     models = workspace.path("models", settings.models) if settings.models else None
-    fingerprint = Extractor.load(models, tagger=settings.tagger).fingerprint
 
     def extract(articles: Iterator[Article]) -> Iterator[tuple[Article, Extraction]]:
         shards = workspace.folder.part(SHARDS_PART)
@@ -249,14 +229,17 @@ def _parts(workspace: Workspace, *, workers: int, scheduler: str | None) -> Iter
         )
 
     def write(entry: NewsInput, done: float, part: Path) -> None:
+        from extraction.extractor import Extractor
+
         def on_count(count: int) -> None:
             share = count / (count + 2000) / len(settings.news)
             workspace.progress(0.4 + 0.45 * (done + share), f"Reading {entry.file}: {count:,} articles")
 
         on_count(0)
+        Extractor.load(models, tagger=settings.tagger)  # refuses a wrong tagger or model, even for a table with no text
         items = read_news(workspace.path("news", entry.file), options=NewsOptions(date_order=entry.date_order))
         write_news_part(part, entry.file, items, extract, on_count=on_count)
 
     for number, entry in enumerate(settings.news):
-        depends_on = entry, workspace.digests("news", name=entry.file), fingerprint
+        depends_on = entry, workspace.digests("news", name=entry.file), workspace.digests("models"), settings.tagger
         yield workspace.part("news", depends_on, partial(write, entry, number / len(settings.news)))

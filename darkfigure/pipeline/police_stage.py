@@ -12,19 +12,17 @@ from darkfigure.pipeline.geography import Geography
 from darkfigure.pipeline.online_geocoding import online_geocoder
 from darkfigure.pipeline.workspace import Workspace
 from darkfigure.police.coverage import FileCoverage
-from darkfigure.police.coverage_inference import COVERAGE_COLUMNS, infer_coverage
+from darkfigure.police.coverage_inference import infer_coverage
 from darkfigure.police.records import assemble_records
 from darkfigure.readers.police.police_files import PoliceTable, read_police
-from darkfigure.store.parquet import read_frame, write_large, write_shapes
+from darkfigure.schema import CASES
+from darkfigure.store.parquet import StoredTable, write_large, write_shapes
 from darkfigure.store.preferences import load_preferences
 from darkfigure.store.settings import PoliceInput
 from darkfigure.store.summary import PoliceReading, RecordsSummary
 
-_CASE_COLUMNS = ["date", "has_time", "date_is_report", "year", "type", "address", "latitude", "longitude", "mappable"]
-_CASE_COLUMNS += ["stand_in"]
 
-
-def gather_records(workspace: Workspace, surroundings: Geography) -> tuple[Path, RecordsSummary]:
+def gather_records(workspace: Workspace, geography: Geography) -> tuple[Path, RecordsSummary]:
     settings = workspace.settings
     files = {}
     for number, entry in enumerate(settings.police):
@@ -40,11 +38,11 @@ def gather_records(workspace: Workspace, surroundings: Geography) -> tuple[Path,
         settings.stand_ins,
         geocoder and geocoder.url,
     )
-    part = workspace.part("records", depends_on_all, partial(_write_records, workspace, surroundings, files))
+    part = workspace.part("records", depends_on_all, partial(_write_records, workspace, geography, files))
 
     def write_coverage(folder: Path) -> None:
-        records = read_frame(part / "records.parquet", COVERAGE_COLUMNS)
-        coverage = infer_coverage(records, edits, surroundings.boundary)
+        records = StoredTable(part / "records.parquet")
+        coverage = infer_coverage(records, edits, geography.boundary)
         (folder / "coverage.json").write_bytes(msgspec.json.encode(coverage))
 
     edits = {entry.file: entry.coverage for entry in settings.police}
@@ -72,28 +70,28 @@ def _read_file(part: Path) -> tuple[PoliceReading, PoliceTable]:
     return reading, PoliceTable(rows, reading.layout, reading.skipped, reading.warnings, np.datetime64(latest))
 
 
-def _write_records(workspace: Workspace, surroundings: Geography, files: dict[str, Path], part: Path) -> None:
+def _write_records(workspace: Workspace, geography: Geography, files: dict[str, Path], part: Path) -> None:
     settings = workspace.settings
     workspace.progress(0.25, "Placing the police records")
     read = {name: _read_file(path) for name, path in files.items()}
     records = assemble_records(
         {name: table for name, (_, table) in read.items()},
-        surroundings.index,
+        geography.index,
         offence_types=settings.offence_types,
         stand_ins=settings.stand_ins,
         online=online_geocoder(settings.city),
     )
-    surroundings.index_has_police_points = True
+    geography.index_has_police_points = True
     table = records.table
     firsts = np.flatnonzero(table["first_of_case"])
     tables = {
         "records": table,
-        "cases": table.select(_CASE_COLUMNS).take(firsts).append_column("row", [firsts]),
+        "cases": table.select(CASES.names[:-1]).take(firsts).append_column("row", [firsts]),
         "known_points": records.known_points,
     }
     with ThreadPoolExecutor() as threads:
         writing = threads.map(write_large, tables.values(), (part / f"{name}.parquet" for name in tables))
-        lines = surroundings.index.lines()
+        lines = geography.index.lines()
         list(writing)  # raises what a thread raised, such as a full disk
     names, kinds = [line.name for line in lines], [line.kind for line in lines]
     write_shapes(part / "lines.parquet", [line.geometry for line in lines], name=names, kind=kinds)
@@ -106,7 +104,7 @@ def _write_records(workspace: Workspace, surroundings: Geography, files: dict[st
         undated=records.counts["undated"],
         offences=records.offences,
         stand_ins=records.stand_ins,
-        street_warnings=surroundings.index.warnings,
+        street_warnings=geography.index.warnings,
         coverage=[],
     )
     (part / "summary.json").write_bytes(msgspec.json.encode(summary))

@@ -1,110 +1,97 @@
-"""Link one incident afresh, after a reviewer has corrected it or ruled its records out."""
+"""Link one incident afresh, by the build's own steps, after a reviewer has corrected it or ruled its records out."""
 
-import hashlib
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import msgspec
+import numpy as np
 import pandas as pd
-from msgspec import Struct
 
 from darkfigure.days import day_number
-from darkfigure.files import write_whole
-from darkfigure.incidents.locating import PlacedAddress, read_place
-from darkfigure.incidents.scenes import Scene, minute_of
+from darkfigure.incidents.locating import scenes_from
+from darkfigure.incidents.scenes import Incident, Scene
+from darkfigure.incidents.towns import Towns
+from darkfigure.linking.linker import Linker
+from darkfigure.linking.status import Decision
+from darkfigure.pipeline.geography import Geography
+from darkfigure.pipeline.link_stage import finding
 from darkfigure.reviews.verdicts import Correction
 from darkfigure.statuses import MATCHED
 from darkfigure.store.results import Results
+from geo.addresses.parser import parse_address
 from geo.geocoding.geocoder import Geocoder
-from geo.geocoding.location import Location
-
-_LOCATION_COLUMNS = ["exact_latitude", "exact_longitude", "latitude", "longitude", "precision", "radius_m"]
-
-
-def corrected_scenes(results: Results, row: int, correction: Correction, geocoder: Geocoder) -> list[Scene]:
-    """The lead first. A reviewer who has not rejected an incident vouches for its scene, but not for its type."""
-    incident, mentions = results.table("incidents").loc[row], results.table("mentions")
-    own = mentions[mentions["incident"] == row].join(
-        results.table("articles")[["published_day", "from_table"]], on="article"
-    )
-    scenes = []
-    for number, fields in own.to_dict("index").items():
-        told: dict[str, Any] = {name: None if pd.isna(value) else value for name, value in fields.items()}
-        place = read_place(correction.address or told["exact_address"], geocoder)
-        if not correction.address and told["exact_address"] == incident["exact_address"]:
-            place = _as_built(place, incident)
-        first, last = (correction.date or told["date"] or told[name] for name in ("date_from", "date_to"))
-        scene = Scene(
-            mention=number,
-            article=told["article"],
-            address=place.address,
-            location=place.location,
-            type=correction.type or told["type"] or "other",
-            type_confidence=1.0 if correction.type else told["type_probability"],
-            first_day=day_number(first) if first else None,
-            last_day=day_number(last) if last else None,
-            published=None if told["published_day"] is None else int(told["published_day"]),
-            minute=minute_of(told["time"]),
-            town=correction.town or told["town"],
-            circumstance=None if correction.is_crime else told["circumstance"],
-            from_table=told["from_table"],
-        )
-        scenes.append(scene)
-    return sorted(scenes, key=lambda scene: scene.mention != incident["lead_mention"])
-
-
-def _as_built(place: PlacedAddress, incident: pd.Series) -> PlacedAddress:
-    """The build may have had a table's own point or an online geocoder's, which cannot be worked out again."""
-    if pd.isna(incident["precision"]):
-        return place
-    return place._replace(location=Location(*incident[_LOCATION_COLUMNS]))
-
 
 _one_at_a_time = threading.Lock()  # visitors share the linker, which is dear to load and keeps state
 
 
-class Outcome(Struct, frozen=True):
-    fields: dict[str, Any]  # of the incidents table
-    links: list[dict[str, Any]]
+def relink(results: Results, row: int, correction: Correction, ruled_out: Sequence[int]) -> tuple[dict, list[dict]]:
+    """The incident's finding and its links, as rows of their tables."""
+    with _one_at_a_time:
+        incidents = results.table("incidents")
+        taken = incidents["record_rows"][(incidents["status"] == MATCHED) & (incidents.index != row)]
+        incident = _corrected(results, row, correction)
+        linkage = _stored_linker(results)[1].link(
+            [incident], ruled_out=ruled_out, taken=[rows[0] for rows in taken], settled=_related(results, row, incident)
+        )
+    return finding(linkage.incidents[0], linkage.decisions[0]), linkage.links.assign(incident=row).to_dict("records")
 
 
-def _file_name(row: int, correction: Correction, ruled_out: tuple[int, ...]) -> str:
-    return f"rejudged-{hashlib.sha256(msgspec.json.encode([row, correction, ruled_out])).hexdigest()[:24]}.msgpack"
-
-
-def rejudge(results: Results, row: int, correction: Correction, *, ruled_out: Sequence[int] = ()) -> Outcome:
-    """The outcome is kept beside the build, so that opening a reviewed study does not load the linker."""
-    name = _file_name(row, correction, tuple(sorted(ruled_out)))
-    if name not in results.rejudged:
-        path = results.folder.inside("results", results.build, name)
-        try:
-            outcome = msgspec.msgpack.decode(path.read_bytes(), type=Outcome)
-        except (OSError, msgspec.DecodeError):
-            with _one_at_a_time:
-                outcome = _judge(results, row, correction, ruled_out)
-            with suppress(OSError):  # a study may be read-only
-                write_whole(path, msgspec.msgpack.encode(outcome, enc_hook=lambda number: number.item()))
-        results.rejudged[name] = outcome
-    return results.rejudged[name]
+def compare(results: Results, row: int, correction: Correction, records: Sequence[int]) -> pd.DataFrame:
+    """The evidence between an incident and these records, however far from it they are."""
+    with _one_at_a_time:
+        return _stored_linker(results)[1].compare(_corrected(results, row, correction), records)
 
 
 def load_linker(results: Results) -> None:
-    """Judge an incident and forget it, so that the first verdict need not wait for the records to be indexed."""
+    """Link an incident and forget it, so that the first verdict need not wait for the records to be indexed."""
     if len(results.table("incidents")):
-        with _one_at_a_time:
-            _judge(results, 0, Correction(), ())
+        relink(results, 0, Correction(), ())
 
 
-def _judge(results: Results, row: int, correction: Correction, ruled_out: Sequence[int]) -> Outcome:
-    from darkfigure.incidents.scenes import Incident
-    from darkfigure.pipeline.link_stage import incident_row, stored_linker
+@lru_cache(maxsize=2)
+def _stored_linker(results: Results) -> tuple[Geocoder, Linker]:
+    summary = results.summary
+    geocoder = Geography(results.folder, summary.settings).geocoder(results.folder.part(summary.records_part))
+    towns = Towns(summary.settings.city or summary.news.city, summary.news.local_names)
+    return geocoder, Linker.of(results.records, geocoder.index, summary.records.coverage, towns)
 
-    geocoder, judge = stored_linker(results)
-    incidents = results.table("incidents")
-    others = incidents["record_rows"][(incidents["status"] == MATCHED) & (incidents.index != row)]
-    incident = Incident(corrected_scenes(results, row, correction, geocoder))
-    judgement = judge.judge([incident], ruled_out=ruled_out, taken=[rows[0] for rows in others])
-    fields = incident_row(judgement.incidents[0], judgement.decisions[0])
-    return Outcome(fields, judgement.links.assign(incident=row).to_dict("records"))
+
+def _scenes_of(results: Results, row: int) -> list[Scene]:
+    """The lead first, so that it leads again where scenes tie."""
+    stored = results.stored("scenes")
+    own = results.table("mentions")["incident"].to_numpy()[stored["mention"]] == row
+    lead = results.table("incidents").at[row, "lead_mention"]
+    return sorted(scenes_from(stored.arrow.filter(own)), key=lambda scene: scene.mention != lead)
+
+
+def _corrected(results: Results, row: int, correction: Correction) -> Incident:
+    """A reviewer vouches for what they corrected, and for nothing else."""
+    changes: dict[str, Any] = {}
+    if correction.address:
+        geocoder, address = _stored_linker(results)[0], parse_address(correction.address)
+        place = (geocoder.locate(address) if address else None) or geocoder.locate_place(correction.address)
+        changes |= {"address": address, "location": place, "scene_probability": 1.0}
+    if correction.date:
+        changes |= dict.fromkeys(["first_day", "last_day"], day_number(correction.date))
+    if correction.type:
+        changes |= {"type": correction.type, "type_probability": 1.0, "gravely_hurt": False}
+    if correction.town:
+        changes |= {"town": correction.town}
+    if correction.is_crime:
+        changes |= {"circumstance": None, "may_be_no_crime": False, "scene_probability": 1.0}
+    return Incident([Scene(**msgspec.structs.asdict(scene) | changes) for scene in _scenes_of(results, row)])
+
+
+def _related(results: Results, row: int, incident: Incident) -> list[tuple[Incident, Decision]]:
+    """The incidents that share a story or a person with this one, as the build decided them."""
+    stored, built = results.stored("scenes"), results.table("incidents")
+    shares = stored["article"].isin(incident.articles).to_numpy(copy=True)
+    people = stored.arrow["people"].combine_chunks()
+    shares[people.value_parent_indices().to_numpy()[np.isin(people.flatten(), list(incident.people))]] = True
+    rows = set(results.table("mentions")["incident"].to_numpy()[stored["mention"][shares]].tolist()) - {row, -1}
+    return [
+        (Incident(_scenes_of(results, other)), Decision(built.at[other, "status"], "", tuple(records)))
+        for other, records in built["record_rows"].loc[sorted(rows)].items()
+    ]

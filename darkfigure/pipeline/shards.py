@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from hashlib import sha256
 from pathlib import Path
-from uuid import uuid4
 
 import msgspec
 
+from darkfigure.files import write_whole
 from darkfigure.pipeline.workers import Workers
 from extraction.article import Article, Extraction
 
@@ -26,20 +26,17 @@ def extract_stream(
     workers: int = 1,
     scheduler: str | None = None,
     cache: Path | None = None,
-    prune: bool = False,
 ) -> Iterator[tuple[Article, Extraction]]:
     """Yield each article with its extraction, in the order given, holding only a few shards at a time.
 
-    Shards finished before are read from the folder `cache`. With `prune`, a run that reaches its end
-    deletes the shards there that it did not use.
+    Shards finished before are read from the folder `cache`.
     """
     waiting: deque[tuple[list[Article], Callable[[], list[Extraction]]]] = deque()
     with closing(Workers(models=models, tagger=tagger, count=workers, scheduler=scheduler)) as pool:
-        kept = _KeptShards(cache, pool.fingerprint) if cache else None
 
         def start(shard: list[Article]) -> Callable[[], list[Extraction]]:
             packed = msgspec.msgpack.encode(shard)
-            path = kept.path_of(packed) if kept else None
+            path = _kept_at(cache, pool.fingerprint.encode() + packed) if cache else None
             if path and (found := _load(path, len(shard))) is not None:
                 return lambda: found
             wait = pool.submit(packed)
@@ -54,8 +51,6 @@ def extract_stream(
             waiting.append((shard, start(shard)))
             yield from finish(leave=pool.backlog())
         yield from finish(leave=0)
-    if kept and prune:
-        kept.prune()
 
 
 def cut_shards(articles: Iterable[Article]) -> Iterator[list[Article]]:
@@ -74,22 +69,9 @@ def cut_shards(articles: Iterable[Article]) -> Iterator[list[Article]]:
         yield shard
 
 
-class _KeptShards:
-    def __init__(self, folder: Path, fingerprint: str) -> None:
-        self._folder = folder
-        self._salt = fingerprint.encode()
-        self._used: set[str] = set()
-
-    def path_of(self, packed: bytes) -> Path:
-        key = sha256(self._salt + packed).hexdigest()[:32]
-        self._used.add(key)
-        # Subfolders keep a million shards within what a cluster's file system likes.
-        return self._folder / key[:2] / f"{key}{_SHARD_SUFFIX}"
-
-    def prune(self) -> None:
-        for path in self._folder.glob(f"??/*{_SHARD_SUFFIX}"):
-            if path.stem not in self._used:
-                path.unlink(missing_ok=True)
+def _kept_at(cache: Path, content: bytes) -> Path:
+    key = sha256(content).hexdigest()[:32]
+    return cache / key[:2] / f"{key}{_SHARD_SUFFIX}"  # subfolders keep a million shards within a cluster's limits
 
 
 def _load(path: Path, count: int) -> list[Extraction] | None:
@@ -103,8 +85,5 @@ def _load(path: Path, count: int) -> list[Extraction] | None:
 
 def _keep(packed: bytes, path: Path | None) -> list[Extraction]:
     if path:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_stem(f"draft-{uuid4().hex}")
-        draft.write_bytes(packed)
-        draft.replace(path)
+        write_whole(path, packed)
     return msgspec.msgpack.decode(packed, type=list[Extraction])

@@ -11,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from darkfigure import files
 from darkfigure.errors import InputError
+from darkfigure.files import code_fingerprint
 from extraction.article import Article
 
 if TYPE_CHECKING:
@@ -41,9 +43,9 @@ class Workers:
 
         return Extractor.load(self._models, tagger=self._tagger)
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
-        return self._extractor.fingerprint
+        return _fingerprint(self._models, self._tagger)
 
     def backlog(self) -> int:
         """How many shards to keep under way."""
@@ -127,6 +129,11 @@ def _extract(extractor: "Extractor", shard: bytes) -> bytes:
     return msgspec.msgpack.encode(extractor.extract(msgspec.msgpack.decode(shard, type=list[Article])))
 
 
+def _fingerprint(models: Path | None, tagger: str) -> str:
+    """Changes whenever the results could: with the code, the tagger or the models."""
+    return (code_fingerprint() + (files.fingerprint(models) if models else b"")).hex() + tagger
+
+
 def _extract_in_worker(shard: bytes, models: Path | None, tagger: str, fingerprint: str) -> bytes:
     with _TAGGING:
         return _extract(_worker_extractor(models, tagger, fingerprint), shard)
@@ -137,7 +144,7 @@ def _worker_extractor(models: Path | None, tagger: str, fingerprint: str) -> "Ex
     from extraction.extractor import Extractor
 
     extractor = Extractor.load(models, tagger=tagger)
-    if extractor.fingerprint != fingerprint:
+    if _fingerprint(models, tagger) != fingerprint:
         raise InputError(
             "A worker has other models or another version of Darkfigure than this machine. "
             "Install the same version on all, and keep your own models in a folder that all can read."

@@ -3,28 +3,19 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
 import pyarrow as pa
 
-from darkfigure.files import replacing
+from darkfigure.files import code_fingerprint, replacing
 from darkfigure.store.folder import StudyFolder
 from darkfigure.store.inputs import digest, held_input
 from darkfigure.store.settings import Settings
 from darkfigure.store.summary import Input
 
 Progress = Callable[[float, str], None]  # the share done, and what is under way
-
-_CODE_BEHIND_PARTS = [
-    "geo/*.py",
-    "geo/sources/*.py",
-    "darkfigure/privacy.py",
-    "darkfigure/linking/clues.py",
-    "darkfigure/linking/placing.py",
-    *(f"darkfigure/{package}/**/*.*" for package in ("build", "coverage", "readers", "records")),
-]
 
 
 class Workspace:
@@ -66,11 +57,3 @@ class Workspace:
             if not self._reused:
                 raise
             raise self.folder.damaged(error) from error
-
-
-@cache
-def code_fingerprint() -> bytes:
-    """Changes with the code that makes parts, so that an upgrade never reuses what an older version worked out."""
-    root = Path(__file__).resolve().parents[2]
-    files = sorted({file for pattern in _CODE_BEHIND_PARTS for file in root.glob(pattern) if file.suffix != ".pyc"})
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).digest()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from darkfigure.days import day_number, to_date
 from darkfigure.police.coverage import CoverageEdit, FileCoverage, Span, TypeCoverage
+from darkfigure.schema import Columns
 from extraction.incident_types import INCIDENT_TYPES
 from geo.projection import Projection
 
@@ -127,9 +129,6 @@ def runs(flags: Flags) -> list[tuple[int, int]]:
     return [(int(start), int(end) - 1) for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
-COVERAGE_COLUMNS = ["files_mask", "date", "date_end", "date_is_report", "type", "offence", "first_of_case"]
-COVERAGE_COLUMNS += ["latitude", "longitude", "stand_in"]
-
 # About a tenth of each type's usual share of a city's crime. Under it, the file holds only strays of the type.
 _LEAST_SHARE = {"sexual": 0.002, "homicide": 0.0002, "arson": 0.0002, "weapons": 0.002, "robbery": 0.002}
 _LEAST_SHARE_OTHERWISE = 0.005
@@ -138,17 +137,27 @@ _LESSER_SEX_OFFENCE = r"(?i)expos|peep|voyeur|lewd|obscen|porn|indecency|prowl"
 
 
 def infer_coverage(
-    records: pd.DataFrame, edits: Mapping[str, CoverageEdit], boundary: BaseGeometry | None
+    records: Columns, edits: Mapping[str, CoverageEdit], boundary: BaseGeometry | None
 ) -> list[FileCoverage]:
     """`edits` names the files in the order of the bits in the records' `files_mask`."""
     files = records["files_mask"].to_numpy()
     return [
-        _file_coverage(name, records if len(edits) == 1 else records[(files >> bit) & 1 == 1], edit, boundary)
+        _file_coverage(
+            name, records if len(edits) == 1 else _SomeRows(records, (files >> bit) & 1 == 1), edit, boundary
+        )
         for bit, (name, edit) in enumerate(edits.items())
     ]
 
 
-def _file_coverage(name: str, rows: pd.DataFrame, edit: CoverageEdit, boundary: BaseGeometry | None) -> FileCoverage:
+class _SomeRows:
+    def __init__(self, records: Columns, chosen: Flags) -> None:
+        self._column = cache(lambda name: records[name][chosen])
+
+    def __getitem__(self, name: str) -> pd.Series:
+        return self._column(name)
+
+
+def _file_coverage(name: str, rows: Columns, edit: CoverageEdit, boundary: BaseGeometry | None) -> FileCoverage:
     placed = (rows["latitude"].notna() & ~rows["stand_in"]).to_numpy()
     longitude, latitude = (rows[column].to_numpy(dtype=float)[placed] for column in ("longitude", "latitude"))
     with ThreadPoolExecutor(1) as helper:
@@ -162,15 +171,15 @@ def _file_coverage(name: str, rows: pd.DataFrame, edit: CoverageEdit, boundary: 
         types=types,
         area=None if area is None else shapely.to_wkt(area, rounding_precision=6),
         area_note=area_note,
-        report_dates=bool(len(rows) and rows["date_is_report"].mean() > 0.5),
+        report_dates=bool(len(placed) and rows["date_is_report"].mean() > 0.5),
         edited=edit != CoverageEdit(),
     )
 
 
-def _periods(rows: pd.DataFrame, edit: CoverageEdit) -> tuple[list[Span], dict[str, TypeCoverage]]:
+def _periods(rows: Columns, edit: CoverageEdit) -> tuple[list[Span], dict[str, TypeCoverage]]:
     """The days that the file covers, as a whole and for each type."""
     dated = rows["date"].notna().to_numpy()
-    days = _spread_days(rows[["date", "date_end"]][dated])
+    days = _spread_days(rows["date"][dated], rows["date_end"][dated])
     first, held = _period(days, edit)
     active = held & covered_days(days, first=first, last=first + len(held) - 1) if len(held) else held
     of_type = {kind: (rows["type"] == kind).to_numpy() for kind in INCIDENT_TYPES}
@@ -189,9 +198,9 @@ def _periods(rows: pd.DataFrame, edit: CoverageEdit) -> tuple[list[Span], dict[s
     return _spans(held, first), types
 
 
-def _spread_days(dates: pd.DataFrame) -> Days:
+def _spread_days(*dates: pd.Series) -> Days:
     """Each record's day. Records known only by their month are dealt out over it, or it would look like a gap."""
-    start, end = (dates[name].to_numpy("datetime64[s]").astype("datetime64[D]") for name in ("date", "date_end"))
+    start, end = (column.to_numpy("datetime64[s]").astype("datetime64[D]") for column in dates)
     days = start.astype(np.int64)
     width = np.where(np.isnat(end), 1, end.astype(np.int64) - days + 1)
     by_month = (width >= 28) & (width <= 31)
@@ -231,7 +240,7 @@ def _type_days(own: Days, *, first: int, active: Flags) -> Flags:
     return flags[np.maximum(position, 0)]
 
 
-def _why_withheld(kind: str, rows: pd.DataFrame, chosen: Flags, *, crimes: int) -> str:
+def _why_withheld(kind: str, rows: Columns, chosen: Flags, *, crimes: int) -> str:
     count = int(chosen.sum())
     if not count:
         return "the file holds none"

@@ -5,6 +5,7 @@ import pyarrow as pa
 
 from darkfigure.police.row_codes import RowAddresses, is_house, names_a_street, rank_in_group
 from darkfigure.readers.columns import distinct, from_distinct
+from darkfigure.schema import KNOWN_POINTS
 from geo.addresses.address import Address, from_stored_forms, stored_form
 from geo.geocoding.blocks import BLUR_M, blur
 from geo.geocoding.geocoder import Geocoder
@@ -29,13 +30,8 @@ def collect_known_points(
     rows = np.flatnonzero(chosen)
     rows = rows[rank_in_group(addresses.of_row[rows]) < _POINTS_AN_ADDRESS]
     texts = [stored_form(address) for address in addresses.parsed]
-    return pa.table(
-        {
-            "address": from_distinct(texts, addresses.of_row[rows]),
-            "longitude": longitude[rows],
-            "latitude": latitude[rows],
-        }
-    )
+    columns = from_distinct(texts, addresses.of_row[rows]), longitude[rows], latitude[rows]
+    return pa.table(list(columns), schema=KNOWN_POINTS)
 
 
 def add_known_points(index: StreetIndex, points: pa.Table) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from darkfigure.police.counts import OffenceCount, StandIn
 from darkfigure.police.offences import kind_of, seriousness
 from darkfigure.police.overlap import Merged, merge_files
 from darkfigure.police.placing import add_known_points, collect_known_points, place_rows
@@ -16,7 +17,7 @@ from darkfigure.police.row_codes import codes_of, first_rows, names_a_street, po
 from darkfigure.police.stand_ins import Rows, Suspect, find_stand_ins, impossible_points, shared_points
 from darkfigure.readers.columns import Column, distinct, from_distinct
 from darkfigure.readers.police.police_files import PoliceTable
-from darkfigure.schema import OffenceCount, StandIn
+from darkfigure.schema import RECORDS, conform
 from extraction.incident_types import INCIDENT_TYPES
 from geo.geocoding.geocoder import Geocoder, OnlineLookup
 from geo.geocoding.street_index import StreetIndex
@@ -110,7 +111,7 @@ def assemble_records(
     no_place = unplaced & ~addresses.where(names_a_street)
     stand_in |= false_point & no_place
 
-    table = pa.table(
+    table = conform(
         {
             "id": rows["id"],
             "case": case,
@@ -121,13 +122,15 @@ def assemble_records(
             **{name: rows[name] for name in ("date", "has_time", "date_end", "reported", "date_is_report")},
             "year": pc.year(rows["date"]).cast(pa.int16()),
             **offence_columns,
+            "parsed": addresses.block_forms(),
             "address": blocks,
             "exact_address": addresses.exact_labels(),
             **places,
             "stand_in": stand_in,
             "masked": stand_in | no_place,
             "mappable": ~stand_in & places["mappable"],
-        }
+        },
+        RECORDS,
     )
     counts = {
         "rows": sum(police.rows.num_rows for police in tables.values()),

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from darkfigure.readers.columns import Column, distinct, encode, from_distinct
-from geo.addresses.address import Address
+from geo.addresses.address import Address, stored_form
 from geo.addresses.parser import parse_address
 from geo.repeats import repeats
 
@@ -63,6 +63,12 @@ class RowAddresses:
 
     def block_labels(self) -> pa.DictionaryArray:
         return from_distinct(self.labels, self.of_row)
+
+    def block_forms(self) -> pa.DictionaryArray:
+        blocks = (
+            one._replace(number=one.block, is_block=True) if one and is_house(one) else one for one in self.parsed
+        )
+        return from_distinct(list(map(stored_form, blocks)), self.of_row)
 
     def exact_labels(self) -> pa.DictionaryArray:
         pairs = zip(self.parsed, self.labels, strict=True)

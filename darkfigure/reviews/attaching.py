@@ -53,10 +53,9 @@ def _under(anchor: Anchor, spans: Iterable[SceneSpan]) -> list[SceneSpan]:
 
 def keys_of(results: Results, rows: Sequence[int]) -> list[RecordKey]:
     positions = np.array(rows, dtype=np.int64)
-    dates = results.record_column("date").to_numpy()[positions].astype("datetime64[s]").astype(str).tolist()
+    dates = results.records["date"].to_numpy()[positions].astype("datetime64[s]").astype(str).tolist()
     ids, addresses, offences = (
-        results.record_column(name).take(positions).astype("str").fillna("").tolist()
-        for name in ("id", "address", "offence")
+        results.records[name].take(positions).astype("str").fillna("").tolist() for name in ("id", "address", "offence")
     )
     return list(map(RecordKey, ids, dates, addresses, offences))
 
@@ -66,10 +65,10 @@ def find_unchanged(results: Results, keys: Collection[RecordKey]) -> dict[Record
     if not keys:
         return {}
     wanted = np.array([key.date for key in keys], dtype="datetime64[s]")
-    dates = results.record_column("date")
-    near = dates.isin(wanted) & results.record_column("address").isin({key.address for key in keys} | {None})
+    dates = results.records["date"]
+    near = dates.isin(wanted) & results.records["address"].isin({key.address for key in keys} | {None})
     rows = np.flatnonzero(near).tolist()
-    cases = results.record_column("case_number").to_numpy()
+    cases = results.records["case_number"].to_numpy()
     alike: dict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
     for row, key in zip(rows, keys_of(results, rows), strict=True):
         alike[key.date, key.address, key.offence].setdefault(key.id, row)
@@ -87,7 +86,7 @@ def find_amended(results: Results, keys: Collection[RecordKey]) -> dict[RecordKe
     """The row of each record that kept its id, and its day or its address, while the police changed the rest."""
     if not keys:
         return {}
-    rows = np.flatnonzero(results.record_column("id").isin({key.id for key in keys})).tolist()
+    rows = np.flatnonzero(results.records["id"].isin({key.id for key in keys})).tolist()
     by_id = defaultdict(list)
     for row, key in zip(rows, keys_of(results, rows), strict=True):
         if not key.id.startswith("row "):  # given where a file has no ids, and so not the record's own

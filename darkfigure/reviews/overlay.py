@@ -1,28 +1,39 @@
 """Lay the verdicts over a build's incidents: what those on one incident add up to, and what follows for the rest."""
 
+import hashlib
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+import msgspec
 import numpy as np
 import pandas as pd
 
-from darkfigure.pipeline.relinking import Outcome, rejudge
+from darkfigure.files import code_fingerprint, write_whole
 from darkfigure.reviews.attaching import SceneSpan, attach, find_amended, find_unchanged
 from darkfigure.reviews.verdicts import Correction, RecordKey, Verdict
+from darkfigure.schema import DAY, FINDINGS
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, UNREPORTED
 from darkfigure.store.results import Results
 
 Fields = dict[str, Any]
+# The build's own linking, for the incident of a row with a correction and with some records ruled out.
+Relink = Callable[[Results, int, Correction, Sequence[int]], tuple[Fields, list[Fields]]]
 RECORD_LEFT = "A reviewer linked a record that is no longer in the police files."
 _REOPENED = "A reviewer found no record, but had not seen this one."
+
+
+class Outcome(NamedTuple):
+    finding: Fields
+    links: list[Fields]
 
 
 @dataclass
 class Rulings:
     results: Results
+    relink: Relink
     linked_rows: Mapping[RecordKey, int]
     unchanged_rows: Mapping[RecordKey, int]
 
@@ -35,19 +46,33 @@ class Rulings:
         corrected = correction != Correction()
         # What the files cannot cover stays so, whatever records are ruled out.
         is_open = ruled_out is not None and built["status"] not in (UNREPORTED, NOT_COVERED)
-        outcome = rejudge(self.results, row, correction, ruled_out=ruled_out or ()) if corrected or is_open else None
-        fields = built | (outcome.fields if outcome else {})
+        outcome = self._relinked(row, correction, ruled_out or []) if corrected or is_open else None
+        fields = built | (_as_read(outcome.finding) if outcome else {})
         if last and last.record:
             fields |= self._linked(last.record, fields)
         elif ruled_out is not None:
-            unseen = [] if corrected else self._unseen_doubts(row, ruled_out)
-            fields |= _without_record(fields, unseen)
+            fields |= _without_record(fields)
         else:
             said = [verdict for verdict in verdicts if verdict.action != "note"]
             fields["reviewed"] = bool(said) and said[-1].status == fields["status"]
         if corrected:
             fields["reason"] += " A reviewer corrected the story's details."
         return fields | {"exact_note": notes_of(verdicts)}, outcome
+
+    def _relinked(self, row: int, correction: Correction, ruled_out: list[int]) -> Outcome:
+        """The outcome is kept beside the build, so that opening a reviewed study does not load the linker."""
+        results, asked = self.results, msgspec.json.encode([row, correction, ruled_out])
+        name = f"relinked-{hashlib.sha256(code_fingerprint() + asked).hexdigest()[:24]}.msgpack"
+        if name not in results.relinked:
+            path = results.folder.inside("results", results.build, name)
+            try:
+                outcome = msgspec.msgpack.decode(path.read_bytes(), type=Outcome)
+            except (OSError, msgspec.DecodeError):
+                outcome = Outcome(*self.relink(results, row, correction, ruled_out))
+                with suppress(OSError):  # a study may be read-only
+                    write_whole(path, msgspec.msgpack.encode(outcome, enc_hook=lambda number: number.item()))
+            results.relinked[name] = outcome
+        return results.relinked[name]
 
     def _ruled_out(self, verdicts: Sequence[Verdict]) -> list[int] | None:
         """The rows ruled out since the last correction, which may have changed what fits. None if nobody has looked."""
@@ -67,22 +92,16 @@ class Rulings:
         # A person once saw its record, so it must not be listed as having none.
         return {"status": POSSIBLE, "reason": RECORD_LEFT} if fields["status"] == UNREPORTED else {}
 
-    def _unseen_doubts(self, row: int, ruled_out: Sequence[int]) -> list[int]:
-        """The build weighs every story's place and date, so it may know of records that the lead's alone misses."""
-        cases = self._cases
-        seen = set(cases[list(ruled_out)].tolist())
-        return [one for one in self.results.table("incidents").at[row, "record_rows"] if cases[one] not in seen]
 
-    @cached_property
-    def _cases(self) -> Any:
-        return self.results.record_column("case_number").to_numpy()
+def _as_read(finding: Fields) -> Fields:
+    """With its days as a frame read from the store has them."""
+    days = (field.name for field in FINDINGS if field.type == DAY)
+    return finding | {name: None if finding[name] is None else np.datetime64(finding[name], "D") for name in days}
 
 
-def _without_record(fields: Fields, unseen: list[int]) -> Fields:
+def _without_record(fields: Fields) -> Fields:
     if fields["status"] in (MATCHED, POSSIBLE):
         return {"status": POSSIBLE, "reason": f"{fields['reason']} {_REOPENED}"}
-    if unseen:
-        return {"status": POSSIBLE, "reason": f"A record may be this incident. {_REOPENED}", "record_rows": unseen}
     return {"reason": f"{fields['reason']} A reviewer found no record.", "reviewed": True}
 
 
@@ -104,13 +123,13 @@ class Reviewed:
     spans: dict[int, list[SceneSpan]] = field(default_factory=dict)  # by the verdict's id: the scenes that it falls on
 
 
-def apply_verdicts(results: Results, verdicts: Sequence[Verdict]) -> Reviewed:
+def apply_verdicts(results: Results, verdicts: Sequence[Verdict], relink: Relink) -> Reviewed:
     reviewed = Reviewed(results.table("incidents").assign(reviewed=False, exact_note=""), results.table("links"))
     if not verdicts:
         return reviewed
     linked = {verdict.record for verdict in verdicts if verdict.record}
     unchanged = find_unchanged(results, linked | {key for verdict in verdicts for key in verdict.ruled_out})
-    rulings = Rulings(results, unchanged | find_amended(results, linked - set(unchanged)), unchanged)
+    rulings = Rulings(results, relink, unchanged | find_amended(results, linked - set(unchanged)), unchanged)
     reviewed.spans = attach(results, verdicts)
     _sort_by_incident(results, verdicts, reviewed)
     reviewed.detached += [
@@ -180,7 +199,7 @@ def _release_records(results: Results, reviewed: Reviewed) -> None:
     rows = np.array([rows[0] for rows in matched["record_rows"]], dtype=np.int64)
     turns = {row: max((one.id for one in own if one.record), default=0) for row, own in reviewed.attached.items()}
     order = pd.Series(turns, dtype="int64").reindex(matched.index, fill_value=0).to_numpy().argsort(kind="stable")
-    cases = pd.Series(results.record_column("case_number").to_numpy()[rows], index=matched.index).iloc[order]
+    cases = pd.Series(results.records["case_number"].to_numpy()[rows], index=matched.index).iloc[order]
     losers = cases.index[cases.duplicated(keep="last")]
     reason = "A reviewer gave its record to another incident, which may be the same one."
     reviewed.incidents.loc[losers, ["status", "reason", "reviewed"]] = POSSIBLE, reason, False

@@ -1,8 +1,8 @@
 """Parquet files that are written a batch at a time, and the shapes stored in them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +68,41 @@ def write_shapes(path: Path, shapes: Any, **columns: list[str]) -> None:
     pq.write_table(pa.table({**arrays, "geometry": pa.array(shapely.to_wkb(list(shapes)), pa.binary())}), path)
 
 
-def read_frame(path: Path, columns: list[str] | None = None, *, empty: bool = False) -> pd.DataFrame:
-    table = pq.read_schema(path).empty_table().select(columns) if empty else read_columns(path, columns)
-    frame = table.to_pandas(types_mapper={pa.int16(): pd.Int16Dtype()}.get)
+def to_frame(table: pa.Table) -> pd.DataFrame:
+    frame = table.to_pandas(types_mapper={pa.int16(): pd.Int16Dtype()}.get, date_as_object=False)
     return frame.assign(geometry=shapely.from_wkb(frame["geometry"].to_numpy())) if "geometry" in frame else frame
+
+
+class StoredTable:
+    """A Parquet file, of which only what is asked for is read. Frames and columns are shared: do not change them."""
+
+    def __init__(
+        self,
+        path: Path,
+        *,
+        read_whole: Callable[[Path], pa.Table] | None = None,
+        explain: Callable[[Exception], Exception] | None = None,
+    ) -> None:
+        self._path, self._read_whole, self._explain = path, read_whole, explain
+        self._columns: dict[str, pd.Series] = {}
+
+    @cached_property
+    def arrow(self) -> pa.Table:
+        return self._read(None)
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        return to_frame(self._read(None))
+
+    def __getitem__(self, name: str) -> pd.Series:
+        if name not in self._columns:
+            self._columns[name] = to_frame(self.arrow.select([name]) if self._read_whole else self._read([name]))[name]
+        return self._columns[name]
+
+    def _read(self, columns: list[str] | None) -> pa.Table:
+        try:
+            return self._read_whole(self._path) if self._read_whole else read_columns(self._path, columns)
+        except (OSError, pa.ArrowException) as error:
+            if self._explain:
+                raise self._explain(error) from error
+            raise

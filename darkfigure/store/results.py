@@ -1,4 +1,4 @@
-"""The tables of one finished build, as they were written, read when first needed."""
+"""The tables of one finished build, read when first needed."""
 
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -9,8 +9,8 @@ import pandas as pd
 import pyarrow as pa
 
 from darkfigure.store.folder import StudyFolder
-from darkfigure.store.parquet import read_frame
-from darkfigure.store.settings import check_format
+from darkfigure.store.parquet import StoredTable
+from darkfigure.store.settings import STUDY_FORMAT, check_format
 from darkfigure.store.summary import Summary
 
 
@@ -18,8 +18,8 @@ class Results:
     def __init__(self, folder: StudyFolder, build: str) -> None:
         self.folder = folder
         self.build = build
-        self._frames: dict[tuple[str | None, ...], pd.DataFrame] = {}
-        self.rejudged: dict[str, Any] = {}  # the outcomes of corrections, kept for reuse
+        self._tables: dict[tuple[str, ...], StoredTable] = {}
+        self.relinked: dict[str, Any] = {}  # the outcomes of corrections, kept for reuse
 
     def check(self) -> None:
         """Refuse a study of a newer format, or one whose results are gone, before anything reads it."""
@@ -36,25 +36,33 @@ class Results:
         except (OSError, msgspec.DecodeError) as error:
             raise self.folder.damaged(error) from error
 
+    def stored(self, name: str) -> StoredTable:
+        return self._stored("results", self.build, f"{name}.parquet")
+
     def table(self, name: str) -> pd.DataFrame:
-        return self._frame("results", self.build, f"{name}.parquet")
+        return self.stored(name).frame
 
     def part_table(self, part: str, name: str) -> pd.DataFrame:
-        return self._frame("parts", part, f"{name}.parquet")
+        return self._stored("parts", part, f"{name}.parquet").frame
 
     def part_file(self, part: str, name: str) -> Path:
         return self.folder.inside("parts", part, f"{name}.parquet")
 
-    def record_column(self, name: str) -> pd.Series:
-        return self._frame("parts", self.summary.records_part, "records.parquet", column=name)[name]
+    @property
+    def records(self) -> StoredTable:
+        return self._stored("parts", self.summary.records_part, "records.parquet")
 
-    def _frame(self, *names: str, column: str | None = None) -> pd.DataFrame:
-        if (key := (*names, column)) not in self._frames:
-            try:
-                self._frames[key] = read_frame(self.folder.inside(*names), [column] if column else None)
-            except (OSError, pa.ArrowException) as error:
-                raise self.folder.damaged(error) from error
-        return self._frames[key]
+    def _stored(self, *names: str) -> StoredTable:
+        if names not in self._tables:
+            path = self.folder.inside(*names)
+            upgraded = None if self.summary.format == STUDY_FORMAT else self._upgraded
+            self._tables[names] = StoredTable(path, read_whole=upgraded, explain=self.folder.damaged)
+        return self._tables[names]
+
+    def _upgraded(self, path: Path) -> pa.Table:
+        from darkfigure.store.migrations import FormatOne
+
+        return FormatOne(self.folder, self.build, self.summary).read(path)
 
 
 @lru_cache(maxsize=3)

@@ -14,7 +14,7 @@ from darkfigure.police.coverage import CoverageEdit
 from darkfigure.readers.police.layout import Layout
 from extraction.incident_types import INCIDENT_TYPES
 
-STUDY_FORMAT = 1
+STUDY_FORMAT = 2
 SINGLE_INPUTS = ("boundary", "areas", "places", "weather", "models")
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from darkfigure.police.counts import OffenceCount, StandIn
 from darkfigure.police.coverage import FileCoverage
 from darkfigure.readers.police.layout import Layout
-from darkfigure.schema import OffenceCount, StandIn
 from darkfigure.statuses import STATUS_LABELS
 from darkfigure.store.settings import Settings
 

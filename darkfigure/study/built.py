@@ -1,6 +1,6 @@
 """A built study, as pages and exports see it: the last build's results with the reviews laid over them.
 
-`address`, `latitude`, `longitude`, `headline`, `url` and `note` are at block level everywhere. Their `exact_` twins
+`address`, `latitude`, `longitude`, `headline`, `url` and `note` are at block level everywhere. Their `exact_` forms
 are shown only when the user asks. Frames are shared, so callers must not change them.
 """
 
@@ -73,7 +73,7 @@ class BuiltStudy:
         return self.summary.inputs
 
     def records(self) -> pd.DataFrame:
-        return self.results.part_table(self.summary.records_part, "records")
+        return self.results.records.frame
 
     def cases(self) -> pd.DataFrame:
         """A row for each case, with what maps and counts need. `row` is its first row among the records."""
@@ -118,7 +118,7 @@ class BuiltStudy:
         return None if shapes is None else shapes["geometry"].iloc[0]
 
     def window(self) -> Any:
-        """The ground that maps and densities cover: the boundary, or else where the data lie. None if nowhere."""
+        """The area that maps and densities cover: the boundary, or else where the data lie. None if nowhere."""
         return self._window
 
     def street_lines(self) -> pd.DataFrame:
@@ -139,7 +139,7 @@ class BuiltStudy:
 
     @cached_property
     def reviewed(self) -> Reviewed:
-        return apply_verdicts(self.results, self.review_store.verdicts())
+        return apply_verdicts(self.results, self.review_store.verdicts(), _relink)
 
     @cached_property
     def _incidents(self) -> pd.DataFrame:
@@ -147,7 +147,7 @@ class BuiltStudy:
         leads = self.results.table("mentions")["article"].to_numpy()[incidents["lead_mention"]]
         frame = incidents.join(articles[[*_FROM_LEAD_ARTICLE, "house_numbers"]].take(leads).set_axis(incidents.index))
         frame["articles"] = _look_up(articles["id"], frame["article_rows"])
-        frame["records"] = _look_up(self.results.record_column("id"), frame["record_rows"])
+        frame["records"] = _look_up(self.results.records["id"], frame["record_rows"])
         noted = frame[frame["exact_note"] != ""]
         notes = map(hide_house_numbers, noted["exact_note"], noted["house_numbers"].map(set))
         frame["note"] = pd.Series(list(notes), index=noted.index, dtype="str").reindex(frame.index, fill_value="")
@@ -166,7 +166,7 @@ class BuiltStudy:
         incidents = self.reviewed.incidents
         rows = np.array([rows[0] for rows in incidents["record_rows"][incidents["status"] == MATCHED]], dtype=np.int64)
         in_news = np.zeros(len(cases), dtype=bool)
-        in_news[self.results.record_column("case_number").to_numpy()[rows]] = True
+        in_news[self.results.records["case_number"].to_numpy()[rows]] = True
         return cases.assign(in_news=in_news)
 
     @cached_property
@@ -183,8 +183,14 @@ class BuiltStudy:
         areas = [shapely.from_wkt(file.area) for file in self.coverage() if file.area]
         placed = self._incidents[self._incidents["mappable"]]
         points = shapely.multipoints(placed[["longitude", "latitude"]].to_numpy(dtype=float)) if len(placed) else None
-        ground = shapely.union_all(shapely.make_valid(areas)) if areas else points and points.convex_hull.buffer(0.003)
-        return None if ground is None or ground.is_empty else ground
+        area = shapely.union_all(shapely.make_valid(areas)) if areas else points and points.convex_hull.buffer(0.003)
+        return None if area is None or area.is_empty else area
+
+
+def _relink(*asked: Any) -> tuple[dict, list[dict]]:
+    from darkfigure.pipeline.relinking import relink  # slow to import, and most openings need no linker
+
+    return relink(*asked)
 
 
 def _look_up(values: pd.Series, row_lists: pd.Series) -> pd.Series:

@@ -54,11 +54,11 @@ def link(study: BuiltStudy, incident_id: str, record_row: int, *, note: str = ""
 
 def link_by_id(study: BuiltStudy, incident_id: str, record_id: str, *, note: str = "") -> int:
     """Link a record that is not among the nearest."""
-    ids = study.results.record_column("id")
+    ids = study.results.records["id"]
     rows = np.flatnonzero(ids.str.lower() == record_id.strip().lower())
     if not len(rows):
         raise InputError(f"No police record has the id {record_id.strip()!r}. Copy it from the Records page.")
-    if study.results.record_column("case_number").take(rows).nunique() > 1:
+    if study.results.records["case_number"].take(rows).nunique() > 1:
         raise InputError("Several cases have that id. Correct the incident's date or address to bring up its record.")
     return link(study, incident_id, int(rows[0]), note=note)
 
@@ -124,7 +124,7 @@ def draft(study: BuiltStudy, row: int, action: Action, *, note: str = "", **fiel
     incident, mentions = study.results.table("incidents").loc[row], study.results.table("mentions")
     spans = spans_of(study.results, mentions[mentions["incident"] == row])
     anchors = [span.anchor for span in sorted(spans, key=lambda span: span.mention != incident["lead_mention"])]
-    parts = TYPE_LABELS[incident["type"]], incident["address"], incident["date"]
+    parts = TYPE_LABELS[incident["type"]], incident["address"], pd.notna(day := incident["date"]) and f"{day:%Y-%m-%d}"
     about = ", ".join(part for part in parts if isinstance(part, str) and part)
     return Verdict(action=action, anchors=anchors, about=about, note=hide_units(" ".join(note.split())), **fields)
 

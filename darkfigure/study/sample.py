@@ -7,7 +7,7 @@ from pathlib import Path
 import platformdirs
 
 from darkfigure.app_files import app_root
-from darkfigure.files import write_whole
+from darkfigure.files import code_fingerprint, fingerprint, write_whole
 
 DATA_VARIABLE = "DARKFIGURE_DATA"
 CITY = "Quillhaven"
@@ -19,7 +19,7 @@ def data_folder() -> Path:
 
 def sample_study(progress: Callable[[float, str], None] = lambda share, doing: None) -> Path:
     study, files = data_folder() / "sample", app_root() / "data" / "sample"
-    stamp, installed = data_folder() / "sample.stamp", _installation_stamp(files)
+    stamp, installed = data_folder() / "sample.stamp", (code_fingerprint() + fingerprint(files)).hex()
     if not ((study / "current").is_file() and stamp.is_file() and stamp.read_text() == installed):
         from darkfigure.pipeline.build import build_study
         from darkfigure.pipeline.changes import Changes
@@ -41,10 +41,3 @@ def sample_study(progress: Callable[[float, str], None] = lambda share, doing: N
         build_study(study, changes, progress=progress, wait_seconds=600)
         write_whole(stamp, installed.encode())
     return study
-
-
-def _installation_stamp(files: Path) -> str:
-    """Changes when Darkfigure is upgraded, so that the sample shows what the new version makes of it."""
-    root = Path(__file__).resolve().parents[2]
-    folders = files, root / "extraction" / "models", root / "darkfigure" / "linking", root / "darkfigure" / "pipeline"
-    return str(sum(file.stat().st_size for folder in folders for file in folder.glob("*.*")))

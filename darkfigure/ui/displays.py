@@ -9,6 +9,7 @@ from urllib.parse import quote
 import pandas as pd
 import streamlit as st
 
+from darkfigure.exports.disclosure import disclose_row
 from darkfigure.exports.formats import MEDIA_TYPES, to_bytes
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.messages import show_nothing
@@ -167,7 +168,7 @@ def _show_card(row: pd.Series, incident: pd.Series) -> None:
     st.markdown(literal(row["Reason"]))
     story = literal(" · ".join(filter(None, (row.get("Story"), row.get("Source")))))
     note = f"  \nNote: {literal(row['Note'])}" if row.get("Note") else ""
-    st.caption(_linked(story, incident["exact_url" if exact_addresses() else "url"]) + note)
+    st.caption(_linked(story, disclose_row(incident, exact=exact_addresses())["url"]) + note)
     with st.container(horizontal=True):
         wanted = {"incident": incident["id"]}
         st.page_link("pages/records.py", label="That day's records", icon=":material/table_rows:", query_params=wanted)

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from darkfigure.exports.address_matches import ABSENT, EXACT, ROUGH, addresses
+from darkfigure.exports.disclosure import disclose_row
 from darkfigure.exports.study_tables import police_rows
 from darkfigure.police.coverage import FileCoverage, Span
 from darkfigure.store.summary import NewsSummary
@@ -182,7 +183,7 @@ def _asked_incident(study: BuiltStudy, *, exact: bool) -> pd.Series | None:
         st.info("That incident is no longer in the study, so these are all the records.", icon=":material/info:")
         return None
     incident = found.iloc[0]
-    parts = incident["exact_address" if exact else "address"], TYPE_LABELS[incident["type"]], when(found).iloc[0]
+    parts = disclose_row(incident, exact=exact)["address"], TYPE_LABELS[incident["type"]], when(found).iloc[0]
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         about = literal(" · ".join(filter(None, parts)))
         st.markdown(f"**{about}**  \nEverything recorded then, whatever the sidebar's filters.", width="stretch")

@@ -5,7 +5,8 @@ import pandas as pd
 import shapely
 from shapely.affinity import scale
 
-from darkfigure.exports.disclosure import disclose
+from darkfigure.exports.disclosure import disclose, disclose_row
+from darkfigure.exports.study_tables import iso_days
 from darkfigure.police.coverage import FileCoverage
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, STATUS_LABELS, UNCLEAR, UNREPORTED
 from darkfigure.study.built import BuiltStudy
@@ -57,9 +58,8 @@ def status_layers(incidents: pd.DataFrame, *, exact: bool = False, grouped: bool
 
 def when(incidents: pd.DataFrame) -> pd.Series:
     """The day, or else the days that the story allows."""
-    day, first, last, published = (
-        incidents[name].astype("str") for name in ("date", "date_from", "date_to", "published")
-    )
+    day, first, last = (iso_days(pd.to_datetime(incidents[name])) for name in ("date", "date_from", "date_to"))
+    published = incidents["published"].astype("str")
     undated = ("undated, published " + published.where(published != "")).fillna("undated")
     return day.fillna(first + " to " + last).fillna("by " + last).fillna(undated)
 
@@ -76,7 +76,8 @@ def case_map(incident: pd.Series, records: pd.DataFrame) -> MapView | None:
     placed = placed.assign(what=what, number=numbers)[~records["masked"]].dropna(subset="latitude")
     placed["number"] = placed.groupby(["latitude", "longitude"])["number"].transform(", ".join)
     is_first = placed.index.isin(records.index[:1])
-    story = [] if pd.isna(incident["exact_latitude"]) else [(incident["exact_longitude"], incident["exact_latitude"])]
+    told = disclose_row(incident, exact=True)
+    story = [] if pd.isna(told["latitude"]) else [(told["longitude"], told["latitude"])]
     framed = placed[is_first | ~(placed["metres"] > _FRAMED_M)]
     points = np.array([*story, *zip(framed["longitude"], framed["latitude"], strict=True)], dtype=float)
     if not len(points):
@@ -84,7 +85,7 @@ def case_map(incident: pd.Series, records: pd.DataFrame) -> MapView | None:
     margin = np.maximum(_LEAST_REACH_DEGREES, 0.2 * np.ptp(points, axis=0))
     (west, south), (east, north) = (points.min(axis=0) - margin).tolist(), (points.max(axis=0) + margin).tolist()
     # A ring, because its own record's dot often stands on the very same spot.
-    rings = [Shape(_ring(*point, radius=0.07 * (north - south)), incident["exact_address"]) for point in story]
+    rings = [Shape(_ring(*point, radius=0.07 * (north - south)), told["address"]) for point in story]
     layers: list[Layer] = [Shapes("The story's place", rings, colour=palette.NEWS, fill=0.45)] if rings else []
     dots = ("Other records", placed[~is_first], palette.NEUTRAL), ("Record 1", placed[is_first], palette.POLICE)
     layers += [

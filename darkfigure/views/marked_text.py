@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from darkfigure.exports.disclosure import disclose_row
 from darkfigure.privacy import blank_units, hide_units
 from darkfigure.study.built import BuiltStudy
 from extraction.article import Article, Extraction, Mention
@@ -35,16 +36,16 @@ def passages(study: BuiltStudy, incident_id: str, *, most: int) -> list[Excerpt]
 
 
 def _passage(study: BuiltStudy, scene: dict) -> Excerpt:
-    article = study.articles().iloc[scene["article"]]
+    article = disclose_row(study.articles().iloc[scene["article"]], exact=True)
     text = blank_units(study.article_text(scene["article"]))
     start, end = scene["start"], scene["end"]
     first, last = min(scene["sentence_start"], start), max(scene["sentence_end"], end)
     before, after = text[max(0, first - _CONTEXT) : first], text[last : last + _CONTEXT]
     parts = article["source"] or article["file"], article["published"]
     return Excerpt(
-        headline=article["exact_headline"],
+        headline=article["headline"],
         byline=hide_units(" · ".join(part for part in parts if isinstance(part, str) and part)),
-        url=hide_units(article["exact_url"]),
+        url=hide_units(article["url"]),
         before="… " + before.partition(" ")[2] if first > _CONTEXT else before,
         sentence=(text[first:start], text[start:end], text[end:last]),
         after=after.rpartition(" ")[0] + " …" if last + _CONTEXT < len(text) else after,
@@ -112,7 +113,7 @@ def topic_sentence(extraction: Extraction) -> str:
 
 def _when(mention: Mention) -> str | None:
     if mention.date or not (mention.date_from and mention.date_to):
-        return mention.date
+        return mention.date.isoformat() if mention.date else None
     return f"{mention.date_from} to {mention.date_to}"
 
 

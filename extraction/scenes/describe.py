@@ -65,9 +65,9 @@ class SceneModels:
         for (mention, _, place, setting, dates, _), shares in zip(scenes, choices, strict=True):
             when = dates.decide(place, setting, shares)
             mention.time = when.time
-            mention.date = when.day.isoformat() if when.day else None
+            mention.date = when.day
             if when.days:
-                mention.date_from, mention.date_to = when.days.first.isoformat(), when.days.last.isoformat()
+                mention.date_from, mention.date_to = when.days.first, when.days.last
 
     def _set_towns(self, scenes: Sequence[_Scene]) -> None:
         choices = self.towns.choose(scene.towns.choice(scene.place, scene.setting) for scene in scenes)

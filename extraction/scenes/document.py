@@ -20,7 +20,7 @@ _NOT_A_NAME = lexicon.SUFFIXES | lexicon.PLURAL_SUFFIXES | lexicon.DIRECTIONS
 _NOT_A_NAME |= {"block", "of", "and", "at", "near", "the", "between", "place", "court", "way"}
 _ADDRESS_WORD = re.compile(r"\w+")
 _LINK_WORDS = frozenset(
-    "and or near at off of the on in between by just north south east west to from intersection corner area".split()  # noqa: SIM905
+    "and or near at off of the on in between by just north south east west to from intersection corner area".split()
 )
 # A short line; or capitals that end a line, where an export has run a heading into the text before it.
 _HEADING = re.compile(r"\n *[A-Z][^\n.,]{2,60}(?=\n)|[A-Z]{4}[A-Z /-]{0,40}(?=\n)")

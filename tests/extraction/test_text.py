@@ -42,7 +42,7 @@ def test_a_word_list_pattern_matches_just_its_words(listed, word):
 
 
 def test_abbreviations_keep_their_stop():
-    assert words("at 4:15 p.m. on N. Alder St., by I-95") == "at|4:15|p.m.|on|N.|Alder|St.|,|by|I-95".split("|")  # noqa: SIM905
+    assert words("at 4:15 p.m. on N. Alder St., by I-95") == "at|4:15|p.m.|on|N.|Alder|St.|,|by|I-95".split("|")
 
 
 def test_an_abbreviation_ends_a_sentence_only_before_an_opener():

@@ -8,8 +8,8 @@ import pandas as pd
 import streamlit as st
 from msgspec.structs import replace
 
+from darkfigure.police.counts import StandIn
 from darkfigure.police.coverage import CoverageEdit, FileCoverage, Span
-from darkfigure.schema import StandIn
 from darkfigure.study.built import BuiltStudy
 from darkfigure.ui.data.draft import Draft, DraftFile, bound_choice
 from darkfigure.ui.markdown import literal

@@ -1,12 +1,11 @@
 """One incident: its story beside its nearest records, the verdicts to choose from, and the form that corrects it."""
 
-import datetime as dt
 from html import escape
 
 import pandas as pd
 import streamlit as st
 
-from darkfigure.exports.disclosure import other_columns
+from darkfigure.exports.disclosure import disclose_row, other_columns
 from darkfigure.privacy import hide_units
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, STATUS_LABELS, UNCLEAR, UNREPORTED
 from darkfigure.study import reviewing
@@ -15,7 +14,7 @@ from darkfigure.study.nearest_records import nearest_records
 from darkfigure.ui.displays import show_map
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.review.lists import show_history
-from darkfigure.ui.review.position import Desk
+from darkfigure.ui.review.position import Position
 from darkfigure.views.maps import case_map, when
 from darkfigure.views.marked_text import Excerpt, passages
 from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
@@ -53,19 +52,20 @@ def _show_passage(passage: Excerpt) -> None:
     st.html(_PASSAGE.format(*map(escape, (passage.before, *passage.sentence, passage.after))))
 
 
-def show_correction(desk: Desk, incident: pd.Series) -> None:
-    known = incident.where(incident.notna(), None)
+def show_correction(position: Position, incident: pd.Series) -> None:
+    known = disclose_row(incident, exact=True).astype(object)
+    known = known.where(known.notna(), None)
     shown = {
-        "address": known["exact_address"],
-        "date": dt.date.fromisoformat(known["date"]) if known["date"] else None,
+        "address": known["address"],
+        "date": known["date"].date() if known["date"] else None,
         "type": known["type"],
         "town": known["town"] or "",
         "is_crime": False,
     }
     # The keys change with each verdict, which closes the form and fills it afresh.
-    turn = len(reviewing.history(desk.study, incident.name))
-    keys = {name: desk.key(f"correct {name} {turn}") for name in shown}
-    sure_key = desk.key(f"correct sure {turn}")
+    turn = len(reviewing.history(position.study, incident.name))
+    keys = {name: position.key(f"correct {name} {turn}") for name in shown}
+    sure_key = position.key(f"correct sure {turn}")
 
     def save() -> None:
         typed = {name: st.session_state.get(key) for name, key in keys.items()}
@@ -73,9 +73,12 @@ def show_correction(desk: Desk, incident: pd.Series) -> None:
         changes = {name: value for name, value in typed.items() if value and value != shown[name]}
         if st.session_state.get(sure_key):
             changes["type"] = typed["type"]
-        desk.give(reviewing.correct, **changes)
+        position.give(reviewing.correct, **changes)
 
-    with st.popover("Correct", key=desk.key(f"correct {turn}")), st.form(desk.key(f"form {turn}"), border=False):
+    with (
+        st.popover("Correct", key=position.key(f"correct {turn}")),
+        st.form(position.key(f"form {turn}"), border=False),
+    ):
         st.text_input("Address", shown["address"], key=keys["address"])
         earliest = min(reviewing.EARLIEST_DAY, shown["date"] or reviewing.EARLIEST_DAY)
         latest = max(reviewing.LATEST_DAY, shown["date"] or reviewing.LATEST_DAY)
@@ -84,48 +87,56 @@ def show_correction(desk: Desk, incident: pd.Series) -> None:
         if known["status"] == UNCLEAR:
             st.checkbox("The story leaves no doubt about this type", key=sure_key)
         st.text_input("Town", shown["town"], key=keys["town"])
-        if known["circumstance"]:
-            st.checkbox("It is a crime: no accident, suicide or police shooting", key=keys["is_crime"])
+        if known["circumstance"] or known["status"] == UNCLEAR:
+            st.checkbox("The story tells of a crime at this place", key=keys["is_crime"])
         st.form_submit_button("Save and look again", on_click=save, type="primary")
 
 
 _BADGES = {MATCHED: "blue", POSSIBLE: "violet", UNREPORTED: "orange", NOT_COVERED: "gray", UNCLEAR: "gray"}
 
 
-def show_case(desk: Desk) -> None:
-    incident = desk.study.incident(desk.incident_id)
-    records = nearest_records(desk.study, desk.incident_id)
+def show_case(position: Position) -> None:
+    incident = position.study.incident(position.incident_id)
+    records = nearest_records(position.study, position.incident_id)
     with st.container(border=True):
         _show_heading(incident)
-        _show_verdicts(desk, incident, records)
+        _show_verdicts(position, incident, records)
     story_column, records_column = st.columns(2, gap="medium")
     with story_column:
-        show_stories(desk.study, incident)
+        show_stories(position.study, incident)
         if view := case_map(incident, records):
             show_map(view, key="The story and its nearest records", height=320, downloads=False)
         if pd.isna(incident["latitude"]):
             st.caption("The story's place is not on the map.")
     with records_column:
-        _show_records(desk, records)
-    show_history(desk.study, incident.name)
+        _show_records(position, records)
+    show_history(position.study, incident.name)
 
 
 def _show_heading(incident: pd.Series) -> None:
     day = when(incident.to_frame().T).iloc[0] + (f", at {incident['time']}" if pd.notna(incident["time"]) else "")
-    place = ", ".join(part for part in (incident["exact_address"], incident["town"]) if isinstance(part, str) and part)
+    place = ", ".join(
+        part for part in disclose_row(incident, exact=True)[["address", "town"]] if isinstance(part, str) and part
+    )
     st.subheader(f"{literal(place or 'No address')} · {TYPE_LABELS[incident['type']]} · {literal(day)}", anchor=False)
     checked = " :green-badge[Reviewed]" if incident["reviewed"] else ""
     status = incident["status"]
     st.markdown(f":{_BADGES[status]}-badge[{STATUS_LABELS[status]}]{checked} {literal(incident['reason'])}")
 
 
-def _show_verdicts(desk: Desk, incident: pd.Series, records: pd.DataFrame) -> None:
+def _show_verdicts(position: Position, incident: pd.Series, records: pd.DataFrame) -> None:
     status, has_record = incident["status"], len(incident["record_rows"]) > 0
 
     def offer(label: str, *verdict: object, hint: str | None = None, main: bool = False, **options: object) -> None:
-        key = desk.key((label, status, records.index.tolist()))
+        key = position.key((label, status, records.index.tolist()))
         st.button(
-            label, key, hint, on_click=desk.give, args=verdict, kwargs=options, type="primary" if main else "secondary"
+            label,
+            key,
+            hint,
+            on_click=position.give,
+            args=verdict,
+            kwargs=options,
+            type="primary" if main else "secondary",
         )
 
     with st.container(horizontal=True):
@@ -136,23 +147,23 @@ def _show_verdicts(desk: Desk, incident: pd.Series, records: pd.DataFrame) -> No
             offer("None of these records", reviewing.no_record)
         offer("Not an incident", reviewing.reject, hint="Reject it: the address is a home, a court or the like.")
         offer("A repeat", reviewing.reject, hint="Reject it: another row tells of the same incident.", repeat=True)
-        show_correction(desk, incident)
+        show_correction(position, incident)
     with st.container(horizontal=True):
         hint = "Note, saved with your verdict (optional)"
-        st.text_input("Note", key=desk.key("note"), placeholder=hint, label_visibility="collapsed")
+        st.text_input("Note", key=position.key("note"), placeholder=hint, label_visibility="collapsed")
         st.button(
             "Save the note alone",
-            desk.key("save note"),
-            on_click=desk.give,
+            position.key("save note"),
+            on_click=position.give,
             args=(reviewing.add_note,),
             type="tertiary",
         )
 
 
-def _show_records(desk: Desk, records: pd.DataFrame) -> None:
+def _show_records(position: Position, records: pd.DataFrame) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("**Nearest police records**", width="stretch")
-        wanted = {"incident": desk.incident_id}
+        wanted = {"incident": position.incident_id}
         st.page_link("pages/records.py", label="That day's records", icon=":material/table_rows:", query_params=wanted)
     if records.empty:
         st.caption("The police files hold no record of those days.")
@@ -162,13 +173,13 @@ def _show_records(desk: Desk, records: pd.DataFrame) -> None:
             if record["linked"]:
                 st.badge("Linked", color="blue")
             else:
-                st.button("Link", desk.key(f"link {row}"), on_click=desk.give, args=(reviewing.link, row))
+                st.button("Link", position.key(f"link {row}"), on_click=position.give, args=(reviewing.link, row))
 
     def link_typed() -> None:
-        desk.give(reviewing.link_by_id, st.session_state[desk.key("id")])
+        position.give(reviewing.link_by_id, st.session_state[position.key("id")])
 
-    with st.expander("Link another record", type="compact"), st.form(desk.key("by id"), border=False):
-        st.text_input("Its id, from the Records page", key=desk.key("id"))
+    with st.expander("Link another record", type="compact"), st.form(position.key("by id"), border=False):
+        st.text_input("Its id, from the Records page", key=position.key("id"))
         st.form_submit_button("Link this id", on_click=link_typed)
 
 
@@ -176,7 +187,7 @@ def _record_in_words(number: int, record: pd.Series) -> str:
     day = (
         "undated" if pd.isna(record["date"]) else f"{record['date']:%Y-%m-%d %H:%M}"[: 16 if record["has_time"] else 10]
     )
-    address = record["exact_address"] if isinstance(record["exact_address"], str) else ""
+    address = disclose_row(record, exact=True).fillna("")["address"]
     address += " (a stand-in)" * record["stand_in"]
     lines = [
         f"**{number}\\. {literal(hide_units(record['offence']) or 'No offence given')}**",

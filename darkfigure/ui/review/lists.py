@@ -10,11 +10,11 @@ import streamlit as st
 from darkfigure.errors import InputError
 from darkfigure.exports.catalogue import export_table
 from darkfigure.exports.formats import to_bytes
-from darkfigure.reviews.replies import import_replies
 from darkfigure.reviews.verdicts import Verdict
 from darkfigure.study import reviewing
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
+from darkfigure.study.replies import import_replies
 from darkfigure.ui.displays import offer_file, offer_table
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.review.position import show_problem, undo

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from darkfigure.errors import InputError
+from darkfigure.exports.disclosure import disclose_row
 from darkfigure.statuses import STATUS_LABELS
 from darkfigure.study import reviewing
 from darkfigure.study.built import BuiltStudy
@@ -33,8 +34,8 @@ def go_to(incident_id: str | None) -> None:
 
 
 @dataclass(frozen=True)
-class Desk:
-    """A button's callback keeps the desk that drew it, so a click is about what was shown, even after a rebuild."""
+class Position:
+    """A button's callback keeps the position that drew it, so a click is about what was shown, even after a rebuild."""
 
     study: BuiltStudy
     incident_id: str
@@ -62,7 +63,7 @@ class Desk:
 
     def _outcome(self, now: BuiltStudy) -> tuple[str, bool]:
         shown = self.study.incident(self.incident_id)
-        name = shown["exact_address"] or "The incident"
+        name = disclose_row(shown, exact=True)["address"] or "The incident"
         if now.build_version != self.study.build_version:
             return f"Saved for {name}. The study was rebuilt meanwhile.", False
         if shown.name in now.reviewed.rejected:

@@ -14,7 +14,7 @@ from darkfigure.study.filters import Filters
 from darkfigure.study.reviewing import DOUBTFUL_FIRST, review_queue
 from darkfigure.ui.messages import show_nothing
 from darkfigure.ui.review.case import show_case
-from darkfigure.ui.review.position import Desk, go_to, show_last_verdict, show_problem
+from darkfigure.ui.review.position import Position, go_to, show_last_verdict, show_problem
 from darkfigure.ui.session import cached
 
 _CHOICES = {
@@ -51,7 +51,7 @@ def show_queue(study: BuiltStudy, filters: Filters) -> None:
         st.info("That incident has been rejected, or a rebuild has merged it with another.", icon=":material/info:")
         st.button("Go on with the queue", on_click=go_to, args=(None,), type="primary")
     elif current is not None:
-        show_case(Desk(study, current, next_id))
+        show_case(Position(study, current, next_id))
         _load_linker_once(study, study.path, study.build_version)
     elif every.empty:
         show_nothing("There are no news incidents of these years and types to review.", key="review")

@@ -179,7 +179,7 @@ def _blocks(rows: pd.DataFrame, projection: Projection, reach: shapely.Geometry)
 
 
 def _news_times(incidents: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
-    days = pd.to_datetime(incidents["date"]).to_numpy(dtype="datetime64[D]")
+    days = incidents["date"].to_numpy(dtype="datetime64[D]")
     clock = pd.to_timedelta(incidents["time"].astype("string").str[:5] + ":00", errors="coerce")
     has_time = clock.notna().to_numpy() & ~np.isnat(days)
     return days + clock.fillna(pd.Timedelta(0)).to_numpy(dtype="timedelta64[m]"), has_time

@@ -78,15 +78,14 @@ def test_a_damaged_shard_is_done_again(articles, expected, tmp_path):
     assert list(extract_stream(articles, cache=tmp_path)) == expected
 
 
-def test_other_models_use_no_kept_shard_and_pruning_drops_the_old(articles, extracted, tmp_path, monkeypatch):
+def test_other_models_use_no_kept_shard(articles, extracted, tmp_path, monkeypatch):
     list(extract_stream(articles, cache=tmp_path))
     old = set(tmp_path.rglob("*.shard"))
     monkeypatch.setattr(workers.Workers, "fingerprint", "other")
-    list(extract_stream(articles, cache=tmp_path, prune=True))
+    list(extract_stream(articles, cache=tmp_path))
     new = set(tmp_path.rglob("*.shard"))
     assert len(extracted) == 2 * len(articles)
-    assert len(new) == len(old)
-    assert not new & old
+    assert len(new) == 2 * len(old)
 
 
 def test_a_worker_with_other_models_is_refused(articles, monkeypatch):

@@ -8,9 +8,9 @@ from darkfigure.commands.cli import make_app
 from darkfigure.errors import InputError
 from darkfigure.exports.catalogue import export_table
 from darkfigure.exports.formats import to_bytes
-from darkfigure.reviews.replies import import_replies
 from darkfigure.study import reviewing
 from darkfigure.study.filters import Filters
+from darkfigure.study.replies import import_replies
 from tests.reviewing import now, of, rebuilt, write_stories
 
 REPLY = "Yes; see case #2020-001234,\nfiled “late”"

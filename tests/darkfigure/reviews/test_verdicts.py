@@ -1,5 +1,6 @@
 import datetime as dt
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 from msgspec.structs import replace
@@ -12,7 +13,7 @@ from darkfigure.study import reviewing
 from darkfigure.study.filters import Filters
 from darkfigure.study.nearest_records import nearest_records
 from darkfigure.study.reviewing import review_queue
-from tests.reviewing import DAY, now, of, rebuilt, small_study
+from tests.reviewing import DAY, NEWS, now, of, rebuilt, small_study, write_stories
 
 
 def give(verdict, study, article, *args, **options):
@@ -145,7 +146,7 @@ def test_a_reviewed_study_opens_again_without_the_linker(study, monkeypatch):
     give(reviewing.no_record, study, "n2")
     before = export_table(now(study), "incidents", Filters())
     shared_results.cache_clear()
-    monkeypatch.delattr("darkfigure.pipeline.link_stage.stored_linker")
+    monkeypatch.delattr("darkfigure.pipeline.relinking._stored_linker")
     assert export_table(now(study), "incidents", Filters()).equals(before)
 
 
@@ -154,3 +155,20 @@ def test_a_damaged_review_file_is_named_and_left_alone(study):
     with pytest.raises(InputError, match="reviews"):
         now(study)
     assert study.review_store.path.read_bytes().startswith(b"not a database")
+
+
+@pytest.mark.parametrize("verdict", [reviewing.no_record, partial(reviewing.correct, town="Marlow")])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A man said he was robbed at gunpoint Wednesday in the 1000 block of Elder Street. Police now call it a hoax.",
+        "A man was robbed at gunpoint Wednesday in the 1000 block of Elder Street, Marlow police said.",
+        "A woman was robbed at gunpoint in the 1000 block of Elder Street, Marlow police said.",
+    ],
+)
+def test_a_verdict_that_changes_nothing_leaves_what_the_build_found(tmp_path, verdict, text):
+    study = rebuilt(small_study(tmp_path, NEWS[1:]), news=[write_stories(tmp_path, [{"id": "s", "text": text}])])
+    found = ["status", "date", "date_from", "type", "address", "latitude", "confidence"]
+    before = of(study, "s")[found]
+    give(verdict, study, "s")
+    assert of(study, "s")[found].equals(before)

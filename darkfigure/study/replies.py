@@ -9,12 +9,13 @@ from pathlib import Path
 import pyarrow as pa
 
 from darkfigure.errors import InputError
-from darkfigure.exports.study_tables import REFERENCE_PREFIX, SHEET_COLUMNS
-from darkfigure.readers.tables import read_table
 from darkfigure.reviews.attaching import scenes_in
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.reviewing import draft, history
 
+REFERENCE_PREFIX = "DF-"  # also stops a spreadsheet from reading the reference as a number or a date
+SHEET_COLUMNS = ["reference", "date", "last_possible_date", "time", "type", "address", "town", "headline", "source"]
+SHEET_COLUMNS += ["url", "latitude", "longitude", "question", "reply"]
 # An incident's id: the start of its lead story's hash, where the address stands, and a number if ids would clash.
 _REFERENCE = re.compile(rf"{REFERENCE_PREFIX}(([0-9a-f]{{8}})-(\d{{1,9}})(?:-\d+)?)", re.IGNORECASE)
 _REPLY_HEADING = re.compile(r"repl(y|ies)|respons|answer|comment|remark|note", re.IGNORECASE)
@@ -42,6 +43,8 @@ class RepliesRead:
 
 
 def import_replies(study: BuiltStudy, path: Path) -> RepliesRead:
+    from darkfigure.readers.tables import read_table  # an export needs only the sheet's columns
+
     skipped = Counter[str]()
     table = read_table(path, skipped=skipped)
     pairs = zip(_references(table, path.name), _replies(table, path.name), strict=True)

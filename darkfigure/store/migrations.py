@@ -1,0 +1,91 @@
+"""Read the tables of a study in an earlier format as today's. Its folder is unchanged until it is built again."""
+
+from collections.abc import Callable
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from darkfigure import schema
+from darkfigure.incidents.locating import locate_scenes
+from darkfigure.readers.columns import distinct, from_distinct
+from darkfigure.store.folder import StudyFolder
+from darkfigure.store.parquet import read_columns
+from darkfigure.store.summary import Summary
+from geo.addresses.address import stored_form
+from geo.addresses.parser import parse_address
+from geo.geocoding.location import Location
+
+_LOCATION_COLUMNS = ["exact_latitude", "exact_longitude", "latitude", "longitude", "precision", "radius_m"]
+
+
+class FormatOne:
+    """Format 1 held days as text and addresses only as labels, and kept what linking needs in the news parts."""
+
+    def __init__(self, folder: StudyFolder, build: str, summary: Summary) -> None:
+        self._folder, self._build, self._summary = folder, build, summary
+
+    def read(self, path: Path) -> pa.Table:
+        upgrades: dict[str, Callable[[], pa.Table]] = {
+            "articles": lambda: schema.conform(self._articles, schema.ARTICLES),
+            "mentions": lambda: schema.conform(self._mentions, schema.MENTIONS),
+            "scenes": self._scenes,
+            "incidents": lambda: schema.conform(_with_parsed(read_columns(path), "exact_address"), schema.INCIDENTS),
+            "links": lambda: schema.conform(read_columns(path), schema.LINKS),
+            "records": lambda: schema.conform(_with_parsed(read_columns(path), "address"), schema.RECORDS),
+            "cases": lambda: schema.conform(_with_parsed(read_columns(path), "address"), schema.CASES),
+        }
+        return upgrades[path.stem]() if path.stem in upgrades else read_columns(path)
+
+    def _result(self, name: str) -> pa.Table:
+        return read_columns(self._folder.inside("results", self._build, f"{name}.parquet"))
+
+    @cached_property
+    def _articles(self) -> pa.Table:
+        return _with_days(self._result("articles"), "published_day")
+
+    @cached_property
+    def _mentions(self) -> pa.Table:
+        built = self._result("mentions")
+        if not len(built):
+            return schema.READ_MENTIONS.append(pa.field("incident", schema.WHOLE)).empty_table()
+        repeat, part_of = self._articles["repeat"].to_numpy(), self._articles["part"].to_numpy()
+        parts = []
+        for number, name in enumerate(self._summary.news_parts):
+            read = read_columns(self._folder.inside("parts", name, "mentions.parquet"))
+            parts.append(read.filter(~repeat[part_of == number][read["article"].to_numpy()]))
+        read = _with_days(pa.concat_tables(parts), "first_day", "last_day").drop_columns("article")
+        grave = self._articles["grave_wounds"].take(built["article"])
+        return _with(read, article=built["article"], incident=built["incident"], gravely_hurt=grave)
+
+    def _scenes(self) -> pa.Table:
+        locations: dict[str, Location | None] = {}
+        for name in self._summary.kept_parts:
+            if name.startswith("locations-"):
+                stored = self._folder.inside("parts", name, "locations.json").read_bytes()
+                locations |= msgspec.json.decode(stored, type=dict[str, Location | None])
+        scenes = locate_scenes(self._mentions, self._articles, locations, locate_name=lambda name: None)
+        # A named place's point, or an online geocoder's, was kept only for the scene that leads an incident.
+        placed = self._result("incidents").filter(pc.is_valid(pc.field("precision")))
+        points = zip(*(placed[name].to_pylist() for name in _LOCATION_COLUMNS), strict=True)
+        of_lead = dict(zip(placed["lead_mention"].to_pylist(), points, strict=True))
+        pairs = zip(scenes["mention"].to_pylist(), scenes["location"].to_pylist(), strict=True)
+        found = [Location(*of_lead[mention])._asdict() if mention in of_lead else own for mention, own in pairs]
+        return _with(scenes, location=pa.array(found, schema.LOCATION))
+
+
+def _with(table: pa.Table, **columns: object) -> pa.Table:
+    return pa.table(dict(zip(table.column_names, table.columns, strict=True)) | columns)
+
+
+def _with_days(table: pa.Table, *names: str) -> pa.Table:
+    return _with(table, **{name: table[name].cast(pa.int32()).cast(schema.DAY) for name in names})
+
+
+def _with_parsed(table: pa.Table, column: str) -> pa.Table:
+    labels, of_row = distinct(table[column])
+    forms = [stored_form(parse_address(label) if label else None) for label in labels]
+    return _with(table, parsed=from_distinct(forms, np.asarray(of_row)))
