@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+STUDY_VARIABLE = "DARKFIGURE_STUDY"  # names the study that the dashboard opens first
+
 
 def app_root() -> Path:
     package = Path(__file__).resolve().parent

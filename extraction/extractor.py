@@ -1,9 +1,7 @@
 """From articles to their addresses, each with its role, and for a scene its type, day, time and town."""
 
-import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 from extraction.addresses.taggers import Tagger, load_tagger
@@ -28,16 +26,6 @@ class Extractor:
     def load(cls, models: Path | None = None, *, tagger: str = "crf") -> "Extractor":
         """Any model that the folder `models` lacks is the shipped one."""
         return cls(models, tagger, load_tagger(tagger, models), SceneModels.load(models), Topics.load(models))
-
-    @cached_property
-    def fingerprint(self) -> str:
-        """Changes whenever the results could: with the tagger, the models or this package's code."""
-        digest = hashlib.sha256(self.tagger_name.encode())
-        for folder in filter(None, (Path(__file__).parent, self.models)):
-            for path in sorted(folder.rglob("*")):
-                if path.is_file() and "__pycache__" not in path.parts:
-                    digest.update(path.relative_to(folder).as_posix().encode() + path.read_bytes())
-        return digest.hexdigest()[:16]
 
     def extract(self, articles: Sequence[Article]) -> list[Extraction]:
         """One result for each article. Hundreds at a call go many times faster than one at a call."""

@@ -8,9 +8,7 @@ from typing import Annotated
 
 import typer
 
-from darkfigure.app_files import app_root
-
-STUDY_VARIABLE = "DARKFIGURE_STUDY"
+from darkfigure.app_files import STUDY_VARIABLE, app_root
 
 
 def dashboard(

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import streamlit as st
 
-from darkfigure.commands.dashboard import STUDY_VARIABLE
+from darkfigure.app_files import STUDY_VARIABLE
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.study.sample import data_folder, sample_study

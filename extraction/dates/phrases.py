@@ -11,7 +11,7 @@ from extraction.lexicon import MONTH_NAMES, MONTHS, WEEKDAYS, any_of
 _PUBLISHED = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
 _YEARS = range(1800, 2200)
 
-_COUNTS = dict(zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True))  # noqa: SIM905
+_COUNTS = dict(zip("one two three four five six seven eight nine ten".split(), range(1, 11), strict=True))
 _COUNTS |= {"a": 1, "few": 3, "several": 4, "couple": 2}
 _ROUGH = frozenset(["few", "several", "couple"])
 _HOLIDAYS = {"christmas eve": (12, 24), "christmas": (12, 25), "new year's eve": (12, 31), "new year's": (1, 1)}

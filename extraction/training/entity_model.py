@@ -12,7 +12,7 @@ from extraction.linear import Linear
 from extraction.text import tidy, tokenize
 from extraction.thesis.entities import LEARNED_TYPES, name_runs, run_features
 from extraction.training.linear_fit import Case, fit_linear
-from extraction.training.vocabulary import likely_names
+from extraction.vocabulary import likely_names
 
 
 class _MarkedOpening(Struct):

@@ -18,7 +18,7 @@ from extraction.scenes import day, role, scene_type, town
 from extraction.scenes.document import Document, Place, setting_of
 from extraction.text import tidy
 from extraction.training.linear_fit import Case, fit_linear
-from extraction.training.vocabulary import unlisted_words
+from extraction.vocabulary import unlisted_words
 from geo.gazetteer import town_key
 
 # With fewer labels than this a new model would be far worse than the shipped one, which then stays in use.

@@ -20,7 +20,7 @@ from extraction.training.entity_model import fit_entities
 from extraction.training.invented import invented_passages
 from extraction.training.scene_models import fit_scene_models
 from extraction.training.topic_models import fit_incident_types, judged_corpus
-from extraction.training.vocabulary import plain_words
+from extraction.vocabulary import plain_words
 
 # Windows labelled by rule, from each file. They are all easy, so more would drown the hard ones.
 _PLAIN_WINDOWS = {"shootings.jsonl": 3000, "gothamist.jsonl": 1500, "madison.jsonl": 800, BLOTTERS: 2000}

@@ -30,7 +30,7 @@ from extraction.relevance.topics import (
 )
 from extraction.training.corpus import BLOTTERS, GEOSTRINGS, Story, fold_of
 from extraction.training.distant_labels import distant_passages, implied_types
-from extraction.training.vocabulary import likely_names
+from extraction.vocabulary import likely_names
 
 # The Glasgow list of 318 words, less one that is a crime here.
 _STOP_WORDS = frozenset(word.encode() for word in ENGLISH_STOP_WORDS - {"fire"})

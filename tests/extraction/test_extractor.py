@@ -29,6 +29,10 @@ VANDALISM
 Pell Rd., 1200 block. A window was broken."""
 
 
+def iso(day):
+    return day and day.isoformat()
+
+
 @pytest.fixture(scope="module")
 def extractor():
     return Extractor.load()
@@ -60,7 +64,7 @@ def test_spans(mentions, marked):
 
 
 def test_a_wrapped_round_up_gives_each_scene_its_own_facts(mentions):
-    assert [(" ".join(m.text.split()), m.role, m.type, m.date, m.time, m.town) for m in mentions(ROUND_UP)] == [
+    assert [(" ".join(m.text.split()), m.role, m.type, iso(m.date), m.time, m.town) for m in mentions(ROUND_UP)] == [
         ("700 block of East Fenner Street", "incident", "homicide", "2016-07-31", "02:15", "Marlow"),
         ("100 block of West Osprey", "home", None, None, None, None),
         ("63rd and Pell", "incident", "assault", "2016-07-30", "21:40", "Harwick"),
@@ -68,7 +72,7 @@ def test_a_wrapped_round_up_gives_each_scene_its_own_facts(mentions):
 
 
 def test_blotter_entries_take_their_heading_and_only_their_own_date(mentions):
-    assert [(m.text, m.type, m.date, m.date_to) for m in mentions(BLOTTER)] == [
+    assert [(m.text, m.type, iso(m.date), iso(m.date_to)) for m in mentions(BLOTTER)] == [
         ("FENNER ST. N., 400 block", "robbery", "2016-07-20", "2016-07-20"),
         ("Osprey Ct., unit block", "vehicle_theft", "2016-07-22", "2016-07-23"),
         ("Pell Rd., 1200 block", "vandalism", None, None),
@@ -86,7 +90,7 @@ def test_blotter_entries_take_their_heading_and_only_their_own_date(mentions):
     ],
 )
 def test_the_day_is_the_incidents_own(mentions, text, day):
-    assert [(m.role, m.date) for m in mentions(text)] == [("incident", day)]
+    assert [(m.role, iso(m.date)) for m in mentions(text)] == [("incident", day)]
 
 
 def test_an_entry_with_no_heading_is_typed_by_its_words(mentions):
@@ -96,7 +100,12 @@ def test_an_entry_with_no_heading_is_typed_by_its_words(mentions):
 
 def test_a_period_gives_an_interval_and_no_day(mentions):
     (scene,) = mentions("A woman was raped last month on Pell Road, police said.")
-    assert (scene.type, scene.date, scene.date_from, scene.date_to) == ("sexual", None, "2016-07-01", "2016-07-31")
+    assert (scene.type, scene.date, iso(scene.date_from), iso(scene.date_to)) == (
+        "sexual",
+        None,
+        "2016-07-01",
+        "2016-07-31",
+    )
 
 
 @pytest.mark.parametrize("published", [None, "2016"])
@@ -175,7 +184,7 @@ def test_a_long_article_takes_no_undue_time(mentions, piece):
 
 def test_a_models_folder_overrides_only_what_it_holds(extractor, tmp_path):
     shutil.copy(SHIPPED / "roles.npz", tmp_path)
-    assert Extractor.load(tmp_path).fingerprint != extractor.fingerprint
+    assert Extractor.load(tmp_path).scenes.types.classes == extractor.scenes.types.classes
     (tmp_path / "roles.npz").write_bytes(b"not a model")
     with pytest.raises(ExtractionError, match=r"roles\.npz"):
         Extractor.load(tmp_path)

@@ -53,7 +53,7 @@ def load(models: Path | None) -> CrfTagger:
 
 
 def fit(passages: Sequence[Passage], folder: Path) -> None:
-    from extraction.training.crf_model import fit_crf
+    from extraction.addresses.crf_fit import fit_crf
 
     fit_crf(passages, folder / FILE)
 

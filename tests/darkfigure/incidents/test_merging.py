@@ -6,7 +6,7 @@ from darkfigure.incidents.clues import may_be_no_crime, neighbourhoods_in, peopl
 from darkfigure.incidents.merging import merge_scenes
 from darkfigure.incidents.scenes import Incident, Scene
 from darkfigure.incidents.towns import Towns
-from darkfigure.linking.status import Decision, silence_echoes
+from darkfigure.linking.status import Decision, withhold_repeats
 from extraction.article import Mention
 from geo.addresses.parser import parse_address
 
@@ -56,13 +56,13 @@ def test_a_shared_name_does_not_join_two_places():
 
 
 def test_a_story_that_names_two_places_gives_one_row():
-    incidents = [Incident([scene(0, "400 Alder St")]), Incident([scene(0, "90 Birch Rd", confidence=0.8)])]
+    incidents = [Incident([scene(0, "400 Alder St")]), Incident([scene(0, "90 Birch Rd", scene_probability=0.8)])]
     decisions = [Decision("unreported", ""), Decision("unreported", "")]
-    silence_echoes(incidents, decisions)
+    withhold_repeats(incidents, decisions, among=len(incidents))
     assert [decision.status for decision in decisions] == ["unreported", "unclear"]
 
     decisions = [Decision("matched", "", (5,)), Decision("unreported", "")]
-    silence_echoes(incidents, decisions)
+    withhold_repeats(incidents, decisions, among=len(incidents))
     assert (decisions[1].status, decisions[1].rows) == ("possible", (5,))
 
 

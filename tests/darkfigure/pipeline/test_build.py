@@ -10,6 +10,7 @@ from darkfigure.pipeline import link_stage, news_stage, police_stage
 from darkfigure.pipeline.build import build_study
 from darkfigure.pipeline.changes import Changes
 from darkfigure.store.folder import StudyFolder
+from darkfigure.store.settings import STUDY_FORMAT
 from darkfigure.study import reviewing
 from darkfigure.study.built import BuiltStudy
 from tests.grid_town import background, build, outcomes, write_news, write_police
@@ -121,9 +122,9 @@ def test_edited_settings_take_effect(study):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 99", "study has format 99"),
+        (f"format = {STUDY_FORMAT}", "format = 99", "study has format 99"),
         ("city =", "citty =", "citty"),
-        ("format = 1", "format = ", "cannot be read"),
+        (f"format = {STUDY_FORMAT}", "format = ", "cannot be read"),
         ('"news.csv"', '"../../../news.csv"', "outside its own folder"),
     ],
 )
@@ -137,8 +138,8 @@ def test_bad_settings_are_refused_by_name(study, old, new, message):
 def test_results_of_a_newer_format_are_refused(study, tmp_path):
     copy = shutil.copytree(study.path, tmp_path / "newer")
     path = copy / "results" / study.build_version / "summary.json"
-    path.write_text(path.read_text().replace('"format":1', '"format":2', 1))
-    with pytest.raises(InputError, match="newer has format 2"):
+    path.write_text(path.read_text().replace(f'"format":{STUDY_FORMAT}', '"format":99', 1))
+    with pytest.raises(InputError, match="newer has format 99"):
         BuiltStudy.open(copy)
 
 

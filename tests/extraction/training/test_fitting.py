@@ -1,8 +1,10 @@
+import datetime as dt
 import random
 
 import numpy as np
 import pytest
 
+from extraction.addresses.crf_fit import Example, Swapper, crfsuite_items, fit_crf
 from extraction.addresses.taggers import load_tagger
 from extraction.addresses.windows import TokenTable, Window
 from extraction.article import Article
@@ -10,12 +12,11 @@ from extraction.errors import ExtractionError
 from extraction.extractor import Extractor
 from extraction.labels import Passage
 from extraction.training.corpus import ArchivedIncident, Story
-from extraction.training.crf_model import Example, Swapper, crfsuite_items, fit_crf
 from extraction.training.distant_labels import distant_passages, plain_passages
 from extraction.training.invented import invented_passages
 from extraction.training.linear_fit import Case, fit_linear
 from extraction.training.scene_models import fit_models
-from extraction.training.vocabulary import likely_names, unlisted_words
+from extraction.vocabulary import likely_names, unlisted_words
 
 
 @pytest.fixture(scope="module")
@@ -39,7 +40,7 @@ def test_fitting_is_repeatable_and_gives_working_models(passages, tmp_path):
     assert all(path.read_bytes() == (tmp_path / "b" / path.name).read_bytes() for path in (tmp_path / "a").iterdir())
     text = "A man was shot dead Monday in the 300 block of Pell Road."
     (mention,) = Extractor.load(tmp_path / "a").extract([Article("a", "", "2016-08-02", text)])[0].mentions
-    assert (mention.text, mention.type, mention.date) == ("300 block of Pell Road", "homicide", "2016-08-01")
+    assert (mention.text, mention.type, mention.date) == ("300 block of Pell Road", "homicide", dt.date(2016, 8, 1))
 
 
 def test_labels_with_no_address_are_refused(tmp_path):

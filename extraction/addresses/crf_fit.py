@@ -17,7 +17,7 @@ from extraction.errors import ExtractionError
 from extraction.labels import Passage
 from extraction.model_files import pack_words, save_arrays
 from extraction.text import TOKEN, Span, tidy, tokenize
-from extraction.training.vocabulary import unlisted_words
+from extraction.vocabulary import unlisted_words
 
 _SAME_MEANING = (
     ("Street", "St.", "St", "Avenue", "Ave.", "Ave", "Road", "Rd.", "Drive", "Dr.", "Boulevard", "Blvd.", "Lane"),
