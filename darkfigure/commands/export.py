@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from darkfigure.commands.options import ExactOption, StudyArgument, TypeOption, YearOption, opened_output, read_filters
+from darkfigure.commands.options import ExactOption, StudyArgument, TypeOption, YearOption, opened_output
 from darkfigure.errors import InputError
 from darkfigure.exports.catalogue import TABLES, export_table
 
@@ -26,12 +26,13 @@ def export(
     """Write one of a study's tables."""
     from darkfigure.exports.formats import MEDIA_TYPES, write_table
     from darkfigure.study.built import BuiltStudy
+    from darkfigure.study.filters import Filters
 
     ending = output.suffix.lower().lstrip(".") if output else ""
     chosen = format or (ending if ending in MEDIA_TYPES else "jsonl" if table == "labels" else "csv")
     if chosen == "xlsx" and output is None and sys.stdout.isatty():
         raise InputError("A workbook cannot be shown in a terminal. Name a file with --output.")
-    rows = export_table(BuiltStudy.open(study), table, read_filters(year, types), exact_addresses)
+    rows = export_table(BuiltStudy.open(study), table, Filters.parse(year, types), exact_addresses)
     with opened_output(output) as file:
         write_table(rows, chosen, file)
     if output:

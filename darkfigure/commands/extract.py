@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -30,44 +30,49 @@ def extract(
     """Find the addresses in news, each with its role, type and date. Writes JSON Lines to standard output."""
     from darkfigure.pipeline.shards import extract_stream
 
-    if missing := [str(path) for path in files if not path.exists()]:
-        raise InputError(f"There is no file or folder at {', '.join(missing)}. Check the path.")
     counts: Counter[str] = Counter()
-    articles = _articles(files, NewsOptions(date_order=date_order), counts)
+    articles = read_articles(files, date_order=date_order, counts=counts, notify=_say)
     results = extract_stream(articles, models=models, tagger=tagger, workers=workers, scheduler=scheduler, cache=cache)
-    for article, extraction in results:
+    for done, (article, extraction) in enumerate(results, 1):
         line = {name: getattr(article, name) for name in ("id", "title", "published", "source", "url")}
         sys.stdout.buffer.write(msgspec.json.encode(line | msgspec.structs.asdict(extraction)) + b"\n")
-        counts["articles"] += 1
         counts["addresses"] += len(extraction.mentions)
-        if counts["articles"] % _PROGRESS_EVERY == 0:
-            _say(f"{counts['articles']:,} articles so far")
+        if done % _PROGRESS_EVERY == 0:
+            _say(f"{done:,} articles so far")
     sys.stdout.buffer.flush()
-    if counts["rows"]:
-        _say(f"{counts['rows']:,} table rows have no text to extract from. `darkfigure build` takes them as incidents.")
-    if not counts["articles"]:
-        raise InputError("No article was read. Give a news file that holds the articles' text.")
     _say(f"Articles: {counts['articles']:,}. Addresses: {counts['addresses']:,}. Skipped: {counts['skipped']:,}.")
 
 
-def _articles(files: list[Path], options: NewsOptions, counts: Counter[str]) -> Iterator[Article]:
+def read_articles(
+    files: list[Path], *, date_order: Literal["mdy", "dmy"] | None, counts: Counter[str], notify: Callable[[str], None]
+) -> Iterator[Article]:
+    """The articles in these files. Whatever else they hold is counted and told to `notify`."""
     from darkfigure.readers.news.news_files import read_news
 
+    if missing := [str(path) for path in files if not path.exists()]:
+        raise InputError(f"There is no file or folder at {', '.join(missing)}. Check the path.")
     for path in files:
         try:
-            for item in read_news(path, options=options):
+            for item in read_news(path, options=NewsOptions(date_order=date_order)):
                 if isinstance(item, Article):
+                    counts["articles"] += 1
                     yield item
                 elif isinstance(item, Problem):
                     counts["skipped"] += item.skipped
-                    _say(f"{'Skipped' if item.skipped else 'Warning'}: {item}")
+                    notify(f"{'Skipped' if item.skipped else 'Warning'}: {item}")
                 else:
                     counts["rows"] += 1
         except InputError as error:
             if len(files) == 1:
                 raise
             counts["skipped"] += 1
-            _say(f"Skipped: {error}")
+            notify(f"Skipped: {error}")
+    if counts["rows"]:
+        notify(
+            f"{counts['rows']:,} table rows have no text to extract from. `darkfigure build` takes them as incidents."
+        )
+    if not counts["articles"]:
+        raise InputError("No article was read. Give a news file that holds the articles' text.")
 
 
 def _say(message: str) -> None:

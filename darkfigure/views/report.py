@@ -143,6 +143,7 @@ def write_report(study: BuiltStudy, filters: Filters) -> str:
     environment.globals |= {"map_body": map_body, "map_height": map_height, "chart_picture": _chart_picture}
     environment.filters["cell"] = _cell
     findings = [finding for section in sections.values() for finding in section]
+    basemap = study_basemap(study)
     return environment.get_template("report.html").render(
         name=study.name,
         filters=describe_filters(filters),
@@ -153,7 +154,8 @@ def write_report(study: BuiltStudy, filters: Filters) -> str:
         steps=funnel_steps(study, filters),
         sections=sections,
         findings=findings,
-        map_head=map_head(study_basemap(study)),
+        basemap=basemap,
+        map_head=map_head(basemap),
         methods=methods_paragraph(study, filters),
         settings=setting_rows(study),
         inputs=input_rows(study),

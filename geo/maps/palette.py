@@ -9,19 +9,13 @@ SKY = "#56b4e9"
 NEUTRAL = "#85909c"
 CATEGORIES = (POLICE, NEWS, MATCHED, POSSIBLE, UNREPORTED, SKY, NEUTRAL)
 
-# Evenly spaced RGBA stops. "Nothing" is clear, so that streets show through, and "most" contrasts with the ground.
+# Evenly spaced RGBA stops. "Nothing" is clear, so that streets show through. A dark theme inverts their lightness.
 RAMPS = {
-    "light": {
-        "sequential": ("#d5ecd400", "#a8dbc0a0", "#62bcbcc0", "#3a8fb7d0", "#33599fdc", "#2a2a6ce6"),
-        "diverging": ("#1c5a96e0", "#6fb0dcb8", "#e9e9e650", "#f2b565b8", "#b8560fe0"),
-    },
-    "dark": {
-        "sequential": ("#27407a00", "#2f5c9ea0", "#3590b5c0", "#5cc2b8d0", "#aee3b8dc", "#f7f9cfe6"),
-        "diverging": ("#8cc8f5e0", "#3579b0b8", "#4a505850", "#b8741fb8", "#ffc46be0"),
-    },
+    "sequential": ("#d5ecd400", "#a8dbc0a0", "#62bcbcc0", "#3a8fb7d0", "#33599fdc", "#2a2a6ce6"),
+    "diverging": ("#1c5a96e0", "#6fb0dcb8", "#e9e9e650", "#f2b565b8", "#b8560fe0"),
 }
 
-GROUNDS = {
+BASEMAP_COLOURS = {
     "light": {
         "outside": "#eceeef",
         "land": "#fbfaf7",

@@ -31,13 +31,13 @@ from geo.maps.layers import (
     mercator,
     resample,
 )
-from geo.maps.palette import GROUNDS, RAMPS
+from geo.maps.palette import BASEMAP_COLOURS, RAMPS
 
 DOTS_AN_INCH = 300
 WIDTH_INCHES = 9
-_GROUND = GROUNDS["light"]
+_COLOURS = BASEMAP_COLOURS["light"]
 _METRES_A_DEGREE = 111_320
-_TEXT: dict[str, Any] = {"parse_math": False, "color": _GROUND["ink"]}  # users' dollar signs are not mathematics
+_TEXT: dict[str, Any] = {"parse_math": False, "color": _COLOURS["ink"]}  # users' dollar signs are not mathematics
 
 
 def map_png(view: MapView, basemap: Basemap, *, title: str, caption: str = "") -> bytes:
@@ -54,7 +54,7 @@ def map_png(view: MapView, basemap: Basemap, *, title: str, caption: str = "") -
     heading.text(0.01, 1 - 0.4 / heights[0], "\n".join(lines), size=8.5, va="top", **_TEXT)
     for index, panel in enumerate(view.panels):
         axes = body.add_subplot(view.rows, view.columns, index + 1)
-        _draw_ground(axes, basemap, thin=1 / view.columns**0.5)
+        _draw_basemap(axes, basemap, thin=1 / view.columns**0.5)
         _draw_panel(axes, panel)
         _frame(axes, bounds, tallness=tallness, scale_bar=index == 0)
     _draw_legend(foot, view)
@@ -74,13 +74,13 @@ def _with_frames_as_panels(view: MapView) -> MapView:
     return MapView(panels, bounds=view.bounds)
 
 
-def _draw_ground(axes: Axes, basemap: Basemap, *, thin: float) -> None:
-    axes.set_facecolor(_GROUND["land" if basemap.boundary is None else "outside"])
+def _draw_basemap(axes: Axes, basemap: Basemap, *, thin: float) -> None:
+    axes.set_facecolor(_COLOURS["land" if basemap.boundary is None else "outside"])
     if basemap.boundary is not None:
-        _draw(axes, [basemap.boundary], fills=[_GROUND["land"]], edge=to_rgba(_GROUND["ink"], 0.5), width=0.6)
-    for areas, colour in ((basemap.parks, _GROUND["park"]), (basemap.water, _GROUND["water"])):
+        _draw(axes, [basemap.boundary], fills=[_COLOURS["land"]], edge=to_rgba(_COLOURS["ink"], 0.5), width=0.6)
+    for areas, colour in ((basemap.parks, _COLOURS["park"]), (basemap.water, _COLOURS["water"])):
         _draw(axes, areas, fills=[colour] * len(areas), edge=colour, width=thin)
-    _draw(axes, basemap.streets, edge=_GROUND["street"], width=(0.6 if len(basemap.streets) < 3000 else 0.3) * thin)
+    _draw(axes, basemap.streets, edge=_COLOURS["street"], width=(0.6 if len(basemap.streets) < 3000 else 0.3) * thin)
     axes.collections[-1].set_zorder(1.5)  # streets show faintly over a surface
 
 
@@ -90,7 +90,9 @@ def _draw_panel(axes: Axes, panel: Panel) -> None:
         if isinstance(layer, Surface):
             positions, (west, south, east, north) = resample(layer, longest_side=1024)
             extent = (west, east, float(mercator(south)), float(mercator(north)))
-            axes.imshow(_colours(layer.scale)(positions, bytes=True), extent=extent, zorder=1, interpolation="bilinear")
+            axes.imshow(
+                _colour_map(layer.scale)(positions, bytes=True), extent=extent, zorder=1, interpolation="bilinear"
+            )
         elif isinstance(layer, Points):
             spots = gather(layer)
             largest = min(160, 40_000 / max(len(spots.counts), 1))
@@ -103,10 +105,10 @@ def _draw_panel(axes: Axes, panel: Panel) -> None:
 
 def _draw_shapes(axes: Axes, layer: Shapes) -> None:
     geometries = [shape.geometry for shape in layer.shapes]
-    colour = layer.colour or _GROUND["ink"]
+    colour = layer.colour or _COLOURS["ink"]
     if layer.scale:
         values = np.array([shape.value for shape in layer.shapes], dtype=float)
-        _draw(axes, geometries, fills=_colours(layer.scale)(layer.scale.position(values)), edge=colour, width=0.3)
+        _draw(axes, geometries, fills=_colour_map(layer.scale)(layer.scale.position(values)), edge=colour, width=0.3)
     else:
         fills = [to_rgba(colour, layer.fill)] * len(geometries)
         _draw(axes, geometries, fills=fills, edge=colour, width=0.4 if layer.fill > 0.4 else 0.9, dashed=layer.dashed)
@@ -131,7 +133,7 @@ def _frame(axes: Axes, bounds: Bounds, *, tallness: float, scale_bar: bool) -> N
     reach = 0.52 * max(east - west, float(mercator(north) - mercator(south)) / tallness, 0.004)
     axes.set(xlim=(x - reach, x + reach), ylim=(y - reach * tallness, y + reach * tallness), xticks=[], yticks=[])
     axes.set_aspect("equal")
-    axes.spines[:].set_color(_GROUND["street"])
+    axes.spines[:].set_color(_COLOURS["street"])
     if scale_bar:
         metres_a_unit = _METRES_A_DEGREE * np.cos(np.radians((south + north) / 2))
         round_lengths = (digit * 10**power for power in range(1, 7) for digit in (1, 2, 5))
@@ -141,15 +143,15 @@ def _frame(axes: Axes, bounds: Bounds, *, tallness: float, scale_bar: bool) -> N
         axes.add_artist(AnchoredSizeBar(axes.transData, metres / metres_a_unit, label, "lower left", **style))
 
 
-def _colours(scale: Scale) -> LinearSegmentedColormap:
-    return LinearSegmentedColormap.from_list(scale.ramp, RAMPS["light"][scale.ramp])
+def _colour_map(scale: Scale) -> LinearSegmentedColormap:
+    return LinearSegmentedColormap.from_list(scale.ramp, RAMPS[scale.ramp])
 
 
 def _draw_legend(foot: Any, view: MapView) -> None:
     scales = view.scales()
     for index, scale in enumerate(scales):
         axes = foot.add_axes((0.04 + 0.5 * index / len(scales), 0.5, 0.44 / len(scales), 0.13))
-        bar = foot.colorbar(ScalarMappable(Normalize(0, 1), _colours(scale)), cax=axes, orientation="horizontal")
+        bar = foot.colorbar(ScalarMappable(Normalize(0, 1), _colour_map(scale)), cax=axes, orientation="horizontal")
         values, labels = zip(*scale.labelled_ticks(), strict=True)
         bar.set_ticks(scale.position(np.array(values)), labels=labels, size=7, **_TEXT)
         axes.set_title(scale.label, size=8, loc="left", **_TEXT)
@@ -162,8 +164,8 @@ def _draw_keys(foot: Any, layers: Sequence[Shapes | Points], *, beside_scale: bo
         Line2D([], [], marker="o", linestyle="", color=layer.colour)
         if isinstance(layer, Points)
         else Patch(
-            edgecolor=layer.colour or _GROUND["ink"],
-            facecolor=to_rgba(layer.colour or _GROUND["ink"], layer.fill),
+            edgecolor=layer.colour or _COLOURS["ink"],
+            facecolor=to_rgba(layer.colour or _COLOURS["ink"], layer.fill),
             linestyle="--" if layer.dashed else "-",
         )
         for layer in layers

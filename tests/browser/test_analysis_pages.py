@@ -10,7 +10,7 @@ def pick(visitor, option):
 
 def test_density_draws_the_pair_and_takes_a_bandwidth(visitor):
     visitor.open("density")
-    assert visitor.map().locator(".leaflet-surface-pane canvas").count() == 2
+    assert visitor.map().locator(".leaflet-surface-pane img").count() == 2
     assert "% per km²" in visitor.map().locator(".legend").inner_text()
     visitor.page.get_by_role("button", name="Settings").click()
     bandwidth = visitor.page.get_by_role("spinbutton", name="Bandwidth, in metres")

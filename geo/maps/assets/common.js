@@ -1,4 +1,4 @@
-// Unpacking, colours and safe text, for the other scripts.
+// Unpacking, safe text and the theme, for the other scripts.
 
 async function unpack(packed) {
   const binary = atob(packed);
@@ -45,10 +45,16 @@ function currentTheme() {
   return colour && Number(colour.match(/\d+/)[0]) > 128 ? "dark" : "light";
 }
 
-function rampColour(stops, position) {
-  const along = position * (stops.length - 1);
-  const below = Math.min(Math.floor(along), stops.length - 2);
-  const channel = (stop, i) => parseInt(stop.slice(1 + 2 * i, 3 + 2 * i), 16);
-  const share = along - below;
-  return [0, 1, 2, 3].map((i) => channel(stops[below], i) * (1 - share) + channel(stops[below + 1], i) * share);
+function supportMarkers(iconUrl, shadowUrl) {
+  L.Icon.Default.imagePath = "";
+  L.Icon.Default.mergeOptions({ iconUrl, iconRetinaUrl: iconUrl, shadowUrl });
+  // folium.Icon needs a plugin and fonts from the network. A dot of its colour stands in for it.
+  function Icon({ markerColor = "blue" }) {
+    const dot = element("div", "dot", "");
+    dot.style.setProperty("--colour", CSS.supports("color", markerColor) ? markerColor : markerColor.replace(/^(light|dark)/, ""));
+    return L.divIcon({ html: dot, className: "", iconSize: [18, 18] });
+  }
+  L.AwesomeMarkers = { Icon, icon: Icon };
+  // folium's popups use jQuery only to parse their HTML.
+  window.$ ??= (html) => Object.assign(document.createElement("template"), { innerHTML: html }).content.children;
 }

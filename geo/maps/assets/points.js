@@ -58,9 +58,9 @@ function groupIcon({ count, spots }, colour) {
   return L.divIcon({ html: dot, className: "", iconSize: [size, size] });
 }
 
-function looseDots(layer, ground, place) {
+function looseDots(layer, basemap, place) {
   const radius = layer.counts.length < 25 ? 6.5 : layer.counts.length < 400 ? 4.5 : 3;
-  const style = { color: ground.colours.land, weight: radius / 5, fillColor: layer.colour, fillOpacity: 0.9 };
+  const style = { color: basemap.colours.land, weight: radius / 5, fillColor: layer.colour, fillOpacity: 0.9 };
   const dot = (count, spot) => L.circleMarker(place(spot), { ...style, radius: radius * Math.min(2, count ** 0.25) });
   const dots = layer.counts.map((count, spot) => dot(count, spot).bindPopup(() => spotPopup(layer, spot)));
   const beside = { permanent: true, direction: "right", className: "dot-label" };
@@ -68,10 +68,10 @@ function looseDots(layer, ground, place) {
   return L.layerGroup(dots);
 }
 
-function pointsLayer(layer, ground, map, depth) {
-  const spots = worldPixels(layer, ground.units);
+function pointsLayer(layer, basemap, map, depth) {
+  const spots = worldPixels(layer, basemap.units);
   const place = (spot) => map.unproject([spots.x[spot], spots.y[spot]], 0);
-  if (!layer.grouped) return looseDots(layer, ground, place);
+  if (!layer.grouped) return looseDots(layer, basemap, place);
   const markers = L.layerGroup();
   const open = (group) => {
     if (group.spots.length === 1) return map.openPopup(spotPopup(layer, group.spots[0]), place(group.spots[0]));

@@ -1,4 +1,4 @@
-// A whole map: panels that pan together, the remembered view, and the slider.
+// A whole map: panels that pan together, the remembered view, the slider, the legend and the text of the layers.
 
 const FRAME_MILLISECONDS = 900;
 
@@ -19,6 +19,9 @@ function keepView(maps, bounds, memory) {
   const [first] = maps;
   const key = memory && `darkfigure-view:${memory}:${bounds.toBBoxString()}`;
   let chosen = key && JSON.parse(sessionStorage.getItem(key));
+  // The user of a folium map may have called its fit_bounds.
+  const asMade = first.getZoom() === first.options.zoom && first.getCenter().equals(first.options.center);
+  chosen ||= asMade ? null : { centre: first.getCenter(), zoom: first.getZoom() };
   let settling = false;
   const settle = () => {
     settling = true;
@@ -68,40 +71,72 @@ function addTitle(map, title) {
   panel.append(element("div", "panel-title", title), map.getContainer());
 }
 
-// A page of many maps draws them one by one from the top, and can be read meanwhile.
-let drawing = Promise.resolve();
-function queueView(...view) {
-  drawing = drawing.then(() => drawView(...view)).catch(reportError).then(() => new Promise((next) => setTimeout(next)));
+function addLegend(root, view, basemap) {
+  const legend = element("div", "legend", "", root);
+  for (const { label, stops, ticks } of view.scales) {
+    const scale = element("div", "scale", label, legend);
+    const bar = element("div", "bar", "", scale);
+    bar.style.setProperty("--ramp", `linear-gradient(to right, ${stops})`);
+    for (const [position, text] of ticks) {
+      const tick = element("span", "", text, bar);
+      const shift = position < 0.02 ? 0 : position > 0.98 ? -100 : -50;
+      Object.assign(tick.style, { left: `${position * 100}%`, transform: `translateX(${shift}%)` });
+    }
+  }
+  for (const { name, kind, colour, fill, dashed } of view.keys) {
+    const swatch = element("i", kind, "");
+    element("div", "key", name, legend).prepend(swatch);
+    swatch.style.setProperty("--colour", colour ?? basemap.colours.ink);
+    swatch.style.setProperty("--fill", `${(fill ?? 1) * 100}%`);
+    swatch.style.borderStyle = dashed ? "dashed" : "solid";
+  }
 }
 
-async function drawView(root, makeMaps, packed, options) {
-  const maps = makeMaps();
-  const [view, ground] = await Promise.all([unpack(packed), basemap]);
-  for (const [name, colour] of Object.entries(ground.colours)) root.style.setProperty(`--${name}`, colour);
-  root.classList.add(ground.theme, ground.boundary.length ? "bounded" : "unbounded");
-  if (window.frameElement) setInterval(() => currentTheme() === ground.theme || location.reload(), 1000);
+function addPopups(shapes, { popups, inked }, basemap) {
+  if (inked) shapes.setStyle({ color: basemap.colours.ink });
+  shapes.eachLayer((shape) => shape.bindPopup(() => popupContent(popups[shape.feature.id])));
+}
+
+// A page of many maps draws them one by one from the top, and can be read meanwhile.
+let drawing = Promise.resolve();
+function inTurn(draw) {
+  drawing = drawing.then(draw).catch(reportError).then(() => new Promise((next) => setTimeout(next)));
+}
+
+// Each panel is a list of what folium made for it: its map, and then its layers.
+async function drawView(root, panels, packed) {
+  const maps = panels.map(([map]) => map);
+  const [view, basemap] = await Promise.all([unpack(packed), pageBasemap]);
+  for (const [name, colour] of Object.entries(basemap.colours)) root.style.setProperty(`--${name}`, colour);
+  root.classList.add(basemap.theme, basemap.boundary.length ? "bounded" : "unbounded");
+  if (window.frameElement) setInterval(() => currentTheme() === basemap.theme || location.reload(), 1000);
 
   const framed = [];
-  const showFrame = (shown) => framed.forEach(({ map, drawn, frame }) => (frame === shown ? drawn.addTo(map) : drawn.remove()));
+  const showFrame = (shown) => framed.forEach(({ map, made, frame }) => (frame === shown ? made.addTo(map) : made.remove()));
   if (view.frames.length) addSlider(root, view.frames, showFrame);
   view.panels.forEach(({ title }, index) => addTitle(maps[index], title));
-  addLegend(root, view, ground);
-  keepView(maps, leafletBounds(view.bounds ?? ground.bounds), options.memory);
+  addLegend(root, view, basemap);
+  if (view.caption) element("div", "caption", view.caption, root);
+  keepView(maps, leafletBounds(view.bounds), view.memory);
   panTogether(maps);
   L.control.scale({ imperial: false }).addTo(maps[0]);
 
-  const makers = { surface: surfaceLayer, shapes: shapesLayer, points: pointsLayer };
-  const drawPanel = async ({ layers }, index) => {
-    const map = maps[index];
+  panels.forEach(([map, ...layers], index) => {
     // The wheel scrolls the page until the reader clicks into the map.
     map.setMaxZoom(18).scrollWheelZoom.disable();
     map.on("focus click", () => map.scrollWheelZoom.enable()).on("mouseout", () => map.scrollWheelZoom.disable());
-    addGround(map, ground, options);
-    const made = await Promise.all(layers.map((layer, depth) => makers[layer.kind](layer, ground, map, depth)));
-    layers.forEach(({ frame }, i) => (frame === null ? made[i].addTo(map) : framed.push({ map, drawn: made[i], frame })));
-  };
-  await Promise.all(view.panels.map(drawPanel));
+    map.attributionControl.setPrefix(false);
+    addBasemap(map, basemap, view);
+    view.panels[index].layers.forEach((layer, depth) => {
+      const made = layers[depth];
+      if (layer.kind === "shapes") addPopups(made, layer, basemap);
+      if (layer.kind === "points") made.addLayer(pointsLayer(layer, basemap, map, depth));
+      if (layer.frame !== null) framed.push({ map, made, frame: layer.frame });
+    });
+    if (!map.attributionControl.getContainer().textContent) map.attributionControl.remove();
+  });
   showFrame(view.frames[0]);
+  await Promise.allSettled([...root.querySelectorAll(".leaflet-surface-pane img")].map((picture) => picture.decode()));
   root.maps = maps;
   requestAnimationFrame(() => (root.dataset.drawn = Date.now()));
 }

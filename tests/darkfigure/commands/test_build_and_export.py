@@ -39,7 +39,7 @@ def test_export_gives_blocks_unless_asked(built):
     ("words", "message"),
     [
         (["export", "{study}", "nothing"], "no table named 'nothing'"),
-        (["export", "{study}", "police", "--year", "2020-2015"], "--year takes"),
+        (["export", "{study}", "police", "--year", "2020-2015"], "a year or a range"),
         (["export", "{study}/inputs", "police"], "is not a study"),
         (["build", "{study}", "--news", "absent.jsonl"], "absent.jsonl is not a file"),
         (["build", "{study}-empty"], "needs a police file or a news file"),

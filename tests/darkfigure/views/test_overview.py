@@ -8,14 +8,14 @@ from darkfigure.pipeline.changes import Changes
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.study.sample import sample_study
-from darkfigure.views.maps import record_map
+from darkfigure.views.maps import record_map, study_basemap
 from darkfigure.views.overview import headlines, incidents_by_year, poor_overlap, share_placed, year_span
 from darkfigure.views.patterns.cluster_findings import clusters
 from darkfigure.views.patterns.density_findings import density_pair
 from darkfigure.views.patterns.drawing import shared_scale
 from darkfigure.views.report import write_report
 from darkfigure.views.unreported import left_off_list, unreported_list
-from geo.maps.html import pack_view
+from geo.maps.html import map_body
 
 POLICE = "id,date,offense,address\n" + "".join(
     f"{number * 100 + day},{2020 + number // 12}-{number % 12 + 1:02}-{day:02},Theft,{day}00 BLOCK QUILL ST\n"
@@ -65,9 +65,11 @@ def test_a_study_with_one_source_still_has_a_report(tmp_path, texts, lacking):
 def test_ten_visitors_at_once_get_what_each_would_alone():
     study = BuiltStudy.open(sample_study())
 
+    basemap = study_basemap(study)
+
     def visit(first_year):
         views = (density_pair, clusters, unreported_list)
-        return [pack_view(view(study, Filters((first_year, 2024))).map) for view in views]
+        return [map_body(view(study, Filters((first_year, 2024))).map, basemap) for view in views]
 
     years = range(2013, 2023)
     with ThreadPoolExecutor(len(years)) as visitors:

@@ -2,6 +2,7 @@ import io
 import json
 import re
 
+import folium
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,7 +10,7 @@ import shapely
 from PIL import Image
 
 from geo.maps.geojson import map_geojson
-from geo.maps.html import map_page, pack_view
+from geo.maps.html import folium_map, map_page
 from geo.maps.layers import MAX_VERTICES, MapView, Panel, Points, Scale, Shape, Shapes, make_basemap, mercator, resample
 from geo.maps.png import map_png
 from geo.projection import metres_between
@@ -42,8 +43,19 @@ def test_a_page_loads_nothing_and_holds_text_only_as_packed_data(view, basemap, 
     page = map_page(view, basemap)
     assert not re.search(r"<(script|link)[^>]*(src|href)=", page)
     assert "7*7" not in page
-    assert unpack(pack_view(view))["panels"][0]["layers"][1]["titles"] == [HOSTILE]
+    assert unpack(re.findall(r'"(H4sI[^"]+)"', page)[-1])["panels"][0]["layers"][1]["titles"] == [HOSTILE]
     assert map_page(view, basemap) == page
+
+
+def test_a_folium_map_holds_real_layers_and_their_names_stay_text_in_a_layer_control(view, basemap):
+    made = folium_map(view, basemap, caption=HOSTILE)
+    kinds = [type(layer) for panel in made.panels for layer in panel._children.values()]
+    assert {folium.GeoJson, folium.raster_layers.ImageOverlay} <= set(kinds)
+    folium.LayerControl().add_to(made)
+    page = made.get_root().render()
+    assert "7*7" not in page and "/script\\u003e" not in page and "broken" in page
+    assert not re.search(r"<(script|link)[^>]*(src|href)=", page)
+    assert made.get_root().render().count("const pageBasemap") == 1
 
 
 def test_a_picture_has_print_resolution_and_takes_dollar_signs_as_text(view, basemap):

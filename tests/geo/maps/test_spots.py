@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 
-from geo.maps.html import pack_view
+from geo.maps.html import map_body
 from geo.maps.layers import MAX_SPOTS, MapView, Panel, Points, gather
 
 
@@ -30,7 +30,7 @@ def test_no_rows_make_no_spots():
     assert len(gather(points({"longitude": [], "latitude": [], "address": [], "kind": []})).counts) == 0
 
 
-def test_scattered_rows_stay_light_and_none_is_lost():
+def test_scattered_rows_stay_light_and_none_is_lost(basemap):
     random, count = np.random.default_rng(0), 300_000
     layer = points(
         {
@@ -43,4 +43,4 @@ def test_scattered_rows_stay_light_and_none_is_lost():
     spots = gather(layer)
     assert len(spots.counts) <= MAX_SPOTS
     assert spots.counts.sum() == count
-    assert len(pack_view(MapView([Panel("", [layer])]))) < 1_200_000
+    assert len(map_body(MapView([Panel("", [layer])]), basemap)) < 1_200_000

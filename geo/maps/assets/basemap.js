@@ -6,7 +6,7 @@ const NAME_FONT = "11px Helvetica, Arial, sans-serif";
 // The share of the map that streets may cover. From afar, a large city's would run together into a grey sheet.
 const MOST_INK = 0.08;
 
-function prepareGround(data) {
+function prepareBasemap(data) {
   const { x, y } = worldPixels(data, data.units);
   let end = 0;
   const streets = data.lengths.map((length, index) => {
@@ -17,7 +17,7 @@ function prepareGround(data) {
     return { xs, ys, box, name: data.names[index] };
   });
   const theme = currentTheme();
-  const look = { theme, colours: data.grounds[theme], ramps: data.ramps[theme] };
+  const look = { theme, colours: data.themes[theme] };
   return { ...data, ...look, streets, spacing: streetSpacing(streets, data.bounds), namesByZoom: new Map() };
 }
 
@@ -30,8 +30,8 @@ function streetSpacing(streets, bounds) {
   return area / within.reduce((total, { box }) => total + Math.hypot(box[2] - box[0], box[3] - box[1]), 0) || Infinity;
 }
 
-function streetsWithin(ground, [left, top, right, bottom]) {
-  return ground.streets.filter(({ box }) => box[0] <= right && box[2] >= left && box[1] <= bottom && box[3] >= top);
+function streetsWithin(basemap, [left, top, right, bottom]) {
+  return basemap.streets.filter(({ box }) => box[0] <= right && box[2] >= left && box[1] <= bottom && box[3] >= top);
 }
 
 // A layer of canvases. `paint` gets one whose origin is the tile's corner.
@@ -48,26 +48,26 @@ function paintedTiles(paint, options) {
   return layer;
 }
 
-function paintStreets(ground, context, left, top, zoom) {
+function paintStreets(basemap, context, left, top, zoom) {
   const scale = 2 ** zoom;
   const reach = [left - 8, top - 8, left + 264, top + 264].map((edge) => edge / scale);
-  for (const { xs, ys } of streetsWithin(ground, reach)) {
+  for (const { xs, ys } of streetsWithin(basemap, reach)) {
     context.moveTo(xs[0] * scale - left, ys[0] * scale - top);
     for (let i = 1; i < xs.length; i++) context.lineTo(xs[i] * scale - left, ys[i] * scale - top);
   }
-  context.strokeStyle = ground.colours.street;
+  context.strokeStyle = basemap.colours.street;
   context.lineJoin = "round";
   const wanted = Math.min(6, Math.max(0.8, 1.6 ** (zoom - 13)));
-  context.lineWidth = Math.min(wanted, MOST_INK * ground.spacing * scale);
+  context.lineWidth = Math.min(wanted, MOST_INK * basemap.spacing * scale);
   context.stroke();
 }
 
 // Placed once for each zoom, longest streets first, so that neighbouring tiles agree and names keep apart.
-function placeNames(ground, zoom) {
+function placeNames(basemap, zoom) {
   const scale = 2 ** zoom;
   const taken = new Set();
   const names = [];
-  for (const { xs, ys, name } of ground.streets) {
+  for (const { xs, ys, name } of basemap.streets) {
     let untilNext = 45;
     for (let i = 1; name && i < xs.length; i++) {
       const [dx, dy] = [(xs[i] - xs[i - 1]) * scale, (ys[i] - ys[i - 1]) * scale];
@@ -88,11 +88,11 @@ function placeNames(ground, zoom) {
   return names;
 }
 
-function paintNames(ground, context, left, top, zoom) {
-  if (!ground.namesByZoom.has(zoom)) ground.namesByZoom.set(zoom, placeNames(ground, zoom));
+function paintNames(basemap, context, left, top, zoom) {
+  if (!basemap.namesByZoom.has(zoom)) basemap.namesByZoom.set(zoom, placeNames(basemap, zoom));
   Object.assign(context, { font: NAME_FONT, textAlign: "center", textBaseline: "middle", lineJoin: "round" });
-  Object.assign(context, { fillStyle: ground.colours.ink, strokeStyle: ground.colours.land, lineWidth: 3 });
-  for (const { x, y, name, angle } of ground.namesByZoom.get(zoom)) {
+  Object.assign(context, { fillStyle: basemap.colours.ink, strokeStyle: basemap.colours.land, lineWidth: 3 });
+  for (const { x, y, name, angle } of basemap.namesByZoom.get(zoom)) {
     if (Math.abs(x - left - 128) > 256 || Math.abs(y - top - 128) > 256) continue;
     context.save();
     context.translate(x - left, y - top);
@@ -103,23 +103,18 @@ function paintNames(ground, context, left, top, zoom) {
   }
 }
 
-function addGround(map, ground, { tiles }) {
-  const { colours } = ground;
+function addBasemap(map, basemap, { tiles }) {
+  const { colours } = basemap;
   map.createPane("land").style.zIndex = tiles ? 220 : 150;
-  map.createPane("surface").style.zIndex = tiles ? 300 : 180;
+  Object.assign(map.createPane("streets").style, { zIndex: 350, pointerEvents: "none" });
   Object.assign(map.createPane("names").style, { zIndex: 450, pointerEvents: "none", opacity: 0.8 });
   const still = { pane: "land", interactive: false };
   const outline = { color: colours.ink, opacity: 0.45, weight: 1, fillColor: colours.land, fillOpacity: tiles ? 0 : 1 };
-  L.geoJSON(ground.boundary, { ...still, style: outline }).addTo(map);
-  if (tiles) {
-    const attribution = '&copy; <a href="https://www.openstreetmap.org/copyright" target="_blank">OpenStreetMap</a> contributors';
-    L.tileLayer("https://tile.openstreetmap.org/{z}/{x}/{y}.png", { attribution, maxZoom: 19 }).addTo(map);
-    return;
-  }
-  map.attributionControl.remove();
-  L.geoJSON(ground.parks, { ...still, style: { color: colours.park, fillOpacity: 1, weight: 1 } }).addTo(map);
+  L.geoJSON(basemap.boundary, { ...still, style: outline }).addTo(map);
+  if (tiles) return;
+  L.geoJSON(basemap.parks, { ...still, style: { color: colours.park, fillOpacity: 1, weight: 1 } }).addTo(map);
   const water = ({ geometry }) => ({ color: colours.water, fillOpacity: 1, weight: /Line/.test(geometry.type) ? 6 : 1 });
-  L.geoJSON(ground.water, { ...still, style: water }).addTo(map);
-  paintedTiles((...tile) => paintStreets(ground, ...tile)).addTo(map);
-  paintedTiles((...tile) => paintNames(ground, ...tile), { pane: "names", minZoom: NAMES_FROM_ZOOM }).addTo(map);
+  L.geoJSON(basemap.water, { ...still, style: water }).addTo(map);
+  paintedTiles((...tile) => paintStreets(basemap, ...tile), { pane: "streets" }).addTo(map);
+  paintedTiles((...tile) => paintNames(basemap, ...tile), { pane: "names", minZoom: NAMES_FROM_ZOOM }).addTo(map);
 }
