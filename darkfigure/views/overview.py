@@ -12,9 +12,23 @@ from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding
 from darkfigure.views.maps import status_layers
+from darkfigure.views.patterns.selection import FEWEST_PLACED
 from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
 from geo.maps.layers import MapView, Panel
 from geo.maps.palette import NEUTRAL, NEWS, POLICE
+
+_SOURCES = {"News incidents": NEWS, "Police cases": POLICE}
+_SOURCE_COLOURS = alt.Scale(domain=list(_SOURCES), range=list(_SOURCES.values()))
+_COVERED, _PARTLY_COVERED, _UNCOVERED = "Covered", "Partly covered", "Not covered by the police files"
+_FEW_COVERED = 0.25
+_NO_PROOF = "“No record found” means none in these files. It does not prove that nobody told the police."
+_OUTCOMES = {
+    MATCHED: "with a police record",
+    POSSIBLE: "with a possible record",
+    UNREPORTED: "with no record found",
+    NOT_COVERED: "outside what the police files cover",
+    UNCLEAR: "too vague to check",
+}
 
 
 @dataclass(frozen=True)
@@ -55,71 +69,6 @@ def describe_filters(filters: Filters) -> str:
     return f"{years} · {', '.join(TYPE_LABELS[kind] for kind in filters.types) or 'All types'}"
 
 
-def count_by_year(rows: pd.DataFrame, keep: object) -> pd.Series:
-    """How many of the rows that the mask keeps fall in each year. One column is copied, not the frame."""
-    return rows["year"][keep].dropna().astype("int16").value_counts().sort_index()
-
-
-ENOUGH_PLACED = 0.85
-SOURCES = {"News incidents": NEWS, "Police cases": POLICE}
-_SOURCE_COLOURS = alt.Scale(domain=list(SOURCES), range=list(SOURCES.values()))
-COVERED, PARTLY_COVERED, UNCOVERED = "Covered", "Partly covered", "Not covered by the police files"
-
-
-def _year_axis(years: pd.Series) -> alt.X:
-    span = list(range(int(years.min()), int(years.max()) + 1)) if len(years) else []
-    step = next((step for step in (1, 2, 5, 10) if len(span) <= 11 * step), 25)
-    axis = alt.Axis(labelAngle=0, values=[year for year in span if year % step == 0], ticks=False, labelPadding=6)
-    return alt.X("Year:O", title=None, axis=axis, scale=alt.Scale(domain=span, paddingInner=0))
-
-
-def year_bars(table: pd.DataFrame) -> alt.VConcatChart:
-    base = alt.Chart(table, height=165).encode(_year_axis(table["Year"]))
-    shades = alt.Scale(domain=[UNCOVERED, PARTLY_COVERED], range=[f"{NEUTRAL}40", f"{NEUTRAL}1c"])
-    legend = alt.Legend(orient="bottom", title=None, labelLimit=300, direction="vertical", symbolType="square")
-    shading = (
-        base.transform_filter(alt.datum.Coverage != COVERED)
-        .mark_rect()
-        .encode(alt.Color("Coverage:N", scale=shades, legend=legend if (table["Coverage"] != COVERED).any() else None))
-    )
-    charts = (
-        shading.properties(title=alt.Title(name, anchor="start", fontSize=13))
-        + base.mark_bar(color=colour, width=alt.RelativeBandSize(0.72)).encode(
-            alt.Y(f"{name}:Q", title=None, axis=alt.Axis(tickCount=4, tickMinStep=1, format=",d", minExtent=40)),
-            tooltip=["Year:O", alt.Tooltip(f"{name}:Q", format=","), "Coverage:N"],
-        )
-        for name, colour in SOURCES.items()
-        if name in table
-    )
-    return alt.vconcat(*charts, autosize={"type": "fit-x", "contains": "padding"})
-
-
-def share_lines(table: pd.DataFrame) -> alt.TopLevelMixin:
-    lines = (
-        alt.Chart(table)
-        .mark_line(point=True)
-        .encode(
-            _year_axis(table["Year"]),
-            alt.Y("Share:Q", title=None, axis=alt.Axis(format="%", tickCount=5), scale=alt.Scale(domain=[0, 1])),
-            alt.Color("Source:N", scale=_SOURCE_COLOURS, legend=alt.Legend(orient="bottom", title=None)),
-            tooltip=["Source:N", "Year:O", "Rows:Q", "Placed:Q", alt.Tooltip("Share:Q", format=".1%")],
-        )
-    )
-    enough = alt.Chart().mark_rule(strokeDash=[5, 4], color=NEUTRAL).encode(y=alt.datum(ENOUGH_PLACED))
-    return alt.layer(enough, lines, data=table.head(1), height=290)
-
-
-_FEW_COVERED = 0.25
-_NO_PROOF = "“No record found” means none in these files. It does not prove that nobody told the police."
-_OUTCOMES = {
-    MATCHED: "with a police record",
-    POSSIBLE: "with a possible record",
-    UNREPORTED: "with no record found",
-    NOT_COVERED: "outside what the police files cover",
-    UNCLEAR: "too vague to check",
-}
-
-
 def poor_overlap(study: BuiltStudy, filters: Filters) -> str | None:
     """A plain statement of why little can be compared, or None where enough can."""
     news, records = study.summary.news, study.summary.records
@@ -156,8 +105,10 @@ def outcomes(study: BuiltStudy, filters: Filters, *, exact: bool = False) -> Fin
 
 
 def incidents_by_year(study: BuiltStudy, filters: Filters) -> Finding:
-    frames = dict(zip(SOURCES, (study.incidents(), study.cases()), strict=True))
-    counts = pd.DataFrame({name: count_by_year(rows, filters.mask(rows)) for name, rows in frames.items() if len(rows)})
+    frames = dict(zip(_SOURCES, (study.incidents(), study.cases()), strict=True))
+    counts = pd.DataFrame(
+        {name: _count_by_year(rows, filters.mask(rows)) for name, rows in frames.items() if len(rows)}
+    )
     if counts.empty:
         return Finding("Year by year", "Neither source has anything of these years and types.", too_few=True)
     first, last = filters.years or (counts.index.min(), counts.index.max())
@@ -165,10 +116,10 @@ def incidents_by_year(study: BuiltStudy, filters: Filters) -> Finding:
     table["Coverage"] = _coverage_by_year(study, filters, table["Year"])
     sentence = "Each source has its own scale. " * (counts.shape[1] > 1) + (
         "Shaded years are those that the police files do not cover in full."
-        if (table["Coverage"] != COVERED).any()
+        if (table["Coverage"] != _COVERED).any()
         else "The police files cover all of these years."
     )
-    return Finding("Year by year", sentence, chart=year_bars(table))
+    return Finding("Year by year", sentence, chart=_year_bars(table))
 
 
 def share_placed(study: BuiltStudy, filters: Filters) -> Finding:
@@ -176,21 +127,21 @@ def share_placed(study: BuiltStudy, filters: Filters) -> Finding:
     # A story from another town is not a failure to place.
     kept = (filters.mask(incidents) & ~incidents["elsewhere"].to_numpy(dtype=bool), filters.mask(cases))
     tables, phrases, cautions = [], [], []
-    for name, rows, keep in zip(SOURCES, (incidents, cases), kept, strict=True):
+    for name, rows, keep in zip(_SOURCES, (incidents, cases), kept, strict=True):
         if not keep.any():
             continue
         placed = keep & rows["mappable"].to_numpy(dtype=bool)
-        table = pd.DataFrame({"Rows": count_by_year(rows, keep), "Placed": count_by_year(rows, placed)}).fillna(0)
+        table = pd.DataFrame({"Rows": _count_by_year(rows, keep), "Placed": _count_by_year(rows, placed)}).fillna(0)
         tables.append(
             table.assign(Share=table["Placed"] / table["Rows"], Source=name).rename_axis("Year").reset_index()
         )
         phrases.append(f"{placed.sum() / keep.sum():.1%} of {'local ' * (rows is incidents)}{name.lower()}")
-        if placed.sum() < ENOUGH_PLACED * keep.sum():
-            cautions.append(f"Under {ENOUGH_PLACED:.0%} of {name.lower()} are placed, so their maps may mislead.")
+        if placed.sum() < FEWEST_PLACED * keep.sum():
+            cautions.append(f"Under {FEWEST_PLACED:.0%} of {name.lower()} are placed, so their maps may mislead.")
     if not tables:
         return Finding(title, "There is nothing to place in these years and types.", too_few=True)
-    sentence = f"{' and '.join(phrases)} are placed well enough to map. The dashed line marks {ENOUGH_PLACED:.0%}."
-    return Finding(title, sentence, chart=share_lines(pd.concat(tables)), cautions=tuple(cautions))
+    sentence = f"{' and '.join(phrases)} are placed well enough to map. The dashed line marks {FEWEST_PLACED:.0%}."
+    return Finding(title, sentence, chart=_share_lines(pd.concat(tables)), cautions=tuple(cautions))
 
 
 def _coverage_by_year(study: BuiltStudy, filters: Filters, years: pd.Series) -> list[str]:
@@ -201,4 +152,52 @@ def _coverage_by_year(study: BuiltStudy, filters: Filters, years: pd.Series) -> 
         return sum(max(0, (min(last, end) - max(first, start)).days + 1) for first, last in spans)
 
     # A file's first and last records may fall some days inside the year that it covers.
-    return [COVERED if count > 345 else PARTLY_COVERED if count else UNCOVERED for count in map(days, years)]
+    return [_COVERED if count > 345 else _PARTLY_COVERED if count else _UNCOVERED for count in map(days, years)]
+
+
+def _count_by_year(rows: pd.DataFrame, keep: object) -> pd.Series:
+    """How many of the rows that the mask keeps fall in each year. One column is copied, not the frame."""
+    return rows["year"][keep].dropna().astype("int16").value_counts().sort_index()
+
+
+def _year_axis(years: pd.Series) -> alt.X:
+    span = list(range(int(years.min()), int(years.max()) + 1)) if len(years) else []
+    step = next((step for step in (1, 2, 5, 10) if len(span) <= 11 * step), 25)
+    axis = alt.Axis(labelAngle=0, values=[year for year in span if year % step == 0], ticks=False, labelPadding=6)
+    return alt.X("Year:O", title=None, axis=axis, scale=alt.Scale(domain=span, paddingInner=0))
+
+
+def _year_bars(table: pd.DataFrame) -> alt.VConcatChart:
+    base = alt.Chart(table, height=165).encode(_year_axis(table["Year"]))
+    shades = alt.Scale(domain=[_UNCOVERED, _PARTLY_COVERED], range=[f"{NEUTRAL}40", f"{NEUTRAL}1c"])
+    legend = alt.Legend(orient="bottom", title=None, labelLimit=300, direction="vertical", symbolType="square")
+    shading = (
+        base.transform_filter(alt.datum.Coverage != _COVERED)
+        .mark_rect()
+        .encode(alt.Color("Coverage:N", scale=shades, legend=legend if (table["Coverage"] != _COVERED).any() else None))
+    )
+    charts = (
+        shading.properties(title=alt.Title(name, anchor="start", fontSize=13))
+        + base.mark_bar(color=colour, width=alt.RelativeBandSize(0.72)).encode(
+            alt.Y(f"{name}:Q", title=None, axis=alt.Axis(tickCount=4, tickMinStep=1, format=",d", minExtent=40)),
+            tooltip=["Year:O", alt.Tooltip(f"{name}:Q", format=","), "Coverage:N"],
+        )
+        for name, colour in _SOURCES.items()
+        if name in table
+    )
+    return alt.vconcat(*charts, autosize={"type": "fit-x", "contains": "padding"})
+
+
+def _share_lines(table: pd.DataFrame) -> alt.TopLevelMixin:
+    lines = (
+        alt.Chart(table)
+        .mark_line(point=True)
+        .encode(
+            _year_axis(table["Year"]),
+            alt.Y("Share:Q", title=None, axis=alt.Axis(format="%", tickCount=5), scale=alt.Scale(domain=[0, 1])),
+            alt.Color("Source:N", scale=_SOURCE_COLOURS, legend=alt.Legend(orient="bottom", title=None)),
+            tooltip=["Source:N", "Year:O", "Rows:Q", "Placed:Q", alt.Tooltip("Share:Q", format=".1%")],
+        )
+    )
+    enough = alt.Chart().mark_rule(strokeDash=[5, 4], color=NEUTRAL).encode(y=alt.datum(FEWEST_PLACED))
+    return alt.layer(enough, lines, data=table.head(1), height=290)

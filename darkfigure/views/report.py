@@ -1,12 +1,9 @@
 """A study's findings and methods on one page. It gives blocks only, and quotes no sentence."""
 
-from __future__ import annotations
-
 import base64
 from collections.abc import Iterator
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import jinja2
 import msgspec
@@ -39,80 +36,6 @@ from darkfigure.views.police_files import coverage_table
 from darkfigure.views.unreported import unreported_list
 from geo.maps import palette
 from geo.maps.html import map_body, map_head, map_height
-
-if TYPE_CHECKING:
-    from darkfigure.study.built import BuiltStudy
-
-
-def analysis_findings(study: BuiltStudy, filters: Filters) -> list[Finding]:
-    """Views that need a file which the study lacks are left out; those with too few points say so."""
-    findings = [view(study, filters) for view in (density_pair, coverage_ratio, unreported_ratio)]
-    findings += [
-        by_year(study, filters),
-        by_year(study, filters, source="news"),
-        change_between_periods(study, filters),
-    ]
-    findings += [by_time(study, filters, cycle=cycle) for cycle in ("time of day", "weekday or weekend", "season")]
-    findings += [view(study, filters) for view in (hours_of_the_week, clusters, hot_spots)]
-    optional = ((areas, study.areas()), (place_factors, study.places()), (weather_factors, study.weather()))
-    return findings + [view(study, filters) for view, needed in optional if needed is not None]
-
-
-def methods_paragraph(study: BuiltStudy, filters: Filters) -> str:
-    return " ".join(
-        (
-            f"Addresses were found in the news by the “{study.settings.tagger}” tagger, with "
-            f"{'the study’s own' if study.settings.models else 'the shipped'} models, and each was given a role, a "
-            "type and a date. Scenes that tell of one event were merged into one incident. Each incident was "
-            "compared with the police records on street, block or distance, date, time of day and type, and "
-            "listed as having no record only where the files cover its area, period and type and no record "
-            "agrees or might. For the whole study:",
-            *study.summary.lines(),
-            f"Incidents with a reviewer’s verdict, which overrides the above: {study.incidents()['reviewed'].sum():,}.",
-            f"This report is narrowed to: {describe_filters(filters)}. Places are given by block.",
-        )
-    )
-
-
-def input_rows(study: BuiltStudy) -> list[tuple[str, str, str]]:
-    return [(file.role, hide_in_name(file.name), file.sha256) for file in study.inputs()]
-
-
-def setting_rows(study: BuiltStudy) -> list[tuple[str, str]]:
-    """Every setting, defaults included, and then what was guessed where the settings were silent."""
-    summary = study.summary
-    guessed = {
-        "as read": {
-            "city": summary.news.city,
-            "layout": {file.file: file.layout for file in summary.records.files},
-            "stand-ins": [place.label for place in summary.records.stand_ins if place.applied],
-        }
-    }
-    rows = (*_flattened(study.settings, ""), *_flattened(guessed, ""))
-    return [(hide_house_numbers(name), hide_house_numbers(value)) for name, value in rows]
-
-
-def _flattened(value: object, name: str) -> Iterator[tuple[str, str]]:
-    if isinstance(value, msgspec.Struct) and name:
-        chosen = (
-            f"{field} = {_text(part)}" for field, part in msgspec.to_builtins(value).items() if part not in ("", {})
-        )
-        yield name, "; ".join(chosen)
-    elif isinstance(value, msgspec.Struct):
-        yield from _flattened(asdict(value), name)
-    elif isinstance(value, dict) and value:
-        for key, part in value.items():
-            yield from _flattened(part, f"{name} / {key}" if name else key)
-    elif isinstance(value, tuple | list) and value:
-        for part in value:
-            yield from _flattened(part, name)
-    else:
-        yield name, "not set" if value in (None, "", (), [], {}) else str(value)
-
-
-def _text(value: object) -> str:
-    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
-
 
 _CHART_CONFIG = {
     "font": "Liberation Sans, Arial, Helvetica, sans-serif",
@@ -156,10 +79,76 @@ def write_report(study: BuiltStudy, filters: Filters) -> str:
         findings=findings,
         basemap=basemap,
         map_head=map_head(basemap),
-        methods=methods_paragraph(study, filters),
-        settings=setting_rows(study),
-        inputs=input_rows(study),
+        methods=_methods_paragraph(study, filters),
+        settings=_setting_rows(study),
+        inputs=[(file.role, hide_in_name(file.name), file.sha256) for file in study.inputs()],
     )
+
+
+def analysis_findings(study: BuiltStudy, filters: Filters) -> list[Finding]:
+    """Views that need a file which the study lacks are left out; those with too few points say so."""
+    findings = [view(study, filters) for view in (density_pair, coverage_ratio, unreported_ratio)]
+    findings += [
+        by_year(study, filters),
+        by_year(study, filters, source="news"),
+        change_between_periods(study, filters),
+    ]
+    findings += [by_time(study, filters, cycle=cycle) for cycle in ("time of day", "weekday or weekend", "season")]
+    findings += [view(study, filters) for view in (hours_of_the_week, clusters, hot_spots)]
+    optional = ((areas, study.areas()), (place_factors, study.places()), (weather_factors, study.weather()))
+    return findings + [view(study, filters) for view, needed in optional if needed is not None]
+
+
+def _methods_paragraph(study: BuiltStudy, filters: Filters) -> str:
+    return " ".join(
+        (
+            f"Addresses were found in the news by the “{study.settings.tagger}” tagger, with "
+            f"{'the study’s own' if study.settings.models else 'the shipped'} models, and each was given a role, a "
+            "type and a date. Scenes that tell of one event were merged into one incident. Each incident was "
+            "compared with the police records on street, block or distance, date, time of day and type, and "
+            "listed as having no record only where the files cover its area, period and type and no record "
+            "agrees or might. For the whole study:",
+            *study.summary.lines(),
+            f"Incidents with a reviewer’s verdict, which overrides the above: {study.incidents()['reviewed'].sum():,}.",
+            f"This report is narrowed to: {describe_filters(filters)}. Places are given by block.",
+        )
+    )
+
+
+def _setting_rows(study: BuiltStudy) -> list[tuple[str, str]]:
+    """Every setting, defaults included, and then what was guessed where the settings were silent."""
+    summary = study.summary
+    guessed = {
+        "as read": {
+            "city": summary.news.city,
+            "layout": {file.file: file.layout for file in summary.records.files},
+            "stand-ins": [place.label for place in summary.records.stand_ins if place.applied],
+        }
+    }
+    rows = (*_flattened(study.settings, ""), *_flattened(guessed, ""))
+    return [(hide_house_numbers(name), hide_house_numbers(value)) for name, value in rows]
+
+
+def _flattened(value: object, name: str) -> Iterator[tuple[str, str]]:
+    if isinstance(value, msgspec.Struct) and name:
+        chosen = (
+            f"{field} = {_text(part)}" for field, part in msgspec.to_builtins(value).items() if part not in ("", {})
+        )
+        yield name, "; ".join(chosen)
+    elif isinstance(value, msgspec.Struct):
+        yield from _flattened(asdict(value), name)
+    elif isinstance(value, dict) and value:
+        for key, part in value.items():
+            yield from _flattened(part, f"{name} / {key}" if name else key)
+    elif isinstance(value, tuple | list) and value:
+        for part in value:
+            yield from _flattened(part, name)
+    else:
+        yield name, "not set" if value in (None, "", (), [], {}) else str(value)
+
+
+def _text(value: object) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
 def _chart_picture(chart: TopLevelMixin) -> str:

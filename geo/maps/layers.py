@@ -1,11 +1,14 @@
-"""What a map shows, apart from how it is drawn. Geometry is in WGS84 unless a field says metres."""
+"""What a map shows, apart from how it is drawn: its layers, its base map, and both made ready to draw.
+
+Geometry is in WGS84 unless a field says metres.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -13,14 +16,14 @@ import shapely
 
 from geo.projection import Projection
 
-if TYPE_CHECKING:
-    import pandas as pd
-    from shapely import Geometry
-
-    from geo.projection import Projection
-
-
 Bounds = tuple[float, float, float, float]  # west, south, east, north
+MAX_VERTICES = 120_000  # of the base map's streets
+_FINEST_TOLERANCE = 2e-5  # degrees: about two metres
+_KNOTS = 9  # a local projection is so nearly linear that a few exact points fix it
+UNITS_A_DEGREE = 100_000  # about a metre
+MAX_SPOTS = 50_000
+_MAX_DETAILS = 100_000
+_MAX_DETAILS_A_SPOT = 12
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ class Surface:
 
 @dataclass(frozen=True)
 class Shape:
-    geometry: Geometry
+    geometry: shapely.Geometry
     title: str = ""
     lines: Sequence[str] = ()  # shown under the title on a click
     _: KW_ONLY
@@ -148,10 +151,6 @@ class MapView:
         return list({one.name: one for one in plain if one.name and not getattr(one, "scale", None)}.values())
 
 
-MAX_VERTICES = 120_000
-_FINEST_TOLERANCE = 2e-5  # degrees: about two metres
-
-
 @dataclass(frozen=True, eq=False)
 class Basemap:
     bounds: Bounds
@@ -203,9 +202,6 @@ def _joined(streets: np.ndarray, names: np.ndarray) -> tuple[np.ndarray, np.ndar
     return lines, distinct[code_of_line]
 
 
-_KNOTS = 9  # a local projection is so nearly linear that a few exact points fix it
-
-
 def resample(surface: Surface, *, longest_side: int) -> tuple[np.ndarray, Bounds]:
     """Each pixel's position on the surface's scale (NaN where blank), north up in Web Mercator, and the bounds."""
     cells, bounds = _cell_of_pixel(surface.projection, tuple(surface.extent), surface.values.shape, longest_side)
@@ -239,12 +235,6 @@ def _cell_of_pixel(
 def _interpolation(pixels: int) -> np.ndarray:
     centres = (np.arange(pixels) + 0.5) / pixels * (_KNOTS - 1)
     return np.maximum(0, 1 - np.abs(centres[:, None] - np.arange(_KNOTS)))
-
-
-UNITS_A_DEGREE = 100_000  # about a metre
-MAX_SPOTS = 50_000
-MAX_DETAILS = 100_000
-MAX_DETAILS_A_SPOT = 12
 
 
 @dataclass(frozen=True)
@@ -298,6 +288,6 @@ def _commonest_details(
     spot, code = np.divmod(pairs, kinds)
     order = np.argsort(spot * (len(codes) + 1) - counts, kind="stable")
     rank = np.arange(len(spot)) - np.searchsorted(spot, spot)
-    kept = order[rank < min(MAX_DETAILS_A_SPOT, MAX_DETAILS // max(spots, 1))]
+    kept = order[rank < min(_MAX_DETAILS_A_SPOT, _MAX_DETAILS // max(spots, 1))]
     renumbered, used = pd.factorize(code[kept])
     return [str(detail) for detail in details[used]], spot[kept], renumbered, counts[kept]

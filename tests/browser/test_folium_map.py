@@ -21,6 +21,7 @@ def test_markers_popups_and_the_layer_control_work_with_no_network(new_visitor, 
     assert page.locator("img.leaflet-marker-icon").evaluate("(pin) => pin.naturalWidth") > 0
     page.locator("img.leaflet-marker-icon").click()
     expect(page.locator(".leaflet-popup")).to_contain_text("Our newsroom")
+    assert page.locator(".leaflet-popup-content").bounding_box()["height"] < 50  # not a letter to a line
     expect(page.locator(".leaflet-surface-pane img")).to_have_count(2)
     expect(page.locator(".dot")).to_have_css("background-color", "rgb(255, 0, 0)")
     page.locator(".leaflet-control-layers").hover()

@@ -1,22 +1,18 @@
 """By time of day, by weekday or weekend, by season, and the hours of the week."""
 
-from __future__ import annotations
-
 from dataclasses import replace
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding
 from darkfigure.views.patterns.drawing import draw_periods
 from darkfigure.views.patterns.selection import FEWEST_POINTS, Periods, Selection, split_days
 from darkfigure.views.patterns.sources import Source, SourceName, terrain_of, weekdays_of
 from geo.stats.inference import uneven
-
-if TYPE_CHECKING:
-    from darkfigure.study.built import BuiltStudy
 
 Cycle = Literal["time of day", "weekday or weekend", "season"]
 

@@ -1,14 +1,11 @@
 """Year by year: small multiples, a slider that plays, and the change between two periods."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding, rounded
-from darkfigure.views.patterns.drawing import Canvas, draw_periods, two_figures
+from darkfigure.views.patterns.drawing import Smoothing, draw_periods, two_figures
 from darkfigure.views.patterns.selection import (
     FEWEST_POINTS,
     Periods,
@@ -21,9 +18,6 @@ from darkfigure.views.patterns.selection import (
 from darkfigure.views.patterns.sources import SourceName, terrain_of
 from geo.maps.layers import MapView, Panel, Scale
 from geo.stats.contrast import SIMULATIONS, rate_change
-
-if TYPE_CHECKING:
-    from darkfigure.study.built import BuiltStudy
 
 _MOST_PANELS, _MOST_FRAMES = 12, 30
 _ONE_YEAR = "Under these filters the {} cover one calendar year at most, so there is nothing to compare."
@@ -92,12 +86,12 @@ def change_between_periods(
         return Finding(title, _ONE_YEAR.format(noun), too_few=True)
     if len(both) < 2 * FEWEST_POINTS:
         return Finding(title, both.too_few(needed=2 * FEWEST_POINTS, which="fall in the two periods"), too_few=True)
-    canvas = Canvas.fitting(terrain, both, bandwidth=bandwidth, maps=2)
+    smoothing = Smoothing.fitting(terrain, both, bandwidth=bandwidth, maps=2)
     before, after = periods.years.clip(1e-9).T
     sites = sites_of(both, both.source.kind, periods.period == 1)
-    contrast = rate_change(canvas.grid, sites, years_before=before, years_after=after, bandwidth=canvas.bandwidth)
+    contrast = rate_change(smoothing.grid, sites, years_before=before, years_after=after, bandwidth=smoothing.bandwidth)
     places = [
-        f"{verb} {canvas.outlined_places(both, area, sign * contrast.surface)}"
+        f"{verb} {smoothing.outlined_places(both, area, sign * contrast.surface)}"
         for verb, area, sign in (("rose", contrast.higher, 1), ("fell", contrast.lower, -1))
         if not area.is_empty
     ]
@@ -107,15 +101,15 @@ def change_between_periods(
     most = two_figures(np.nanmax(np.abs(contrast.surface)))
     ticks = ((-most, f"{rounded(most)} fewer"), (0, "no change"), (most, f"{rounded(most)} more"))
     scale = Scale(f"Change in {noun} per km² a year", -most, most, ramp="diverging", ticks=ticks)
-    contours = canvas.contours(contrast, higher="Clear rise", lower="Clear fall")
+    contours = smoothing.contours(contrast, higher="Clear rise", lower="Clear fall")
     return Finding(
         title,
         f"{both.source.name} went from {earlier} a year in {periods.names[0]} to {later} in {periods.names[1]}; "
         f"{verdict}.",
-        map=MapView([Panel(" to ".join(periods.names), [canvas.surface(contrast.surface, scale), *contours])]),
+        map=MapView([Panel(" to ".join(periods.names), [smoothing.surface(contrast.surface, scale), *contours])]),
         cautions=_cautions(periods, source),
         method=f"The later period's yearly rate less the earlier one's, each over the days that the files cover. "
-        f"{canvas.method} Outlines come from {SIMULATIONS} random relabellings: with no real change, one map in "
+        f"{smoothing.method} Outlines come from {SIMULATIONS} random relabellings: with no real change, one map in "
         "twenty would have an outline anywhere. A change in how incidents are recorded looks like any other.",
     )
 

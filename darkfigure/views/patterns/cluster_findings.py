@@ -1,17 +1,16 @@
 """Where incidents gather: clusters and hot spots in each source, and what both sources hold inside them."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 import pandas as pd
 import shapely
 
+from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding, counted, listed
 from darkfigure.views.patterns.drawing import markers
@@ -25,16 +24,94 @@ from geo.stats.density import BLOCK_METRES, automatic_bandwidth
 from geo.stats.hot_spots import COLD, FADING, NEW, PERSISTENT, UNCLASSED, Hexagons, classify_hot_spots, width_for
 from geo.stats.inference import binomial_p, departures
 
-if TYPE_CHECKING:
-    from darkfigure.study.built import BuiltStudy
-
-
 BOTH, NEWS_ONLY, POLICE_ONLY, UNSURE = "Both", "News only", "Police only", "Too few to tell"
 
 _TRENDS = np.array(["No clear change", "Rising", "Falling"])  # by the sign of the change
 
 
-def describe_clusters(
+Method = Literal["DBSCAN", "HDBSCAN"]
+_CLUSTERS_TITLE = "Where incidents gather"
+_HOT_SPOT_COLOURS = {
+    NEW: palette.UNREPORTED,
+    PERSISTENT: palette.POSSIBLE,
+    FADING: palette.MATCHED,
+    UNCLASSED: palette.NEUTRAL,
+    COLD: palette.POLICE,
+}
+_MOST_CELLS = 40_000
+
+
+@dataclass(frozen=True)
+class _Clusters:
+    selection: Selection
+    outlines: list[shapely.Geometry]
+    minimum: int
+
+
+def clusters(
+    study: BuiltStudy,
+    filters: Filters,
+    *,
+    method: Method = "DBSCAN",
+    radius: float | None = None,
+    news_minimum: int | None = None,
+    police_minimum: int | None = None,
+    like_with_like: bool = True,
+    all_markers: bool = False,
+) -> Finding:
+    terrain = terrain_of(study)
+    pair = select_pair(terrain, filters, like_with_like=like_with_like)
+    sources = ((pair.news, news_minimum), (pair.police, police_minimum))
+    if not len(pair.news) + len(pair.police):
+        return Finding(_CLUSTERS_TITLE, f"{pair.news.too_few()} {pair.police.too_few()}", too_few=True)
+    enough = [each for each, _ in sources if len(each) >= FEWEST_POINTS]
+    radius = radius or _automatic_radius(min(enough or [pair.police], key=len))
+    found = [_find_clusters(terrain, each, method, radius, minimum) for each, minimum in sources]
+    table = _describe_clusters(
+        pair, filters, news=found[0].outlines, police=found[1].outlines, area=terrain.window.area
+    )
+    thin = [each.too_few() for each, _ in sources if len(each) < FEWEST_POINTS]
+    rule = f"DBSCAN joins blocks within {radius:,.0f} m of each other, starting from those that have within that reach"
+    if method == "HDBSCAN":
+        rule = "HDBSCAN finds groups of any density, and keeps those half as dense again as the average that hold"
+    minimums = " or ".join(f"{each.minimum:,} {each.selection.source.noun}" for each in found if each.minimum)
+    return Finding(
+        _CLUSTERS_TITLE,
+        " ".join([*thin, _cluster_summary(found, table)] if enough else thin),
+        map=MapView([_cluster_panel(terrain, each, table, all_markers) for each in found if len(each.selection)]),
+        table=table,
+        too_few=bool(thin),
+        cautions=pair.cautions,
+        method=f"{rule} at least {minimums}. Clusters describe and do not test. A cluster is one source's alone if "
+        "the other has no cluster touching it, is under twice its own average density there, and has under half "
+        "as large a share of its total there. The trend "
+        "sets the later half of the years against the earlier, with false discoveries held to 5%."
+        if enough
+        else "",
+    )
+
+
+def _automatic_radius(sparsest: Selection) -> float:
+    blocks = sparsest.blocks
+    return max(1.5 * BLOCK_METRES, round(automatic_bandwidth(blocks.x, blocks.y, blocks.counts) * 0.7, -1))
+
+
+def _find_clusters(
+    terrain: Terrain, selection: Selection, method: Method, radius: float, minimum: int | None
+) -> _Clusters:
+    if len(selection) < FEWEST_POINTS:
+        return _Clusters(selection, [], 0)
+    blocks, area = selection.blocks, terrain.window.area
+    if method == "DBSCAN":
+        minimum = minimum or clustering.automatic_minimum(len(selection), area, radius=radius)
+        labels = clustering.dbscan(blocks.x, blocks.y, blocks.counts, radius=radius, minimum=minimum)
+    else:
+        minimum = minimum or max(5, len(selection) // 50)
+        labels = clustering.hdbscan(blocks.x, blocks.y, blocks.counts, minimum=minimum, area=area)
+    return _Clusters(selection, clustering.outlines(blocks.x, blocks.y, labels, margin=max(60, radius / 3)), minimum)
+
+
+def _describe_clusters(
     pair: Pair, filters: Filters, *, news: list[shapely.Geometry], police: list[shapely.Geometry], area: float
 ) -> pd.DataFrame:
     tables = []
@@ -52,7 +129,7 @@ def describe_clusters(
         telling = (binomial_p(counts[other], len(other), share) < 0.1) & (len(other) >= FEWEST_POINTS)
         columns = {
             "Cluster": pd.array([f"{name} {number + 1}" for number in range(len(outlines))], dtype="str"),
-            "Streets": [main_streets(own, blocks) for blocks in members[own]],
+            "Streets": [_main_streets(own, blocks) for blocks in members[own]],
             "News incidents": counts[pair.news],
             "Police records": counts[pair.police],
             "Trend": _trends(own, filters, members[own]),
@@ -62,7 +139,7 @@ def describe_clusters(
     return pd.concat(tables, ignore_index=True)
 
 
-def main_streets(selection: Selection, blocks: np.ndarray) -> str:
+def _main_streets(selection: Selection, blocks: np.ndarray) -> str:
     """The three streets with most of the selection's rows among these blocks."""
     counts = selection.by_block[blocks]
     busiest = np.argsort(-counts, kind="stable")[: min(40, np.count_nonzero(counts))]
@@ -104,77 +181,7 @@ def _trends(selection: Selection, filters: Filters, members: list[np.ndarray]) -
     return _TRENDS[departures(later, earlier + later, periods.expected_shares()[1])]
 
 
-Method = Literal["DBSCAN", "HDBSCAN"]
-TITLE = "Where incidents gather"
-
-
-@dataclass(frozen=True)
-class _Found:
-    selection: Selection
-    outlines: list[shapely.Geometry]
-    minimum: int
-
-
-def clusters(
-    study: BuiltStudy,
-    filters: Filters,
-    *,
-    method: Method = "DBSCAN",
-    radius: float | None = None,
-    news_minimum: int | None = None,
-    police_minimum: int | None = None,
-    like_with_like: bool = True,
-    all_markers: bool = False,
-) -> Finding:
-    terrain = terrain_of(study)
-    pair = select_pair(terrain, filters, like_with_like=like_with_like)
-    sources = ((pair.news, news_minimum), (pair.police, police_minimum))
-    if not len(pair.news) + len(pair.police):
-        return Finding(TITLE, f"{pair.news.too_few()} {pair.police.too_few()}", too_few=True)
-    enough = [each for each, _ in sources if len(each) >= FEWEST_POINTS]
-    radius = radius or _automatic_radius(min(enough or [pair.police], key=len))
-    found = [_find(terrain, each, method, radius, minimum) for each, minimum in sources]
-    table = describe_clusters(pair, filters, news=found[0].outlines, police=found[1].outlines, area=terrain.window.area)
-    thin = [each.too_few() for each, _ in sources if len(each) < FEWEST_POINTS]
-    rule = f"DBSCAN joins blocks within {radius:,.0f} m of each other, starting from those that have within that reach"
-    if method == "HDBSCAN":
-        rule = "HDBSCAN finds groups of any density, and keeps those half as dense again as the average that hold"
-    minimums = " or ".join(f"{each.minimum:,} {each.selection.source.noun}" for each in found if each.minimum)
-    return Finding(
-        TITLE,
-        " ".join([*thin, _cluster_summary(found, table)] if enough else thin),
-        map=MapView([_panel(terrain, each, table, all_markers) for each in found if len(each.selection)]),
-        table=table,
-        too_few=bool(thin),
-        cautions=pair.cautions,
-        method=f"{rule} at least {minimums}. Clusters describe and do not test. A cluster is one source's alone if "
-        "the other has no cluster touching it, is under twice its own average density there, and has under half "
-        "as large a share of its total there. The trend "
-        "sets the later half of the years against the earlier, with false discoveries held to 5%."
-        if enough
-        else "",
-    )
-
-
-def _automatic_radius(sparsest: Selection) -> float:
-    blocks = sparsest.blocks
-    return max(1.5 * BLOCK_METRES, round(automatic_bandwidth(blocks.x, blocks.y, blocks.counts) * 0.7, -1))
-
-
-def _find(terrain: Terrain, selection: Selection, method: Method, radius: float, minimum: int | None) -> _Found:
-    if len(selection) < FEWEST_POINTS:
-        return _Found(selection, [], 0)
-    blocks, area = selection.blocks, terrain.window.area
-    if method == "DBSCAN":
-        minimum = minimum or clustering.automatic_minimum(len(selection), area, radius=radius)
-        labels = clustering.dbscan(blocks.x, blocks.y, blocks.counts, radius=radius, minimum=minimum)
-    else:
-        minimum = minimum or max(5, len(selection) // 50)
-        labels = clustering.hdbscan(blocks.x, blocks.y, blocks.counts, minimum=minimum, area=area)
-    return _Found(selection, clustering.outlines(blocks.x, blocks.y, labels, margin=max(60, radius / 3)), minimum)
-
-
-def _cluster_summary(found: list[_Found], table: pd.DataFrame) -> str:
+def _cluster_summary(found: list[_Clusters], table: pd.DataFrame) -> str:
     formed = [
         f"{each.selection.source.noun} form {counted(len(each.outlines), 'cluster') if each.outlines else 'no cluster'}"
         for each in found
@@ -192,7 +199,7 @@ def _cluster_summary(found: list[_Found], table: pd.DataFrame) -> str:
     return f"{sentence}; {' and '.join(alone) or 'none clearly belongs to one source alone'}."
 
 
-def _panel(terrain: Terrain, found: _Found, table: pd.DataFrame, all_markers: bool) -> Panel:
+def _cluster_panel(terrain: Terrain, found: _Clusters, table: pd.DataFrame, all_markers: bool) -> Panel:
     selection, source = found.selection, found.selection.source
     described = table[table["Cluster"].str.startswith(source.name.split()[0])].to_dict("records")
     shapes: dict[bool, list[Shape]] = {False: [], True: []}
@@ -211,16 +218,6 @@ def _panel(terrain: Terrain, found: _Found, table: pd.DataFrame, all_markers: bo
     else:
         points = markers(selection)
     return Panel(selection.title, [*(layer for layer in layers if layer.shapes), points])
-
-
-_COLOURS = {
-    NEW: palette.UNREPORTED,
-    PERSISTENT: palette.POSSIBLE,
-    FADING: palette.MATCHED,
-    UNCLASSED: palette.NEUTRAL,
-    COLD: palette.POLICE,
-}
-_MOST_CELLS = 40_000
 
 
 def hot_spots(
@@ -250,12 +247,12 @@ def hot_spots(
     if has_history:
         counts |= dict(zip(periods.names, (total - later, later), strict=True))
     layers, rows = [], []
-    for name, colour in _COLOURS.items():
+    for name, colour in _HOT_SPOT_COLOURS.items():
         shapes = []
         for patch, members in _patches(hexagons, np.flatnonzero(classes == name)):
             # A cell is judged together with its neighbours, so the counts that explain its class include them.
             around = hexagons.neighbourhood_sums(np.bincount(members, minlength=len(hexagons))) > 0
-            streets = main_streets(selection, blocks.ids[around[cell]])
+            streets = _main_streets(selection, blocks.ids[around[cell]])
             sums = {heading: int(each[around].sum()) for heading, each in counts.items()}
             facts: dict[str, str | float] = {"Class": name, "Streets": streets, "Hexagons": len(members), **sums}
             lines = [streets, "In and beside it:", *(f"{heading}: {count:,}" for heading, count in sums.items())]

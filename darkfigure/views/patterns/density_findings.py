@@ -1,27 +1,24 @@
 """News beside police: each as a share of its own total, and where records are likelier to make the news."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from darkfigure.statuses import MATCHED, UNREPORTED
+from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding
-from darkfigure.views.patterns.drawing import Canvas, markers, shared_scale
+from darkfigure.views.patterns.drawing import Smoothing, markers, shared_scale
 from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection, newsworthy_strata, select_pair, sites_of
 from darkfigure.views.patterns.sources import Terrain, terrain_of
 from geo.maps.layers import Layer, MapView, Panel, Scale
 from geo.stats.contrast import SIMULATIONS, relative_risk
 from geo.stats.density import kernel_density, share_of_total
 
-if TYPE_CHECKING:
-    from darkfigure.study.built import BuiltStudy
-
-
-TITLE = "News beside police records"
+_PAIR_TITLE = "News beside police records"
+# A ratio is noisier than a density, so it needs more smoothing.
+_RATIO_WIDENING = 1.5
+_RATIO_TICKS = ((-2, "a quarter"), (-1, "half"), (0, "as expected"), (1, "twice"), (2, "4 times"))
 
 
 def density_pair(
@@ -36,15 +33,17 @@ def density_pair(
         each: Panel(each.title, [markers(each)]) for each in (pair.news, pair.police) if 0 < len(each) < FEWEST_POINTS
     }
     if not shown:
-        return Finding(TITLE, " ".join(missing), map=MapView(list(panels.values())) if panels else None, too_few=True)
-    canvas = Canvas.fitting(terrain, min(shown, key=len), bandwidth=bandwidth)
-    grid = canvas.grid
+        return Finding(
+            _PAIR_TITLE, " ".join(missing), map=MapView(list(panels.values())) if panels else None, too_few=True
+        )
+    smoothing = Smoothing.fitting(terrain, min(shown, key=len), bandwidth=bandwidth)
+    grid = smoothing.grid
     shares = [
-        share_of_total(grid, kernel_density(grid, blocks.x, blocks.y, blocks.counts, bandwidth=canvas.bandwidth))
+        share_of_total(grid, kernel_density(grid, blocks.x, blocks.y, blocks.counts, bandwidth=smoothing.bandwidth))
         for blocks in (each.blocks for each in shown)
     ]
     scale = shared_scale("Share of the source's own total, % per km²", shares)
-    peaks = [canvas.peak(each, share) for each, share in zip(shown, shares, strict=True)]
+    peaks = [smoothing.peak(each, share) for each, share in zip(shown, shares, strict=True)]
     if missing:
         sentence = f"{missing[0]} {shown[0].source.name} are densest {peaks[0]}."
     else:
@@ -54,21 +53,16 @@ def density_pair(
         overlap = np.nansum(np.minimum(*shares)) / np.nansum(shares[0])
         sentence = f"{places}; the two patterns overlap by {overlap:.0%}."
     for each, share in zip(shown, shares, strict=True):
-        panels[each] = Panel(each.title, [canvas.surface(share, scale)])
+        panels[each] = Panel(each.title, [smoothing.surface(share, scale)])
     return Finding(
-        TITLE,
+        _PAIR_TITLE,
         sentence,
         map=MapView([panels[each] for each in (pair.news, pair.police) if each in panels]),
         too_few=bool(missing),
         cautions=pair.cautions,
-        method=f"{canvas.method} Each map sums to 100%, and the overlap is the part that the two have in common. "
+        method=f"{smoothing.method} Each map sums to 100%, and the overlap is the part that the two have in common. "
         "Neither map shows risk: the news shows what is newsworthy, and the records what police wrote down.",
     )
-
-
-# A ratio is noisier than a density, so it needs more smoothing.
-_WIDER = 1.5
-_TICKS = ((-2, "a quarter"), (-1, "half"), (0, "as expected"), (1, "twice"), (2, "4 times"))
 
 
 @dataclass(frozen=True)
@@ -130,11 +124,11 @@ def _ratio(
     if len(everything) - len(marked) < FEWEST_POINTS:
         sentence = f"Nearly all the {source.noun} under these filters {question.did}, so no place can stand out."
         return Finding(question.title, sentence, too_few=True)
-    canvas = Canvas.fitting(terrain, marked, bandwidth=bandwidth, widen=_WIDER)
-    contrast = relative_risk(canvas.grid, sites_of(everything, stratum, marks), bandwidth=canvas.bandwidth)
+    smoothing = Smoothing.fitting(terrain, marked, bandwidth=bandwidth, widen=_RATIO_WIDENING)
+    contrast = relative_risk(smoothing.grid, sites_of(everything, stratum, marks), bandwidth=smoothing.bandwidth)
     ratio = np.log2(contrast.surface)
     places = [
-        f"{side} common {canvas.outlined_places(everything, area, sign * ratio)}"
+        f"{side} common {smoothing.outlined_places(everything, area, sign * ratio)}"
         for side, area, sign in (("more", contrast.higher, 1), ("less", contrast.lower, -1))
         if not area.is_empty
     ]
@@ -143,17 +137,17 @@ def _ratio(
         verdict = f"that is clearly {', and '.join(places)}"
     # Chance differences stay pale on the wide scale.
     limit = 1 if places and np.nanmax(np.abs(ratio), initial=0) <= 1.2 else 2
-    ticks = tuple(tick for tick in _TICKS if abs(tick[0]) <= limit)
+    ticks = tuple(tick for tick in _RATIO_TICKS if abs(tick[0]) <= limit)
     layers: list[Layer] = [
-        canvas.surface(ratio, Scale(question.legend, -limit, limit, ramp="diverging", ticks=ticks)),
-        *canvas.contours(contrast, higher="Clearly more", lower="Clearly less"),
+        smoothing.surface(ratio, Scale(question.legend, -limit, limit, ramp="diverging", ticks=ticks)),
+        *smoothing.contours(contrast, higher="Clearly more", lower="Clearly less"),
     ]
     return Finding(
         question.title,
         f"Of {len(everything):,} {question.whole}, {len(marked):,} {question.did}; {verdict}.",
         map=MapView([Panel(everything.title, layers)]),
         cautions=everything.placement_cautions(),
-        method=f"{question.expectation} {canvas.method} The map is blank where less than one is seen or expected "
+        method=f"{question.expectation} {smoothing.method} The map is blank where less than one is seen or expected "
         f"nearby. Outlines come from {SIMULATIONS} random relabellings: with no real difference, one map in twenty "
         "would have an outline anywhere. Colour with no outline may be chance.",
     )

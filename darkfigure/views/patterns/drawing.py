@@ -22,7 +22,7 @@ _FAINT_PEAK = 1 / 3
 
 
 @dataclass(frozen=True)
-class Canvas:
+class Smoothing:
     """The one grid and bandwidth of a comparison."""
 
     terrain: Terrain
@@ -40,7 +40,7 @@ class Canvas:
         size: int = 400,
         maps: int = 1,
         widen: float = 1,
-    ) -> Canvas:
+    ) -> Smoothing:
         """The automatic bandwidth suits the sparsest source, shared out among so many maps."""
         grid, blocks = terrain.grid(size), sparsest.blocks
         chosen = bandwidth or round(widen * automatic_bandwidth(blocks.x, blocks.y, blocks.counts, maps=maps), -1)
@@ -115,11 +115,13 @@ def draw_periods(
 ) -> Multiples:
     selection, names = periods.selection, periods.names
     source, rows = selection.source, selection.placed
-    canvas = Canvas.fitting(terrain, selection, bandwidth=bandwidth, size=240, maps=len(names))
+    smoothing = Smoothing.fitting(terrain, selection, bandwidth=bandwidth, size=240, maps=len(names))
     cells = periods.period[rows] * len(source.x) + source.block[rows]
     rates = np.bincount(cells, periods.weights(rows), len(names) * len(source.x)).reshape(len(names), -1)
     surfaces = [
-        kernel_density(canvas.grid, source.x[rate > 0], source.y[rate > 0], rate[rate > 0], bandwidth=canvas.bandwidth)
+        kernel_density(
+            smoothing.grid, source.x[rate > 0], source.y[rate > 0], rate[rate > 0], bandwidth=smoothing.bandwidth
+        )
         for rate in rates
     ]
     scale = shared_scale(f"{source.name} per km², as a yearly rate", surfaces)
@@ -128,13 +130,13 @@ def draw_periods(
         for title, count, surface in zip(titles or names, periods.totals(rows), surfaces, strict=True)
     ]
     if slider:
-        panels = [Panel(selection.title, [canvas.surface(surface, scale, frame=title) for title, surface in titled])]
+        panels = [Panel(selection.title, [smoothing.surface(surface, scale, frame=title) for title, surface in titled])]
     else:
-        panels = [Panel(title, [canvas.surface(surface, scale)]) for title, surface in titled]
+        panels = [Panel(title, [smoothing.surface(surface, scale)]) for title, surface in titled]
     return Multiples(
         MapView(panels),
-        f"{_pace(periods, preposition)}; {_densest(canvas, periods, surfaces)}.",
-        f"{canvas.method} The maps share one scale. Each is divided by the time that the files cover in it, so a "
+        f"{_pace(periods, preposition)}; {_densest(smoothing, periods, surfaces)}.",
+        f"{smoothing.method} The maps share one scale. Each is divided by the time that the files cover in it, so a "
         "short or partly covered period does not look quiet. The number by each name is its count on the map.",
     )
 
@@ -154,12 +156,12 @@ def _pace(periods: Periods, preposition: str) -> str:
     return f"{name} are most frequent {most}, {gap} {lowest}"
 
 
-def _densest(canvas: Canvas, periods: Periods, surfaces: list[np.ndarray]) -> str:
+def _densest(smoothing: Smoothing, periods: Periods, surfaces: list[np.ndarray]) -> str:
     whole = np.sum(surfaces, axis=0)
-    centre = np.array(canvas.grid.peak(whole))
-    near = (np.hypot(*(canvas.grid.peak(surface) - centre)) <= 2 * canvas.bandwidth for surface in surfaces)
+    centre = np.array(smoothing.grid.peak(whole))
+    near = (np.hypot(*(smoothing.grid.peak(surface) - centre)) <= 2 * smoothing.bandwidth for surface in surfaces)
     staying = sum(near)
-    place = canvas.peak(periods.selection, whole)
+    place = smoothing.peak(periods.selection, whole)
     if staying == len(surfaces):
         return f"they are densest {place} in every map"
     moved = len(surfaces) - staying

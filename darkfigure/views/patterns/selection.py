@@ -18,6 +18,9 @@ FEWEST_PLACED = 0.85
 
 _AMPLE_POINTS = 30
 _PLACEABLE = "can be placed on the map"
+_DAYS_A_YEAR = 365.25
+OUTSIDE = -1
+_FEWEST_DAYS = 28
 
 
 @dataclass(frozen=True)
@@ -108,7 +111,7 @@ class Selection:
         placed = np.pad(self.by_year, (0, len(totals) - len(self.by_year)))
         poor = np.flatnonzero(((placed < FEWEST_PLACED * totals) & (totals >= 5 * FEWEST_POINTS))[1:]) + 1
         if len(poor):
-            return (f"Under 85% of the {self.source.noun} of {year_span(poor)} have a usable place.",)
+            return (f"Under {FEWEST_PLACED:.0%} of the {self.source.noun} of {year_span(poor)} have a usable place.",)
         return ()
 
 
@@ -180,12 +183,6 @@ def sites_of(selection: Selection, stratum: np.ndarray, marks: np.ndarray) -> Si
     return Sites(source.x[blocks], source.y[blocks], strata, totals, marked)
 
 
-DAYS_A_YEAR = 365.25
-OUTSIDE = -1
-
-_FEWEST_DAYS = 28
-
-
 @dataclass(frozen=True, eq=False)
 class Periods:
     selection: Selection  # only the rows that are in a period
@@ -213,8 +210,12 @@ class Periods:
 def days_wanted(selection: Selection, filters: Filters) -> np.ndarray:
     """Which days of the source's calendar pass the filters and cover the selection's commonest type."""
     calendar = selection.source.calendar
-    first, last = filters.years or (0, 9999)
-    return calendar.covered[selection.by_kind.argmax()] & (calendar.years >= first) & (calendar.years <= last)
+    return calendar.covered[selection.by_kind.argmax()] & _within(calendar.years, filters.years)
+
+
+def _within(years: np.ndarray, span: tuple[int, int] | None) -> np.ndarray:
+    first, last = span or (0, 9999)
+    return (years >= first) & (years <= last)
 
 
 def split_days(
@@ -222,8 +223,7 @@ def split_days(
 ) -> Periods:
     """Split by a period for each day of the calendar. With `whole_years`, a row known only by its year counts too."""
     source, calendar = selection.source, selection.source.calendar
-    first, last = filters.years or (0, 9999)
-    period_of_day = np.where((calendar.years >= first) & (calendar.years <= last), period_of_day, OUTSIDE)
+    period_of_day = np.where(_within(calendar.years, filters.years), period_of_day, OUTSIDE)
     days = calendar.covered @ (period_of_day[:, None] == np.arange(len(names))).astype(float)
     usable = np.flatnonzero(days[selection.by_kind.argmax()] >= _FEWEST_DAYS)
     days = days[:, usable]
@@ -244,7 +244,7 @@ def split_days(
         selection.narrow(period != OUTSIDE),
         [names[number] for number in usable],
         period,
-        days / DAYS_A_YEAR,
+        days / _DAYS_A_YEAR,
         (caution,) if len(dropped) else (),
     )
 
@@ -259,8 +259,8 @@ def covered_years(selection: Selection, filters: Filters) -> np.ndarray:
 def split_years(selection: Selection, filters: Filters, spans: list[tuple[int, int]]) -> Periods:
     years = selection.source.calendar.years
     period_of_day = np.full(len(years), OUTSIDE)
-    for number, (first, last) in enumerate(spans):
-        period_of_day[(years >= first) & (years <= last)] = number
+    for number, span in enumerate(spans):
+        period_of_day[_within(years, span)] = number
     names = [f"{first}–{last}" if last > first else f"{first}" for first, last in spans]
     return split_days(selection, filters, names, period_of_day, whole_years=True)
 
