@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 import warnings
+from datetime import date
 from pathlib import Path
 
 import folium
@@ -42,7 +43,11 @@ def test_the_manuals_examples_do_what_it_says(examples):
     assert len(records) and set(records["date"].astype(str).str[:4]) == {"2019"}
     assert (examples["folder"] / "density.html").read_text("utf-8").count("Our newsroom") == 2
     assert "Quillhaven" in (examples["folder"] / "report.html").read_text("utf-8")
-    assert examples["mentions"].iloc[0][["article", "text", "date"]].tolist() == ["a1", "12 Inkwell Road", "2021-03-09"]
+    assert examples["mentions"].iloc[0][["article", "text", "date"]].tolist() == [
+        "a1",
+        "12 Inkwell Road",
+        date(2021, 3, 9),
+    ]
 
 
 def test_importing_the_package_loads_no_library():
@@ -114,4 +119,4 @@ def test_extract_takes_a_text_a_list_or_a_frame():
     assert [TEXT[row.start : row.end] for row in alone.itertuples()] == ["700 block of Folio Avenue"]
     assert (set(second["article"]), second["start"][0]) == ({"1"}, alone["start"][0] + 2)
     frame = pd.DataFrame({"id": [7], "published": pd.to_datetime(["2022-06-08"]), "text": TEXT})
-    assert darkfigure.extract(frame)[["article", "date"]].to_numpy().tolist() == [["7", "2022-06-06"]]
+    assert darkfigure.extract(frame)[["article", "date"]].to_numpy().tolist() == [["7", date(2022, 6, 6)]]

@@ -64,7 +64,7 @@ class SimulatedStudy:
         return gpd.GeoDataFrame({"name": ["West End", "East End"]}, geometry=halves)
 
     def street_lines(self):
-        return None
+        return pd.DataFrame({"kind": [], "geometry": []}, dtype=object)
 
     def places(self):
         return self._places
