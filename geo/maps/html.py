@@ -179,7 +179,7 @@ def _picture(positions: np.ndarray, scale: Scale) -> str:
     image = Image.fromarray(np.nan_to_num(positions * _LEVELS + 1.5).astype(np.uint8))
     image.putpalette(_ramp_colours(scale, np.append(np.nan, np.linspace(0, 1, _LEVELS + 1))).tobytes(), "RGBA")
     file = io.BytesIO()
-    image.save(file, "png", compress_level=3)
+    image.save(file, "png")
     return _data_url(file.getvalue())
 
 
