@@ -30,8 +30,11 @@ def _some(schema: pa.Schema, names: str) -> pa.Schema:
 
 
 def conform(columns: pa.Table | Mapping[str, Any], schema: pa.Schema) -> pa.Table:
-    """Just the schema's columns, in its order and of its types."""
-    return pa.table({name: columns[name] for name in schema.names}).cast(schema)
+    """Just the schema's columns, in its order and of its types. Any that are not given are empty."""
+    given = dict(zip(columns.column_names, columns.columns, strict=True)) if isinstance(columns, pa.Table) else columns
+    rows = len(next(iter(given.values())))
+    filled = {field.name: given[field.name] if field.name in given else pa.nulls(rows, field.type) for field in schema}
+    return pa.table(filled).cast(schema)
 
 
 _POINTS = _table(latitude=NUMBER, longitude=NUMBER, exact_latitude=NUMBER, exact_longitude=NUMBER)
@@ -48,6 +51,7 @@ READ_ARTICLES = _table(
     source=TEXT,
     published=TEXT,  # as given: a day or a year
     published_day=DAY,  # the last day that this allows
+    published_minute=WHOLE,
     text_hash=TEXT,
     extra=TEXT,  # a news table's other columns, as JSON
     house_numbers=pa.list_(WHOLE),
@@ -63,19 +67,30 @@ _MENTION = _table(
     sentence_start=WHOLE,
     sentence_end=WHOLE,
     role=TEXT,
+    named=FLAG,  # a named place, and not an address
     parsed=PARSED,
     address=TEXT,
     exact_address=TEXT,
 )
 # What a story tells of a scene. Each column is a field of `Scene`.
 _TOLD = _table(
-    type=TEXT,
     scene_probability=NUMBER,
+    event=TEXT,
+    crime_probability=NUMBER,
+    type=TEXT,
     type_probability=NUMBER,
+    subtype=TEXT,
+    weapon=TEXT,
+    death_probability=NUMBER,
+    hit=FLAG,
+    victims=pa.list_(pa.struct(_table(age=WHOLE, sex=TEXT))),
     first_day=DAY,
     last_day=DAY,
+    date_probability=NUMBER,
     minute=WHOLE,
     town=TEXT,
+    force=TEXT,
+    case_numbers=pa.list_(pa.struct(_table(number=TEXT, force=TEXT))),
     circumstance=TEXT,
     people=pa.list_(WHOLE),
     passage=WHOLE,
@@ -105,6 +120,15 @@ RECORDS = _table(
     vague=FLAG,
     minor=FLAG,
     may_hide=CATEGORY,
+    subtype=CATEGORY,
+    charges=WHOLE,  # a bit for each type among its offences, in the order of INCIDENT_TYPES
+    weapon=CATEGORY,
+    fatal=FLAG,
+    # These three help linking and reach no export. An age may be given as a range.
+    victim_youngest=pa.int16(),
+    victim_oldest=pa.int16(),
+    victim_sex=CATEGORY,
+    place=CATEGORY,  # the study's own name for the building or park; as exact as a house number
     parsed=CATEGORY,  # at block level
     address=CATEGORY,
     exact_address=CATEGORY,
@@ -133,7 +157,7 @@ ARTICLES = _table(
     addresses=WHOLE,
     scenes=WHOLE,
 )
-MENTIONS = _table(_MENTION, _some(_TOLD, "type first_day last_day town"), incident=WHOLE)  # -1 for no incident
+MENTIONS = _table(_MENTION, _some(_TOLD, "event type first_day last_day town"), incident=WHOLE)  # -1 for no incident
 LOCATION = pa.struct(
     _table(
         latitude=NUMBER,
@@ -150,7 +174,10 @@ SCENES = _table(
     article=WHOLE,
     address=PARSED,
     location=LOCATION,
+    place=TEXT,
+    place_kind=TEXT,
     published=DAY,
+    published_minute=WHOLE,
     from_table=FLAG,
     glosses=FLAG,
 )

@@ -25,7 +25,7 @@ class Extractor:
     @classmethod
     def load(cls, models: Path | None = None, *, tagger: str = "crf") -> "Extractor":
         """Any model that the folder `models` lacks is the shipped one."""
-        return cls(models, tagger, load_tagger(tagger, models), SceneModels.load(models), Topics.load(models))
+        return cls(models, tagger, load_tagger(tagger, models), SceneModels(models), Topics.load(models))
 
     def extract(self, articles: Sequence[Article]) -> list[Extraction]:
         """One result for each article. Hundreds at a call go many times faster than one at a call."""

@@ -4,7 +4,7 @@ from datetime import date
 
 import streamlit as st
 
-from darkfigure.readers.limits import MAX_ARTICLE_CHARACTERS
+from darkfigure.limits import MAX_ARTICLE_CHARACTERS
 from darkfigure.ui.displays import choose, show_finding
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.model_trials import choose_evaluation, study_models, usable_taggers

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -9,6 +10,7 @@ import pyarrow.compute as pc
 from darkfigure.incidents.scenes import Incident, Scene
 from darkfigure.incidents.towns import Towns
 from darkfigure.schema import DAY, LOCATION, SCENES, conform
+from extraction.article import CaseNumber, Victim
 from geo.addresses.address import Address, from_stored_forms
 from geo.geocoding.blocks import blur
 from geo.geocoding.geocoder import Geocoder
@@ -38,7 +40,7 @@ def locate_scenes(
     glosses = (space > 0) & (space <= _GLOSS_CHARACTERS) & np.roll(numbered, 1) & ~numbered
     rows = np.flatnonzero(pc.equal(mentions["role"], "incident").to_numpy())
     told = mentions.take(rows)
-    stories = articles.select(["published_day", "from_table"]).take(told["article"])
+    stories = articles.select(["published_day", "published_minute", "from_table"]).take(told["article"])
     places = []
     columns = (told[name].to_pylist() for name in ("parsed", "text", "own_longitude", "own_latitude"))
     for form, text, longitude, latitude, from_table in zip(*columns, stories["from_table"].to_pylist(), strict=True):
@@ -50,6 +52,7 @@ def locate_scenes(
         "location": pa.array(places, LOCATION),
         "type": pc.fill_null(told["type"], "other"),
         "published": stories["published_day"],
+        "published_minute": stories["published_minute"],
         "from_table": stories["from_table"],
         "glosses": glosses[rows],
     }
@@ -64,6 +67,8 @@ def scenes_from(table: pa.Table) -> list[Scene]:
     }
     columns["address"] = from_stored_forms(columns["address"])
     columns["location"] = [place and Location(**place) for place in columns["location"]]
+    columns["victims"] = msgspec.convert(columns["victims"], list[list[Victim]])
+    columns["case_numbers"] = msgspec.convert(columns["case_numbers"], list[list[CaseNumber]])
     columns["people"] = list(map(frozenset, columns["people"]))
     return [Scene(**dict(zip(columns, row, strict=True))) for row in zip(*columns.values(), strict=True)]
 

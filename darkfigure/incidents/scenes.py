@@ -1,11 +1,12 @@
 """A scene is one mention of where an incident happened. An incident is all the scenes that tell of it."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
 
+from extraction.article import CaseNumber, Victim
 from geo.addresses.address import Address
 from geo.geocoding.location import Location
 
@@ -24,6 +25,19 @@ class Scene(Struct, kw_only=True, gc=False):
     type: str
     scene_probability: float = 1.0
     type_probability: float = 1.0
+    event: str = "crime"
+    crime_probability: float = 1.0
+    subtype: str | None = None
+    weapon: str | None = None
+    death_probability: float = 0.0
+    hit: bool | None = None
+    victims: Sequence[Victim] = ()
+    force: str | None = None
+    case_numbers: Sequence[CaseNumber] = ()
+    place: str | None = None  # a named place: the study's own name for it, or else the story's
+    place_kind: str | None = None  # such as "a residence hall", which stands for the name where that is withheld
+    published_minute: int | None = None
+    date_probability: float = 1.0
     first_day: int | None = None  # None where the text sets no earliest day
     last_day: int | None = None
     published: int | None = None

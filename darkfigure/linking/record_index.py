@@ -106,6 +106,7 @@ class RecordIndex:
     """Has an entry for each row of the records table, since each row of a case may name another offence."""
 
     def __init__(self, records: Columns) -> None:
+        self.columns = records
         self.case = records["case_number"].to_numpy(dtype=np.int64)
         self.files = records["files_mask"].to_numpy()
         self.day = _days(records["date"])

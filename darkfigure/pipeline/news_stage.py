@@ -116,8 +116,9 @@ class _Tables:
         for mention, address in zip(extraction.mentions, addresses, strict=True):
             is_scene = id(mention) in people
             self.mentions.add(
-                msgspec.structs.asdict(mention)
+                msgspec.to_builtins(mention)
                 | {
+                    "named": False,
                     "parsed": stored_form(address),
                     "address": address.label() if address else "",
                     "exact_address": address.label(exact=True) if address else "",
@@ -147,6 +148,7 @@ class _Tables:
                 "neighbourhoods": neighbourhoods_in(article.text),
                 "published": article.published,
                 "published_day": published[1] if published else None,
+                "published_minute": article.published_minute,
                 "source": article.source,
                 "exact_url": article.url,
                 "text_hash": hashlib.sha256(article.text.encode()).hexdigest()[:24],
@@ -171,7 +173,11 @@ def _as_article(row: TableIncident) -> tuple[Article, Extraction]:
         sentence_end=len(text),
         role="incident",
         scene_probability=1.0,
+        event="crime",
+        crime_probability=1.0,
         type=row.type,
+        death_probability=float(row.type == "homicide"),
+        date_probability=1.0,
         type_probability=1.0,
         date=day,
         date_from=day,
@@ -237,9 +243,17 @@ def _parts(workspace: Workspace, *, workers: int, scheduler: str | None) -> Iter
 
         on_count(0)
         Extractor.load(models, tagger=settings.tagger)  # refuses a wrong tagger or model, even for a table with no text
-        items = read_news(workspace.path("news", entry.file), options=NewsOptions(date_order=entry.date_order))
+        items = read_news(
+            workspace.path("news", entry.file), options=NewsOptions(date_order=entry.date_order, city=settings.city)
+        )
         write_news_part(part, entry.file, items, extract, on_count=on_count)
 
     for number, entry in enumerate(settings.news):
-        depends_on = entry, workspace.digests("news", name=entry.file), workspace.digests("models"), settings.tagger
+        depends_on = (
+            entry,
+            workspace.digests("news", name=entry.file),
+            workspace.digests("models"),
+            settings.tagger,
+            settings.city,
+        )
         yield workspace.part("news", depends_on, partial(write, entry, number / len(settings.news)))

@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from darkfigure.police.counts import OffenceCount, StandIn
-from darkfigure.police.offences import kind_of, seriousness
+from darkfigure.police.offences import offence_columns, seriousness
 from darkfigure.police.overlap import Merged, merge_files
 from darkfigure.police.placing import add_known_points, collect_known_points, place_rows
 from darkfigure.police.row_codes import codes_of, first_rows, names_a_street, point_codes
@@ -84,7 +83,7 @@ def assemble_records(
     """
     merged = merge_files(tables, offence_types)
     rows, addresses = merged.rows, merged.addresses
-    offence_columns, offences = _offence_columns(rows["offence"], offence_types)
+    what_happened, offences = offence_columns(rows, offence_types)
     blocks = addresses.block_labels()
 
     verdicts = _Verdicts(stand_ins or {}, rows.num_rows)
@@ -121,7 +120,7 @@ def assemble_records(
             "files_mask": merged.files_mask,
             **{name: rows[name] for name in ("date", "has_time", "date_end", "reported", "date_is_report")},
             "year": pc.year(rows["date"]).cast(pa.int16()),
-            **offence_columns,
+            **what_happened,
             "parsed": addresses.block_forms(),
             "address": blocks,
             "exact_address": addresses.exact_labels(),
@@ -153,26 +152,6 @@ def _cases(merged: Merged) -> tuple[Column, np.ndarray, np.ndarray]:
         seconds=merged.seconds,
         seriousness=np.array([seriousness(name) for name in INCIDENT_TYPES], np.int8)[merged.types],
     )
-
-
-def _offence_columns(column: pa.ChunkedArray, chosen: Mapping[str, str]) -> tuple[dict[str, Any], list[OffenceCount]]:
-    names, of_row = distinct(column)
-    judged = [kind_of(name, chosen) for name in names]
-    kinds = [kind for kind, _ in judged]
-    columns = {
-        "offence": from_distinct(names, of_row),
-        "type": from_distinct([kind.type for kind in kinds], of_row),
-        "vague": np.array([kind.vague for kind in kinds], bool)[of_row],
-        "minor": np.array([kind.minor for kind in kinds], bool)[of_row],
-        "may_hide": from_distinct([",".join(kind.may_hide) for kind in kinds], of_row),
-    }
-    counts = np.bincount(of_row, minlength=len(names)).tolist()
-    listed = [
-        OffenceCount(name, kind.type, kind.vague, source, count)
-        for name, (kind, source), count in zip(names, judged, counts, strict=True)
-        if count
-    ]
-    return columns, sorted(listed, key=lambda offence: (-offence.rows, offence.offence))
 
 
 class _Verdicts:

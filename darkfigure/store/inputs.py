@@ -8,7 +8,7 @@ from pathlib import Path
 
 from darkfigure.errors import InputError
 from darkfigure.files import as_text, replacing
-from darkfigure.readers.limits import check_file
+from darkfigure.limits import check_file
 from darkfigure.store.folder import StudyFolder
 
 _SHAPEFILE_COMPANIONS = (".dbf", ".shx", ".prj", ".cpg")

@@ -59,7 +59,19 @@ class FormatOne:
             parts.append(read.filter(~repeat[part_of == number][read["article"].to_numpy()]))
         read = _with_days(pa.concat_tables(parts), "first_day", "last_day").drop_columns("article")
         grave = self._articles["grave_wounds"].take(built["article"])
-        return _with(read, article=built["article"], incident=built["incident"], gravely_hurt=grave)
+        usual = {"named": False, "event": "crime", "crime_probability": 1.0, "date_probability": 1.0}
+        usual |= {"victims": [], "case_numbers": []}
+        return _with(
+            read,
+            article=built["article"],
+            incident=built["incident"],
+            gravely_hurt=grave,
+            death_probability=pc.equal(read["type"], "homicide").cast(schema.NUMBER),
+            **{
+                name: pa.repeat(pa.scalar(value, schema.READ_MENTIONS.field(name).type), len(read))
+                for name, value in usual.items()
+            },
+        )
 
     def _scenes(self) -> pa.Table:
         locations: dict[str, Location | None] = {}
@@ -67,7 +79,9 @@ class FormatOne:
             if name.startswith("locations-"):
                 stored = self._folder.inside("parts", name, "locations.json").read_bytes()
                 locations |= msgspec.json.decode(stored, type=dict[str, Location | None])
-        scenes = locate_scenes(self._mentions, self._articles, locations, locate_name=lambda name: None)
+        scenes = locate_scenes(
+            self._mentions, schema.conform(self._articles, schema.ARTICLES), locations, locate_name=lambda name: None
+        )
         # A named place's point, or an online geocoder's, was kept only for the scene that leads an incident.
         placed = self._result("incidents").filter(pc.is_valid(pc.field("precision")))
         points = zip(*(placed[name].to_pylist() for name in _LOCATION_COLUMNS), strict=True)

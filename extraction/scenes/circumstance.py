@@ -1,8 +1,10 @@
 """Accidents, suicides and police shootings, which crime files often leave out."""
 
 import re
+from collections.abc import Sequence
+from pathlib import Path
 
-from extraction.scenes.document import Document, Place, Setting
+from extraction.scenes.document import Document, Place, Setting, TaggedScene
 
 _OFFICER = r"(?:officers?|deputy|deputies|troopers?|cops?|police)"
 _SHOT = r"(?:shot|killed|wounded|shoots?|kills?)"
@@ -55,3 +57,13 @@ def circumstance_of(document: Document, place: Place, setting: Setting, incident
         return "suicide"
     nearby = {*document.concepts(place.sentence), *document.concepts(place.sentence + 1), *document.lead_concepts}
     return "accident" if nearby.isdisjoint(_DELIBERATE) and _CRASH.search(told) else None
+
+
+class EventReader:
+    def __init__(self, models: Path | None) -> None:
+        self.models = models
+
+    def read(self, scenes: Sequence[TaggedScene]) -> None:
+        for mention, document, place, setting in scenes:
+            mention.event, mention.crime_probability = "crime", 1.0
+            mention.circumstance = circumstance_of(document, place, setting, mention.type or "other")

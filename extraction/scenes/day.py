@@ -4,13 +4,16 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from datetime import date
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from extraction.dates.clock import clock_times
 from extraction.dates.phrases import Days, Reading, end_of_range, find_readings, publication_days, with_years_stated
-from extraction.linear import Features
+from extraction.linear import Features, Linear
+from extraction.model_files import model_path
 from extraction.scenes.concepts import CRIMES
-from extraction.scenes.document import Document, Place, Setting, concepts_of
+from extraction.scenes.document import Document, Place, Setting, TaggedScene, concepts_of
 
 _NOT_THE_INCIDENT = frozenset(["pronounced", "died", "arrested", "updated", "posted", "published", "modified"])
 _LONGEST_SENTENCE = 1200
@@ -216,3 +219,17 @@ def _time_in(document: Document, place: Place, sentence: int) -> str | None:
         if _NOT_THE_INCIDENT.isdisjoint(document.plain[max(start, offset - 40) : offset].split())
     ]
     return min(times)[1] if times else None
+
+
+class DayReader:
+    def __init__(self, models: Path | None) -> None:
+        self.model = Linear.load(model_path(models, FILE))
+
+    def read(self, scenes: Sequence[TaggedScene]) -> None:
+        dates_of = cache(Dates)
+        choices = self.model.choose(dates_of(scene.document).choice(scene.place, scene.setting) for scene in scenes)
+        for (mention, document, place, setting), shares in zip(scenes, choices, strict=True):
+            when = dates_of(document).decide(place, setting, shares)
+            mention.time, mention.date, mention.date_probability = when.time, when.day, round(float(max(shares)), 3)
+            if when.days:
+                mention.date_from, mention.date_to = when.days.first, when.days.last

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from extraction import lexicon
-from extraction.article import Article
+from extraction.article import Article, Mention
 from extraction.scenes.concepts import CONCEPTS, CRIMES, join_phrases
 from extraction.text import Span, sentence_starts
 
@@ -229,3 +229,12 @@ def _turns_away(document: Document, sentence: int) -> bool:
     return document.text.startswith("•", document.starts[sentence]) or not _TURNS.isdisjoint(
         document.words(sentence)[:4]
     )
+
+
+class TaggedScene(NamedTuple):
+    """A scene as the models see it, and the mention in which they put what they find."""
+
+    mention: Mention
+    document: Document
+    place: Place
+    setting: Setting

@@ -3,10 +3,12 @@
 from collections.abc import Collection, Sequence
 from itertools import chain
 from math import prod
+from pathlib import Path
 
-from extraction.linear import Features
+from extraction.linear import Features, Linear
+from extraction.model_files import model_path
 from extraction.scenes.concepts import FATAL
-from extraction.scenes.document import Document, Place, Setting, concepts_of, pairs
+from extraction.scenes.document import Document, Place, Setting, TaggedScene, concepts_of, pairs
 
 FILE = "types.npz"
 
@@ -121,3 +123,18 @@ def _outcome(concepts: Collection[str]) -> str:
     """Whether the words tell of a death, of a survivor, of both or of neither."""
     survivor = next(filter(concepts.__contains__, ("survive", "hurt", "unhurt")), "")
     return survivor if FATAL.isdisjoint(concepts) else f"fatal {survivor}"
+
+
+class TypeReader:
+    def __init__(self, models: Path | None) -> None:
+        self.model = Linear.load(model_path(models, FILE))
+
+    def read(self, scenes: Sequence[TaggedScene]) -> None:
+        features = (type_features(scene.document, scene.place, scene.setting) for scene in scenes)
+        shares = self.model.probabilities(features).tolist()
+        shares_at = {id(scene.place): row for scene, row in zip(scenes, shares, strict=True)}
+        for (mention, _, _, setting), own in zip(scenes, shares, strict=True):
+            pooled = with_twins(own, [shares_at[id(twin)] for twin in setting.twins])
+            mention.type = self.model.classes[pooled.index(max(pooled))]
+            mention.type_probability = round(max(pooled), 3)
+            mention.death_probability = round(pooled[self.model.classes.index("homicide")], 3)

@@ -3,15 +3,16 @@
 import re
 from bisect import bisect_left
 from collections.abc import Sequence, Set
+from functools import cache, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from extraction import lexicon
 from extraction.lexicon import any_of, capitalised, word_set
-from extraction.linear import Features
+from extraction.linear import Features, Linear
 from extraction.model_files import model_path, open_arrays, unpack_words
-from extraction.scenes.document import Document, Place, Setting
+from extraction.scenes.document import Document, Place, Setting, TaggedScene
 
 _NOT_A_TOWN = lexicon.FUNCTION_WORDS | lexicon.TITLES | {*lexicon.WEEKDAYS, *lexicon.MONTHS}
 _NOT_A_TOWN |= {"in", "on", "at", "and", "update", "updated", "fire", "department", "pd", "sheriff", "ap", "cbs"}
@@ -209,3 +210,14 @@ def _signs(plain: str, town: str) -> set[str]:
         left, right = before[-14:].rpartition(" ")[2], after[:16].lstrip().partition(" ")[0]
         signs.update((f"before {left}", f"after {right}", "suburb" if left == "suburban" else "used"))
     return signs | {f"used {len(pieces)}"}
+
+
+class TownReader:
+    def __init__(self, models: Path | None) -> None:
+        self.model, self.plain_words = Linear.load(model_path(models, FILE)), load_plain_words(models)
+
+    def read(self, scenes: Sequence[TaggedScene]) -> None:
+        towns_of = cache(partial(TownModel, plain_words=self.plain_words))
+        choices = self.model.choose(towns_of(scene.document).choice(scene.place, scene.setting) for scene in scenes)
+        for scene, shares in zip(scenes, choices, strict=True):
+            scene.mention.town = towns_of(scene.document).decide(scene.place, shares)

@@ -16,6 +16,10 @@ from extraction.labels import Label, Passage, read_labelled_file, read_rows
 
 _STORY_FILES = ("shootings.jsonl", "shooting_scenes.jsonl", "madison.jsonl", "gothamist.jsonl")
 LABELLED_FILES = ("cavalier.jsonl", "blotters.jsonl")
+MORE_FILES = (
+    "other_news.jsonl",
+    *(f"../sets/{name}/news.jsonl" for name in ("berkeley", "uchicago", "washington", "new_york")),
+)
 BLOTTERS = "washington_post_blotters.html"
 GEOSTRINGS = "chicago_geostrings.txt"
 
@@ -93,6 +97,17 @@ def read_corpus(corpus: Path, labels: Path) -> tuple[list[Story], list[Passage]]
     stories, excluded = read_stories(corpus), held_out(labels)
     passages = _read_passages(corpus, labels, {story.article.id: story.article for story in stories})
     return [s for s in stories if s.article.id not in excluded], [p for p in passages if p.article.id not in excluded]
+
+
+def read_more_articles(corpus: Path, labels: Path) -> dict[tuple[str, str], Article]:
+    """Ordinary news, and the alerts and stories of the labelled sets, by their file and id."""
+    excluded = held_out(labels)
+    return {
+        (name, row.id): Article(row.id, row.title, row.published and row.published[:10], row.text)
+        for name in MORE_FILES
+        for _, row in read_rows(corpus / name, _StoryRow)
+        if row.id not in excluded
+    }
 
 
 def fold_of(story: Story, folds: int) -> int:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from extraction.addresses.taggers import fit_tagger, load_tagger
+from extraction.addresses.taggers import Tagger, fit_tagger, load_tagger
 from extraction.article import Article
 from extraction.errors import ExtractionError
 from extraction.labels import Passage
@@ -14,17 +14,14 @@ from extraction.relevance import topics
 from extraction.scenes.town import PLAIN_WORDS_FILE
 from extraction.thesis import entities
 from extraction.thesis.classifiers import import_xgboost
-from extraction.training.corpus import BLOTTERS, GEOSTRINGS, Story, read_corpus
-from extraction.training.distant_labels import distant_passages, plain_passages, street_names
+from extraction.training.address_model import fit_addresses
+from extraction.training.corpus import BLOTTERS, Story, read_corpus
+from extraction.training.distant_labels import distant_passages
 from extraction.training.entity_model import fit_entities
 from extraction.training.invented import invented_passages
 from extraction.training.scene_models import fit_scene_models
 from extraction.training.topic_models import fit_incident_types, judged_corpus
 from extraction.vocabulary import plain_words
-
-# Windows labelled by rule, from each file. They are all easy, so more would drown the hard ones.
-_PLAIN_WINDOWS = {"shootings.jsonl": 3000, "gothamist.jsonl": 1500, "madison.jsonl": 800, BLOTTERS: 2000}
-_PLAIN_WINDOWS |= {GEOSTRINGS: 800}
 
 UNLABELLED_ARTICLES = 1000  # as in the thesis
 
@@ -38,35 +35,32 @@ def rebuild_everything(corpus: Path, labels: Path, folder: Path, *, progress: Ca
     import_xgboost()  # to refuse now rather than after minutes of work
     stories, passages = read_corpus(corpus, labels)
     progress("addresses, roles, types, days and towns")
-    fit_on_corpus(stories, passages, folder)
+    fit_on_corpus(stories, passages, folder, corpus=corpus, labels=labels)
     progress("topics")
     judged = judged_corpus(corpus, labels, stories, passages)
     fit_incident_types(judged).model.save(folder / topics.FILE)
     _fit_thesis(stories, passages, labels, folder, progress=progress)
 
 
-def fit_on_corpus(stories: Sequence[Story], passages: Sequence[Passage], folder: Path) -> dict[str, int]:
+def fit_on_corpus(
+    stories: Sequence[Story],
+    passages: Sequence[Passage],
+    folder: Path,
+    *,
+    corpus: Path | None = None,
+    labels: Path | None = None,
+) -> dict[str, int]:
     """Write the address, role, type, day and town models. Returns the number of labels behind the last four."""
-    _fit_addresses(stories, passages, folder)
-    return _fit_scenes(stories, passages, folder)
-
-
-def _fit_addresses(stories: Sequence[Story], passages: Sequence[Passage], folder: Path) -> None:
-    labelled = {passage.article.id for passage in passages}
-    unread = [story for story in stories if story.article.id not in labelled]
-    streets = street_names(story.article for story in stories)
-    plain: list[Passage] = []
-    for source, count in _PLAIN_WINDOWS.items():
-        found = [
-            passage for story in unread if story.source == source for passage in plain_passages(story.article, streets)
-        ]
-        plain += random.Random(0).sample(found, min(count, len(found)))
-    fit_tagger("crf", [*passages, *invented_passages(), *plain], folder)
-
-
-def _fit_scenes(stories: Sequence[Story], passages: Sequence[Passage], folder: Path) -> dict[str, int]:
+    fit_addresses(stories, passages, folder, corpus=corpus, labels=labels)
     save_arrays(folder / PLAIN_WORDS_FILE, {"words": pack_words(plain_words(story.article for story in stories))})
     tagger = load_tagger("crf", folder)
+    return fit_scene_models(
+        scene_passages(stories, passages, tagger), folder, tagger=tagger, corpus=corpus, labels=labels
+    )
+
+
+def scene_passages(stories: Sequence[Story], passages: Sequence[Passage], tagger: Tagger) -> list[Passage]:
+    """Labelled, invented and distantly labelled."""
     # A blotter is labelled only in part, and its other entries are other incidents.
     stretches: dict[str, list[range]] = {}
     for passage in passages:
@@ -77,7 +71,7 @@ def _fit_scenes(stories: Sequence[Story], passages: Sequence[Passage], folder: P
         for passage in distant_passages(unread, tagger)
         if not any(passage.start in stretch for stretch in stretches.get(passage.article.id, ()))
     ]
-    return fit_scene_models([*passages, *invented_passages(), *distant], folder, tagger=tagger)
+    return [*passages, *invented_passages(), *distant]
 
 
 def _fit_thesis(

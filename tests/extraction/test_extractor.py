@@ -184,7 +184,7 @@ def test_a_long_article_takes_no_undue_time(mentions, piece):
 
 def test_a_models_folder_overrides_only_what_it_holds(extractor, tmp_path):
     shutil.copy(SHIPPED / "roles.npz", tmp_path)
-    assert Extractor.load(tmp_path).scenes.types.classes == extractor.scenes.types.classes
+    assert Extractor.load(tmp_path).scenes.roles.classes == extractor.scenes.roles.classes
     (tmp_path / "roles.npz").write_bytes(b"not a model")
     with pytest.raises(ExtractionError, match=r"roles\.npz"):
         Extractor.load(tmp_path)

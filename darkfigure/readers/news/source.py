@@ -18,6 +18,7 @@ class NewsOptions(Struct, frozen=True, kw_only=True):
     """Answers to what a file may leave open."""
 
     date_order: Literal["mdy", "dmy"] | None = None  # for dates such as 01/02/2024
+    city: str = ""  # whose local day a stamp in UTC is taken to
 
 
 class Problem(Struct, frozen=True):

@@ -10,8 +10,9 @@ import pandas as pd
 import streamlit as st
 from msgspec.structs import replace
 
-from darkfigure.police.offences import classify_offence, kind_of
+from darkfigure.police.offences import kind_of
 from darkfigure.police.preview import Preview, preview_police
+from darkfigure.readers.offence_names import classify_offence
 from darkfigure.readers.police.layout import ROLE_LABELS, Layout
 from darkfigure.ui.data.draft import Draft, DraftFile, bound_choice, bound_text
 from darkfigure.ui.markdown import literal

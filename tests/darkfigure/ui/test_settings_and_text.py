@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from darkfigure.app_files import app_root
-from darkfigure.readers.limits import MAX_FILE_BYTES
+from darkfigure.limits import MAX_FILE_BYTES
 from darkfigure.ui.markdown import literal
 
 
