@@ -94,8 +94,6 @@ _TOLD = _table(
     circumstance=TEXT,
     people=pa.list_(WHOLE),
     passage=WHOLE,
-    gravely_hurt=FLAG,
-    may_be_no_crime=FLAG,
 )
 READ_MENTIONS = _table(_MENTION, _TOLD, text=TEXT, own_latitude=NUMBER, own_longitude=NUMBER)
 

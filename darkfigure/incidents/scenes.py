@@ -7,6 +7,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from extraction.article import CaseNumber, Victim
+from extraction.incident_types import SUBTYPES
 from geo.addresses.address import Address
 from geo.geocoding.location import Location
 
@@ -47,8 +48,6 @@ class Scene(Struct, kw_only=True, gc=False):
     people: frozenset[int] = frozenset()
     passage: int = 0
     from_table: bool = False
-    gravely_hurt: bool = False
-    may_be_no_crime: bool = False
     glosses: bool = False  # it only says where the mention before it is: "at 12 Alder St, near 4th and Birch"
 
     # Worked out from the fields above, once, because merging asks for them millions of times.
@@ -111,11 +110,30 @@ class Incident:
         return _vote((scene.circumstance, 1.0) for scene in told)
 
     @property
+    def subtype(self) -> str | None:
+        return _vote((scene.subtype, 1.0) for scene in self.scenes if scene.subtype in SUBTYPES.get(self.type, ()))
+
+    @property
+    def weapon(self) -> str | None:
+        return _vote((scene.weapon, 1.0) for scene in self.scenes if scene.weapon)
+
+    @property
+    def hit(self) -> bool | None:
+        return _vote((scene.hit, 1.0) for scene in self.scenes if scene.hit is not None)
+
+    @property
+    def death_probability(self) -> float:
+        """The latest stories know best, because a victim may die after the first."""
+        latest = max(scene.published or 0 for scene in self.scenes)
+        told = [scene.death_probability for scene in self.scenes if (scene.published or 0) == latest]
+        return max(told) if self.type == "homicide" else sum(told) / len(told)
+
+    @property
     def confidence(self) -> float:
         return max(scene.scene_probability for scene in self.scenes)
 
     @property
-    def type_confidence(self) -> float:
+    def type_probability(self) -> float:
         """The stories' mean. Those written before a victim died have no say against a homicide."""
         if len(self.scenes) == 1:
             return self.lead.type_probability

@@ -33,7 +33,7 @@ class Searches:
         places, times = [place for _, place, _ in made], [time for _, _, time in made]
         self.incident = np.array([number for number, _, _ in made], dtype=np.int64)
         self.type = np.array([_TYPE_NUMBERS[one.type] for one in incidents], dtype=np.int64)[self.incident]
-        self.sure_type = np.array([one.type_confidence >= _SURE_TYPE for one in incidents], dtype=bool)[self.incident]
+        self.sure_type = np.array([one.type_probability >= _SURE_TYPE for one in incidents], dtype=bool)[self.incident]
         self.sure_day = np.array([one.day_is_sure for one in incidents], dtype=bool)[self.incident]
 
         days = np.array([time.days for time in times], dtype=np.int64).reshape(-1, 2)

@@ -97,21 +97,21 @@ def _why_unsure(incident: Incident, days: tuple[int, int]) -> str | None:
         return "The story does not date it to within a month."
     if incident.confidence < SURE_SCENE:
         return "No record agrees, but the address may not be the scene."
-    if 2 * sum(scene.may_be_no_crime for scene in incident.scenes) >= len(incident.scenes):
+    if 2 * sum(scene.crime_probability <= 0.5 for scene in incident.scenes) >= len(incident.scenes):
         return "No record agrees, but the story may be of a hoax, a drill, a search or an act that was ruled lawful."
-    if incident.type_confidence < SURE_TYPE:
+    if incident.type_probability < SURE_TYPE:
         return "No record agrees, but the kind of incident is unclear."
     return None
 
 
 def _why_it_may_be_filed_elsewhere(incident: Incident, is_covered: Callable[[str], bool]) -> str | None:
     """A death turns an assault into a homicide, and moves its record to a file that the study may lack."""
-    if incident.type == "homicide" and incident.type_confidence < SURE_DEATH and not is_covered("assault"):
+    if incident.type == "homicide" and incident.type_probability < SURE_DEATH and not is_covered("assault"):
         return "It is unclear whether anyone died, and the police files do not cover assault."
-    gravely_hurt = any(scene.gravely_hurt for scene in incident.scenes)
+    gravely_hurt = incident.death_probability > 0.3
     if (
         incident.type == "assault"
-        and (gravely_hurt or incident.type_confidence < SURE_DEATH)
+        and (gravely_hurt or incident.type_probability < SURE_DEATH)
         and not is_covered("homicide")
     ):
         return "A victim may have died, and the police files do not cover homicide."

@@ -17,11 +17,9 @@ import pyarrow as pa
 
 from darkfigure.days import days_of
 from darkfigure.incidents.clues import (
-    may_be_no_crime,
     neighbourhoods_in,
     passage_mark,
     people_near,
-    tells_of_grave_wounds,
 )
 from darkfigure.incidents.scenes import minute_of
 from darkfigure.pipeline.shards import extract_stream
@@ -112,7 +110,6 @@ class _Tables:
         scenes = [mention for mention in extraction.mentions if mention.role == "incident"]
         people = dict(zip(map(id, scenes), people_near(article.text, scenes), strict=True))
         addresses = [parse_address(tidy(mention.text)) for mention in extraction.mentions]
-        gravely_hurt = bool(scenes) and tells_of_grave_wounds(article.text)
         for mention, address in zip(extraction.mentions, addresses, strict=True):
             is_scene = id(mention) in people
             self.mentions.add(
@@ -128,8 +125,6 @@ class _Tables:
                     "minute": minute_of(mention.time),
                     "people": people.get(id(mention), []),
                     "passage": passage_mark(article.text, mention) if is_scene and not row else 0,
-                    "may_be_no_crime": is_scene and may_be_no_crime(article.text, mention, scenes=len(scenes)),
-                    "gravely_hurt": gravely_hurt,
                     "own_latitude": row.latitude if row else None,
                     "own_longitude": row.longitude if row else None,
                 }

@@ -76,11 +76,15 @@ def _corrected(results: Results, row: int, correction: Correction) -> Incident:
     if correction.date:
         changes |= dict.fromkeys(["first_day", "last_day"], day_number(correction.date))
     if correction.type:
-        changes |= {"type": correction.type, "type_probability": 1.0, "gravely_hurt": False}
+        changes |= {
+            "type": correction.type,
+            "type_probability": 1.0,
+            "death_probability": float(correction.type == "homicide"),
+        }
     if correction.town:
         changes |= {"town": correction.town}
     if correction.is_crime:
-        changes |= {"circumstance": None, "may_be_no_crime": False, "scene_probability": 1.0}
+        changes |= {"circumstance": None, "event": "crime", "crime_probability": 1.0, "scene_probability": 1.0}
     return Incident([Scene(**msgspec.structs.asdict(scene) | changes) for scene in _scenes_of(results, row)])
 
 

@@ -58,14 +58,13 @@ class FormatOne:
             read = read_columns(self._folder.inside("parts", name, "mentions.parquet"))
             parts.append(read.filter(~repeat[part_of == number][read["article"].to_numpy()]))
         read = _with_days(pa.concat_tables(parts), "first_day", "last_day").drop_columns("article")
-        grave = self._articles["grave_wounds"].take(built["article"])
-        usual = {"named": False, "event": "crime", "crime_probability": 1.0, "date_probability": 1.0}
+        usual = {"named": False, "event": "crime", "date_probability": 1.0}
         usual |= {"victims": [], "case_numbers": []}
         return _with(
             read,
             article=built["article"],
             incident=built["incident"],
-            gravely_hurt=grave,
+            crime_probability=pc.if_else(read["may_be_no_crime"], 0.5, 1.0),
             death_probability=pc.equal(read["type"], "homicide").cast(schema.NUMBER),
             **{
                 name: pa.repeat(pa.scalar(value, schema.READ_MENTIONS.field(name).type), len(read))
