@@ -28,6 +28,7 @@ class Address(NamedTuple):
     is_block: bool
     street: Street
     cross: tuple[Street, ...] = ()
+    last_number: int | None = None  # where a range of numbers ends, if that is beyond its first hundred
 
     @property
     def block(self) -> int | None:

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from functools import lru_cache
+from typing import NamedTuple
 
-from geo.addresses.address import Address, Street
+from geo.addresses.address import BLOCK_NUMBERS, Address, Street
 from geo.addresses.street_words import (
     CARDINALS,
     CLOSING_SUFFIXES,
@@ -75,7 +76,8 @@ _POSTAL = re.compile(
 )
 _NUMBER = (
     r"(?:(?P<first>UNIT|FIRST|1ST|ZERO)(?=[ -]+BL)|(?P<digits>\d{1,6})(?P<masked>X{1,3})?|(?P<unit>XX))"
-    r"(?P<hundred>[ -]HUNDRED)?(?:(?: ?- ?| TO | AND (?=\d+ BL)|/(?=\d{3}))(?P<last>\d{1,6})\b)?"
+    r"(?P<hundred>[ -]HUNDRED)?"
+    r"(?:(?: ?- ?| TO | THRU | (?:AND |& )?(?=\d+ BL)|/(?=\d{3}))(?P<last>\d{1,6})\b)?"
 )
 _BLOCK_FIRST = re.compile(
     rf"{_NUMBER}(?:S|TH)?(?P<side> (?:{_DIRECTION}))?[ -]*{_BLOCK}\b(?: OF| ON)?[ ,]*(?P<rest>.*)"
@@ -102,6 +104,12 @@ _CROSSING = re.compile(
     r"| (?:(?:JUST )?(?:NORTH|SOUTH|EAST|WEST|OFF) OF|(?:JUST )?OFF|AND|AT|NEAR|BY(?! PASS))"
     r"(?: (?:THE|ITS) (?:INTERSECTION|CORNER) (?:OF|WITH))? "
 )
+
+
+class _Numbers(NamedTuple):
+    first: int | None = None
+    is_block: bool = False
+    last: int | None = None
 
 
 def parse_address(text: str) -> Address | None:
@@ -146,28 +154,26 @@ def _parse(text: str) -> Address | None:
     text = " ".join(_UNIT.sub(",", text).split())
     if lead := _LEAD.match(text):
         text = text[lead.end() :]
-    number, is_block, rest = _split_number(text)
+    numbers, rest = _split_number(text)
     streets = _streets(rest)
-    return Address(number, is_block, streets[0], streets[1:]) if streets else None
+    return Address(numbers.first, numbers.is_block, streets[0], streets[1:], numbers.last) if streets else None
 
 
-def _split_number(text: str) -> tuple[int | None, bool, str]:
+def _split_number(text: str) -> tuple[_Numbers, str]:
     if found := _BLOCK_FIRST.fullmatch(text) or _BLOCK_LAST.fullmatch(text):
-        return _number(found), True, f"{found.groupdict().get('side') or ''} {found['rest']}"
+        return _numbers(found, is_block=True), f"{found.groupdict().get('side') or ''} {found['rest']}"
     if _NUMBERED_STREET.match(text):
-        return None, False, text
+        return _Numbers(), text
     if found := _HOUSE.fullmatch(text):
         rest = found["rest"].removeprefix("- ").removeprefix("OF ")
         rest = rest[2:] if _STRAY_LETTER.match(rest) else rest
-        is_range = (found["last"] or "").endswith(("98", "99")) and not _is_hyphenated(found)
-        is_block = is_range or bool(found["masked"] or found["unit"])
-        return _number(found), is_block, f"{found['joined'] or ''} {rest}".strip()
+        return _numbers(found, is_block=False), f"{found['joined'] or ''} {rest}".strip()
     # A business may stand before its address.
     if (inside := _NUMBER_INSIDE.search(text)) and not _NUMBERED_STREET.match(text, inside.start()):
         head = text[: inside.start()] + inside[0].partition(" ")[0]
         if not (_CROSSING.search(head) or _BETWEEN.search(head) or _ROUTE.fullmatch(head.replace("-", " "))):
             return _split_number(text[inside.start() :])
-    return None, False, text
+    return _Numbers(), text
 
 
 def _is_hyphenated(found: re.Match[str]) -> bool:
@@ -178,12 +184,17 @@ def _is_hyphenated(found: re.Match[str]) -> bool:
     return not (int(digits) < 2 and last in ("98", "99")) and not digits.endswith("00")
 
 
-def _number(found: re.Match[str]) -> int:
+def _numbers(found: re.Match[str], *, is_block: bool) -> _Numbers:
     if not found["digits"]:
-        return 0
+        return _Numbers(0, True)
     if _is_hyphenated(found):
-        return int(found["digits"] + found["last"])
-    return int(found["digits"]) * 10 ** (2 if found["hundred"] else len(found["masked"] or ""))
+        return _Numbers(int(found["digits"] + found["last"]), is_block)
+    first = int(found["digits"]) * 10 ** (2 if found["hundred"] else len(found["masked"] or ""))
+    last = int(found["last"] or 0)
+    # "1-100 block" is one block, but "400-500 block" is two.
+    spans_blocks = first // BLOCK_NUMBERS < (last - first % BLOCK_NUMBERS % 2) // BLOCK_NUMBERS
+    is_range = last % BLOCK_NUMBERS >= 98 or (spans_blocks and first % BLOCK_NUMBERS < 2)
+    return _Numbers(first, is_block or is_range or bool(found["masked"]), last if spans_blocks else None)
 
 
 def _streets(text: str) -> tuple[Street, ...]:

@@ -9,12 +9,13 @@ from geo.addresses.address import BLOCK_NUMBERS, Street
 from geo.geocoding.blocks import MIN_RADIUS_M
 from geo.geocoding.location import Location, Spot
 from geo.geocoding.street_index import KnownStreet, StreetIndex
-from geo.projection import metres_between
+from geo.projection import Floats, metres_between
 
 # Lines drawn for each kerb or carriageway stop short of the street that they join, and derived lines end mid-block.
 _NEAR_MISS_M = 60.0
 _DERIVED_NEAR_MISS_M = 150.0
 _TOUCHING_M = 15.0
+_POINT_SPACING_M = 60.0
 
 # On a numbered grid, a block lies level with the same block of the streets beside it.
 _NEIGHBOURS = 7
@@ -61,6 +62,16 @@ def whole_street(index: StreetIndex, streets: list[Street]) -> Spot:
     x, y = shapely.shortest_line(shape, middle).coords[0]
     radius = float(np.hypot(*(vertices - (x, y)).T).max())
     return index.spot_at(x, y, max(radius, MIN_RADIUS_M))
+
+
+def points_along(index: StreetIndex, streets: list[Street]) -> Floats:
+    """Rows of longitude and latitude that cover the streets as far as they are known."""
+    if not streets:
+        return np.empty((0, 2))
+    points = shapely.get_coordinates(shapely.segmentize([index.shape(one) for one in streets], _POINT_SPACING_M))
+    # A bend is drawn with many more vertices than are needed here.
+    kept = np.unique(np.round(2 * points / _POINT_SPACING_M), axis=0, return_index=True)[1]
+    return np.column_stack(index.projection.to_degrees(*points[kept].T))
 
 
 def _parts_near(shape: shapely.Geometry, other: shapely.Geometry, metres: float) -> shapely.Geometry:

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from geo.addresses.address import Address, Street
 from geo.addresses.parser import parse_address, parse_street
 from geo.geocoding.blocks import house_on
-from geo.geocoding.estimates import estimate_block, meeting_spots, whole_street
+from geo.geocoding.estimates import estimate_block, meeting_spots, points_along, whole_street
 from geo.geocoding.location import MAPPABLE_RADIUS_M, Location, Spot
 from geo.geocoding.street_index import StreetIndex
-from geo.projection import metres_between
+from geo.projection import Floats, metres_between
 
 OnlineLookup = Callable[[Address], Location | None]
 
@@ -50,6 +50,11 @@ class Geocoder:
         if address.is_block or not address.number:
             return found
         return self._houses(address.street, address.number, found) or found
+
+    def street_points(self, street: Street) -> Floats:
+        """Rows of longitude and latitude, about 60 m apart, along every known street that the name may mean."""
+        names = self.index.names
+        return points_along(self.index, names.resolve(street) or names.namesakes(street))
 
     def locate_place(self, text: str) -> Location | None:
         """A place from the user's list, by its name."""

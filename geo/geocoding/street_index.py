@@ -246,7 +246,7 @@ class StreetIndex:
 
     def _key(self, address: Address) -> int:
         """Positive for a block, negative for a crossing, 0 for neither."""
-        number, _, street, cross = address
+        number, street, cross = address.number, address.street, address.cross
         # Some files give every crossing the number 0.
         if len(cross) == 1 and not number:
             return -self._crossing_key(street, cross[0])

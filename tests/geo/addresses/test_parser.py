@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from geo.addresses.address import Address, Street
+from geo.addresses.address import Address, Street, from_stored_forms, stored_form
 from geo.addresses.parser import parse_address, parse_street
 
 SPELLINGS = {
@@ -106,6 +106,29 @@ def test_spellings(label, text):
 )
 def test_no_address(text):
     assert parse_address(text) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "number", "last"),
+    [
+        ("700 - 921 BLOCK OF ALDER STREET NE", 700, 921),
+        ("700 879  BLOCK OF ALDER STREET NE", 700, 879),
+        ("700 779  BLOCK OF ALDER STREET NE", 700, None),
+        ("700-1099 ALDER ST NE", 700, 1099),
+        ("700 - 1200 Block of Alder St NE", 700, 1200),
+        ("700 and 800 blocks of Alder Street NE", 700, 800),
+        ("Alder St. NE, 1-100 block", 1, None),
+        ("104-20 Alder St NE", 10420, None),
+    ],
+)
+def test_a_range_keeps_its_end_only_beyond_the_first_hundred(text, number, last):
+    address = parse_address(text)
+    assert (address.number, address.last_number, address.street.label()) == (number, last, "Alder St NE")
+    assert from_stored_forms([stored_form(address)]) == [address]
+
+
+def test_a_form_stored_without_a_range_still_decodes():
+    assert from_stored_forms(['[12,false,["ALDER","ST","",""],[]]']) == [parse_address("12 Alder St")]
 
 
 def test_parts():

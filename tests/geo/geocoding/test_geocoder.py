@@ -172,3 +172,11 @@ def test_the_online_geocoder_gets_only_blocks_that_the_index_lacks(geocoder):
     )
     assert [address.label(exact=True) for address in asked] == ["100 block of Quince St"]
     assert [one and one.precision for one in found] == ["online", "online", "address", None, None]
+
+
+def test_points_cover_every_street_of_a_name(geocoder):
+    x, y = TOWN.to_metres(*geocoder.street_points(parse_street("Alder Street")).T)
+    assert np.abs(y).max() < 1
+    assert all(np.abs(x - spot).min() <= 45 for spot in (-390, -210, 10, 333, 590, 1100))
+    assert np.abs(x - 800).min() > 150
+    assert geocoder.street_points(parse_street("Quince St")).shape == (0, 2)
