@@ -84,6 +84,7 @@ _TOLD = _table(
     death_probability=NUMBER,
     hit=FLAG,
     victims=pa.list_(pa.struct(_table(age=WHOLE, sex=TEXT))),
+    day=DAY,
     first_day=DAY,
     last_day=DAY,
     date_probability=NUMBER,
@@ -155,7 +156,7 @@ ARTICLES = _table(
     addresses=WHOLE,
     scenes=WHOLE,
 )
-MENTIONS = _table(_MENTION, _some(_TOLD, "event type first_day last_day town"), incident=WHOLE)  # -1 for no incident
+MENTIONS = _table(_MENTION, _some(_TOLD, "event type day town"), incident=WHOLE)  # -1 for no incident
 LOCATION = pa.struct(
     _table(
         latitude=NUMBER,

@@ -44,7 +44,7 @@ def _as_extracted(mention: dict[str, Any], text: str) -> Label:
     span = text[mention["start"] : mention["end"]]
     (address,) = from_stored_forms([mention["parsed"]])
     label = {"start": mention["start"], "end": mention["end"], "text": span, "number": address and address.number}
-    date = f"{mention['first_day']:%Y-%m-%d}" if mention["first_day"] == mention["last_day"] else None
+    date = f"{mention['day']:%Y-%m-%d}" if pd.notna(mention["day"]) else None
     scene = {"role": "incident", "types": [mention["type"]], "date": date} if mention["incident"] >= 0 else _NO_SCENE
     return label | scene | {"reviewed": False}
 
@@ -61,8 +61,6 @@ def _judged_scenes(study: BuiltStudy, filters: Filters) -> Iterator[tuple[int, L
             change: Label = {"types": [correction.type]} if correction.type else {}
             # A follow-up that gives no day must not be taught one.
             is_lead = span.mention == built.at[row, "lead_mention"]
-            if correction.date and (
-                is_lead or mentions.at[span.mention, "first_day"] == mentions.at[span.mention, "last_day"]
-            ):
+            if correction.date and (is_lead or pd.notna(mentions.at[span.mention, "day"])):
                 change["date"] = correction.date
             yield span.mention, (_NO_SCENE if rejection and not rejection.repeat else change) | {"reviewed": True}

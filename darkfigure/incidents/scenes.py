@@ -39,6 +39,7 @@ class Scene(Struct, kw_only=True, gc=False):
     place_kind: str | None = None  # such as "a residence hall", which stands for the name where that is withheld
     published_minute: int | None = None
     date_probability: float = 1.0
+    day: int | None = None  # the likeliest
     first_day: int | None = None  # None where the text sets no earliest day
     last_day: int | None = None
     published: int | None = None
@@ -51,7 +52,6 @@ class Scene(Struct, kw_only=True, gc=False):
     glosses: bool = False  # it only says where the mention before it is: "at 12 Alder St, near 4th and Birch"
 
     # Worked out from the fields above, once, because merging asks for them millions of times.
-    day: int | None = None
     days: tuple[int, int] | None = None  # on which it can have happened; if undated, the years before the story
     is_specific: bool = False  # it names a block, a house or a crossing, rather than a whole street
     is_placed: bool = False
@@ -59,7 +59,6 @@ class Scene(Struct, kw_only=True, gc=False):
 
     def __post_init__(self) -> None:
         first, last = self.first_day, self.published if self.last_day is None else self.last_day
-        self.day = first if first == self.last_day else None
         self.days = None if last is None else ((last - LONGEST_LOOK_BACK_DAYS if first is None else first), last)
         address, location = self.address, self.location
         self.is_placed = location is not None and location.mappable

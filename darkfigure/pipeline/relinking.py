@@ -74,7 +74,8 @@ def _corrected(results: Results, row: int, correction: Correction) -> Incident:
         place = (geocoder.locate(address) if address else None) or geocoder.locate_place(correction.address)
         changes |= {"address": address, "location": place, "scene_probability": 1.0}
     if correction.date:
-        changes |= dict.fromkeys(["first_day", "last_day"], day_number(correction.date))
+        changes |= dict.fromkeys(["day", "first_day", "last_day"], day_number(correction.date))
+        changes |= {"date_probability": 1.0}
     if correction.type:
         changes |= {
             "type": correction.type,

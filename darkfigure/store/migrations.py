@@ -64,6 +64,7 @@ class FormatOne:
             read,
             article=built["article"],
             incident=built["incident"],
+            day=read["date"].cast(schema.DAY),
             crime_probability=pc.if_else(read["may_be_no_crime"], 0.5, 1.0),
             death_probability=pc.equal(read["type"], "homicide").cast(schema.NUMBER),
             **{

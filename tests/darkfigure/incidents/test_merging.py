@@ -14,7 +14,7 @@ _mentions = count()
 
 
 def scene(article, address, day=100, type="assault", **fields):
-    fields = {"first_day": day, "last_day": day, "published": 101 if day is None else day + 1} | fields
+    fields = {"day": day, "first_day": day, "last_day": day, "published": 101 if day is None else day + 1} | fields
     return Scene(
         mention=next(_mentions), article=article, address=parse_address(address), location=None, type=type, **fields
     )
