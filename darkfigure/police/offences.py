@@ -1,25 +1,29 @@
-"""The type of a record's offence, by the user's choice or else by rule, and which types are the more serious."""
+"""What happened in each record: its type, by the user's choice or else by rule, its weapon and its victims."""
 
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from darkfigure.errors import InputError
 from darkfigure.police.counts import OffenceCount
-from darkfigure.readers.columns import distinct, from_distinct
-from darkfigure.readers.offence_names import DETAIL_SEPARATOR, OffenceKind, classify_offence
+from darkfigure.readers.columns import distinct, distinct_together, from_distinct
+from darkfigure.readers.offence_names import (
+    ANY_TYPE,
+    DETAIL_SEPARATOR,
+    OffenceKind,
+    charges_in,
+    classify_offence,
+    possible_subtypes,
+    weapon_in,
+)
+from darkfigure.readers.police.victims import VICTIM_COLUMNS
 from extraction.incident_types import INCIDENT_TYPES
 
-ANY_TYPE = "*"
-_MOST_SERIOUS_FIRST = ("homicide", "sexual", "robbery", "assault", "burglary", "arson", "vehicle_theft", "weapons")
 UNKNOWN = OffenceKind("other", may_hide=(ANY_TYPE,))
-
-
-def seriousness(incident_type: str) -> int:
-    """Lower is more serious, roughly as in the UCR's hierarchy."""
-    return [*_MOST_SERIOUS_FIRST, *INCIDENT_TYPES].index(incident_type)
+_WITH_A_WEAPON = ("homicide", "sexual", "assault", "robbery", "weapons")
 
 
 def kind_of(offence: str, chosen_types: Mapping[str, str]) -> tuple[OffenceKind, str]:
@@ -37,12 +41,20 @@ def offence_columns(rows: pa.Table, chosen: Mapping[str, str]) -> tuple[dict[str
     names, of_row = distinct(rows["offence"])
     judged = [kind_of(name, chosen) for name in names]
     kinds = [kind for kind, _ in judged]
+    pairs, pair_of_row = distinct_together(rows["offence"], rows["weapon"])
+    means = [_subtype_and_weapon(name, kind_of(name, chosen)[0].type, weapon) for name, weapon in pairs]
+    killing = np.array([kind.type == "homicide" for kind in kinds], bool)[of_row]
     columns = {
         "offence": from_distinct(names, of_row),
         "type": from_distinct([kind.type for kind in kinds], of_row),
         "vague": np.array([kind.vague for kind in kinds], bool)[of_row],
         "minor": np.array([kind.minor for kind in kinds], bool)[of_row],
         "may_hide": from_distinct([",".join(kind.may_hide) for kind in kinds], of_row),
+        "charges": np.array(list(map(_charge_bits, names, kinds)), np.int64)[of_row],
+        "subtype": pa.array([subtype for subtype, _ in means], pa.string()).dictionary_encode().take(pair_of_row),
+        "weapon": pa.array([weapon for _, weapon in means], pa.string()).dictionary_encode().take(pair_of_row),
+        **{name: rows[name] for name in VICTIM_COLUMNS},
+        "fatal": pc.coalesce(rows["fatal"], pa.array(killing, mask=~killing)),
     }
     counts = np.bincount(of_row, minlength=len(names)).tolist()
     listed = [
@@ -51,3 +63,16 @@ def offence_columns(rows: pa.Table, chosen: Mapping[str, str]) -> tuple[dict[str
         if count
     ]
     return columns, sorted(listed, key=lambda offence: (-offence.rows, offence.offence))
+
+
+def _charge_bits(offence: str, kind: OffenceKind) -> int:
+    """The user's choice replaces only the most serious charge."""
+    return sum(1 << INCIDENT_TYPES.index(name) for name in {one.type for one in (kind, *charges_in(offence)[1:])})
+
+
+def _subtype_and_weapon(offence: str, incident_type: str, weapon_cell: str) -> tuple[str | None, str | None]:
+    # The gun in "Theft of a firearm" is the loot.
+    weapon = weapon_in(weapon_cell) or (weapon_in(offence) if incident_type in _WITH_A_WEAPON else None)
+    subtypes = possible_subtypes(f"{offence} {weapon_cell}", incident_type, weapon)
+    subtype = subtypes[0] if len(subtypes) == 1 else None
+    return subtype, weapon or ("none" if subtype == "unarmed" else None)

@@ -53,7 +53,7 @@ def preview_police(path: Path, layout: Layout, *, city: str) -> Preview:
 
 def _first_rows(file: TableFile, layout: Layout, city: str) -> PoliceTable | None:
     try:
-        return shape_rows(file.head.select(set(layout.columns().values())), file, layout, city=city)
+        return shape_rows(file.head.select(layout.columns_to_read()), file, layout, city=city)
     except AmbiguousDatesError:
         return None  # Later rows may well settle it.
 

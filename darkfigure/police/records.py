@@ -9,12 +9,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from darkfigure.police.counts import OffenceCount, StandIn
-from darkfigure.police.offences import offence_columns, seriousness
+from darkfigure.police.offences import offence_columns
 from darkfigure.police.overlap import Merged, merge_files
 from darkfigure.police.placing import add_known_points, collect_known_points, place_rows
 from darkfigure.police.row_codes import codes_of, first_rows, names_a_street, point_codes
 from darkfigure.police.stand_ins import Rows, Suspect, find_stand_ins, impossible_points, shared_points
 from darkfigure.readers.columns import Column, distinct, from_distinct
+from darkfigure.readers.offence_names import seriousness
 from darkfigure.readers.police.police_files import PoliceTable
 from darkfigure.schema import RECORDS, conform
 from extraction.incident_types import INCIDENT_TYPES

@@ -38,6 +38,12 @@ def from_distinct(values: list[str], positions: np.ndarray) -> pa.DictionaryArra
 
 def map_text(function: Callable[..., str], *columns: Column) -> pa.DictionaryArray:
     """`function(*cells)` for each row, called once for each distinct combination."""
+    combinations, positions = distinct_together(*columns)
+    return from_distinct([function(*cells) for cells in combinations], positions)
+
+
+def distinct_together(*columns: Column) -> tuple[list[tuple[str, ...]], np.ndarray]:
+    """The distinct combinations of values, and each row's position among them."""
     first, positions = distinct(columns[0])
     combinations: list[tuple[str, ...]] = [(value,) for value in first]
     for column in columns[1:]:
@@ -47,7 +53,14 @@ def map_text(function: Callable[..., str], *columns: Column) -> pa.DictionaryArr
             (*combinations[pair // len(values)], values[pair % len(values)]) for pair in pairs.dictionary.to_pylist()
         ]
         positions = pairs.indices.to_numpy()
-    return from_distinct([function(*cells) for cells in combinations], positions)
+    return combinations, positions
+
+
+def read_flag(cell: str) -> bool | None:
+    """Yes, no, or None for anything else. A count above zero is a yes."""
+    if re.fullmatch(r"(?i)y|yes|t|true|x|[1-9]\d?(\.0)?", cell):
+        return True
+    return False if re.fullmatch(r"(?i)n|no|f|false|0(\.0)?", cell) else None
 
 
 def parse_numbers(column: Column) -> np.ndarray:

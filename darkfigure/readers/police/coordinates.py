@@ -96,11 +96,17 @@ def _find_crs(centre: tuple[float, float], town: Town) -> str | None:
     import pyproj
 
     around = pyproj.aoi.AreaOfInterest(town.longitude, town.latitude, town.longitude, town.latitude)
-    systems = pyproj.database.query_crs_info("EPSG", pyproj.enums.PJType.PROJECTED_CRS, around, contains=True)
+    # Some states' planes in feet have a code only from Esri.
+    systems = [
+        system
+        for authority in ("EPSG", "ESRI")
+        for system in pyproj.database.query_crs_info(authority, pyproj.enums.PJType.PROJECTED_CRS, around, True)
+        if authority == "EPSG" or "StatePlane" in system.name
+    ]
     landings = []
     for system in systems:
         try:
-            longitude, latitude = pyproj.Proj(f"EPSG:{system.code}")(*centre, inverse=True)
+            longitude, latitude = pyproj.Proj(f"{system.auth_name}:{system.code}")(*centre, inverse=True)
         except pyproj.exceptions.ProjError:
             continue
         if np.isfinite(longitude + latitude):
@@ -112,6 +118,6 @@ def _find_crs(centre: tuple[float, float], town: Town) -> str | None:
     # Datums differ by too little for the town's position to choose between them: take the usual one.
     nearest = min(distance for distance, _ in landings)
     alike = [system for distance, system in landings if distance < nearest + 500]
-    usual = ("NAD83 /", "OSGB36 /", "WGS 84 / Pseudo", "WGS 84 / UTM")
-    ranked = (system for prefix in (*usual, "") for system in alike if system.name.startswith(prefix))
-    return f"EPSG:{next(ranked).code}"
+    usual = ("NAD83 /", "OSGB36 /", "WGS 84 / Pseudo", "WGS 84 / UTM", "NAD83", "NAD_1983_StatePlane")
+    chosen = next(system for prefix in (*usual, "") for system in alike if system.name.startswith(prefix))
+    return f"{chosen.auth_name}:{chosen.code}"

@@ -10,21 +10,22 @@ import numpy as np
 import pyarrow as pa
 
 from darkfigure.errors import InputError
-from darkfigure.readers.columns import is_missing, parse_numbers
+from darkfigure.readers.columns import is_missing, parse_numbers, read_flag
 from darkfigure.readers.dates import parse_clock_column, read_either_way
-from darkfigure.readers.offence_names import classify_offence
+from darkfigure.readers.offence_names import classify_offence, weapon_in
 from darkfigure.readers.police.coordinates import POINT_PATTERN
 from darkfigure.readers.police.layout import ROLE_LABELS, Layout
+from darkfigure.readers.police.victims import read_ages, read_fatal, read_sex
 from extraction.dates.spellings import month_number
 from geo.addresses.parser import parse_address
 
 _SAMPLE_ROWS = 2000
 _TESTED_VALUES = 150
+_VICTIM = r"complainant|victim|\bvict?\b|decedent"
+_OTHER_PERSON = r"suspect|\bsusp\b|\bperp|arrestee|offender|defendant|subject|shooter|officer|badge|witness|owner"
 # Columns about a person are never the incident's place, date or id.
-_ABOUT_A_PERSON = (
-    r"complainant|victim|\bvict?\b|suspect|\bsusp\b|arrestee|offender|defendant|officer|badge|witness|owner"
-    r"|\bhome\b|homeadd|\bmail|birth|\bdob\b|residen(t|ce) ?(add|st|ci)"
-)
+_ABOUT_A_PERSON = rf"{_VICTIM}|{_OTHER_PERSON}|\bhome\b|homeadd|\bmail|birth|\bdob\b|residen(t|ce) ?(add|st|ci)"
+_FEWEST_FLAGGED_TYPES = 3
 
 _OFFENCE_NAMES = {
     r"locat|premis|\bprem\b|place|weapon|status|dispos|outcome|resolution|narrat|synops|summary|comment|\bnotes?\b"
@@ -35,7 +36,7 @@ _OFFENCE_NAMES = {
     r"\bsub|detail|secondary": 1.2,
     r"nibrs|\bi?ucr|\bibr\b|fbi": 2,
     r"offen[cs]|\bofns|crime|\bcrm\b|incident ?(type|cat|desc|class)|classif|nature|\bmci\b": 2.5,
-    r"categ|charge|violation|statute|^(event |case )?type$|incident|\bclass\b": 2,
+    r"categ|charge|violation|statute|penal code|(code|law) section|^(event |case )?type$|incident|\bclass\b": 2,
     r"desc|type|event|title|activity": 1,
 }
 _DETAIL_NAMES = {r"\bsub": 1, r"desc|detail|secondary|offen[cs]e|type|statute": 1.3}
@@ -105,11 +106,16 @@ _ALTERNATIVES = (
 )
 
 
+def name_in_words(name: str) -> str:
+    """In lower case: "DateReported" and "DATE_REPORTED" are both "date reported"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Za-z])(?=\d)", " ", name)
+    return " ".join(re.findall(r"[a-z]+|\d+", spaced.lower().replace("#", " no ")))
+
+
 class Profile:
     def __init__(self, name: str, cells: list[str]) -> None:
         self.name = name
-        spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[A-Za-z])(?=\d)", " ", name)
-        self.words = " ".join(re.findall(r"[a-z]+|\d+", spaced.lower().replace("#", " no ")))
+        self.words = name_in_words(name)
         self.cells = cells
         self.values = [cell for cell in cells if not is_missing(cell)]
         self.filled = len(self.values) / max(len(cells), 1)
@@ -118,7 +124,6 @@ class Profile:
         self.tested = self.values[:: len(self.values) // _TESTED_VALUES + 1]
 
     def named(self, pattern: str) -> bool:
-        """Search the name in lower-case words: "DateReported" and "DATE_REPORTED" are both "date reported"."""
         return re.search(pattern, self.words) is not None
 
     def name_score(self, scores: Mapping[str, float]) -> float:
@@ -129,6 +134,10 @@ class Profile:
         """The share of the values that pass a test or fit a pattern whole."""
         check = re.compile(test, re.IGNORECASE | re.DOTALL).fullmatch if isinstance(test, str) else test
         return sum(bool(check(value)) for value in self.tested) / max(len(self.tested), 1)
+
+    @cached_property
+    def is_flag(self) -> bool:
+        return self.distinct <= 10 and self.share(lambda cell: read_flag(cell) is not None) > 0.95
 
     @cached_property
     def numbers(self) -> np.ndarray:
@@ -142,10 +151,10 @@ class Profile:
         return len(numbers) > 0 and np.mean((numbers >= lowest) & (numbers <= highest) & (numbers % 1 == 0)) > 0.95
 
 
-def profile_columns(head: pa.Table) -> list[Profile]:
+def profile_columns(head: pa.Table, *, leave_out: str = _ABOUT_A_PERSON) -> list[Profile]:
     rows = head.take(np.arange(0, head.num_rows, head.num_rows // _SAMPLE_ROWS + 1))
     profiles = (Profile(name, rows[name].to_pylist()) for name in rows.column_names if name != "geometry_wkb")
-    return [profile for profile in profiles if not profile.named(_ABOUT_A_PERSON)]
+    return [profile for profile in profiles if not profile.named(leave_out)]
 
 
 def best(profiles: Iterable[Profile], score: Callable[[Profile], float]) -> Profile | None:
@@ -158,14 +167,17 @@ def best(profiles: Iterable[Profile], score: Callable[[Profile], float]) -> Prof
 def guess_columns(head: pa.Table, layout: Layout, *, file_name: str) -> Layout:
     """The layout with a column, or "", in every role."""
     chosen = layout.columns()
-    for role, name in chosen.items():
+    for role, name in [*chosen.items(), *(("offence", name) for name in layout.more_offences or ())]:
         if name not in head.column_names:
             raise InputError(
                 f'{file_name} has no column "{name}" ({ROLE_LABELS[role].lower()}). '
                 f"Choose one of: {', '.join(head.column_names)}."
             )
-    profiles = profile_columns(head)
+    with_victims = profile_columns(head, leave_out=_OTHER_PERSON)
+    profiles = [profile for profile in with_victims if not profile.named(_ABOUT_A_PERSON)]
+    flags = _offence_flags(profiles)
     guesses = _guess_when(profiles, chosen_date="" if layout.year else layout.date)
+    guesses |= _guess_harm([profile for profile in with_victims if profile not in flags], file_name)
     guesses |= _guess_what([profile for profile in profiles if profile not in guesses.values()])
     guesses |= _guess_where([profile for profile in profiles if profile not in guesses.values()])
     for ways in _ALTERNATIVES:
@@ -174,6 +186,13 @@ def guess_columns(head: pa.Table, layout: Layout, *, file_name: str) -> Layout:
     if layout.file_type and not layout.offence:
         guesses["offence"] = None
     if layout.offence == "" or not (layout.offence or guesses["offence"]):
+        guesses["detail"] = None
+    if layout.more_offences is None:
+        main = next((profile for profile in profiles if profile.name == layout.offence), None)
+        main = main or (guesses["offence"] if layout.offence is None else None)
+        more = _numbered_like(main, profiles) if main else [] if layout.file_type else flags
+        layout = msgspec.structs.replace(layout, more_offences=tuple(profile.name for profile in more))
+    if guesses["detail"] and guesses["detail"].name in (layout.more_offences or ()):
         guesses["detail"] = None
     unset = (role for role in ROLE_LABELS if getattr(layout, role) is None)
     return msgspec.structs.replace(
@@ -213,6 +232,46 @@ def _guess_what(profiles: list[Profile]) -> dict[str, Profile | None]:
     return {"offence": offence, "detail": detail, **_identifiers([p for p in profiles if p not in (offence, detail)])}
 
 
+def _offence_flags(profiles: list[Profile]) -> list[Profile]:
+    """The yes-or-no columns that are each named for an offence, if there are enough to be a list of them."""
+    kinds = {profile: kind for profile in profiles if profile.is_flag and (kind := classify_offence(profile.words))}
+    crimes = {profile: kind.type for profile, kind in kinds.items() if kind.type != "other"}
+    return list(crimes) if len(set(crimes.values())) >= _FEWEST_FLAGGED_TYPES else []
+
+
+def _numbered_like(offence: Profile, profiles: list[Profile]) -> list[Profile]:
+    """The columns "Charge 2" and "Charge 3" that go with "Charge 1". Those that are as full are levels of one offence."""
+    stem = re.sub(r" ?\d+", "", offence.words)
+    return [p for p in profiles if p.filled < offence.filled and re.sub(r" ?\d+", "", p.words) == stem]
+
+
+def _guess_harm(profiles: list[Profile], file_name: str) -> dict[str, Profile | None]:
+    def weapon_score(profile: Profile) -> float:
+        if profile.is_flag:
+            return 0.1 * (weapon_in(profile.words) is not None and not profile.named("recover|seiz|stolen|victims"))
+        named = profile.named(r"weap|wpn|method|\bforce\b|\bmeans\b|cause|firearm")
+        return named * profile.share(weapon_in) * (profile.distinct < 200)
+
+    def fatal_score(profile: Profile) -> float:
+        if profile.is_flag:
+            return profile.named(r"(?<!non )(?<!non)fatal|murder|homicide|killed|deceased|death|\bdied|\bdead")
+        if profile.named(r"condition|injur|outcome|fatal"):
+            return any(map(read_fatal, set(profile.values))) * (profile.distinct < 20) * 0.5
+        return profile.share(r"(non\W?)?fatal") > 0.9
+
+    fatal = best(profiles, fatal_score)
+    # A bare "Age" is the victim's only in a table of victims; elsewhere it may be that of someone arrested.
+    of_victims = fatal or re.search(r"victim|shoot|homicide|murder", file_name.lower())
+    bare = r"|^(age|sex|gender)( group| range)?$" if of_victims else ""
+    theirs = [profile for profile in profiles if profile.named(_VICTIM + bare)]
+    return {
+        "weapon": best(profiles, weapon_score),
+        "fatal": fatal,
+        "victim_age": best(theirs, lambda p: p.named(r"\bage|age$") * p.filled * p.share(lambda c: read_ages(c)[1])),
+        "victim_sex": best(theirs, lambda p: p.named(r"sex|gender") * p.share(read_sex)),
+    }
+
+
 def _recognised(profile: Profile) -> float:
     return profile.share(lambda text: classify_offence(text) is not None)
 
@@ -225,7 +284,7 @@ def _offence_score(profile: Profile) -> float:
     if profile.uniqueness > 0.6 and profile.share(r"(\S+\s+){9,}.*|(\S+\s+){3,}\S*[a-z]\.") > 0.4:
         return 0
     in_words = profile.share(r".*[a-z]{3}.*") > 0.5
-    if not in_words and not profile.named(r"nibrs|\bucr|\bibr\b|offen[cs]e"):
+    if not in_words and not profile.named(r"nibrs|\bucr|\bibr\b|offen[cs]e|statute|charge|penal|violation|section"):
         return 0
     recognised = _recognised(profile)
     if recognised < (0.7 if not in_words else 0.5 if name == 0 else 0.1 if name < 2 else 0):

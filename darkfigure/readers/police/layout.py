@@ -35,6 +35,10 @@ ROLE_LABELS = {
     "y": "Y (northing)",
     "district": "District or precinct",
     "premises": "Kind of place",
+    "weapon": "Weapon",
+    "fatal": "Whether a victim died",
+    "victim_age": "Victim's age",
+    "victim_sex": "Victim's sex",
 }
 
 
@@ -70,6 +74,11 @@ class Layout(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forb
     y: str | None = None
     district: str | None = None
     premises: str | None = None
+    weapon: str | None = None
+    fatal: str | None = None
+    victim_age: str | None = None
+    victim_sex: str | None = None
+    more_offences: tuple[str, ...] | None = None  # columns of further charges, or a yes-or-no column for each offence
 
     date_order: Literal["mdy", "dmy", "ymd"] | None = None
     utc: bool | None = None  # whether the file's times are UTC, whatever they are marked as
@@ -80,6 +89,14 @@ class Layout(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forb
     def columns(self) -> dict[str, str]:
         """The column of each role that has one."""
         return {role: name for role in ROLE_LABELS if (name := getattr(self, role))}
+
+    def columns_to_read(self) -> list[str]:
+        """The first rows' amendment dates are enough to tell a newer export from an older."""
+        names = [name for role, name in self.columns().items() if role != "updated"]
+        return list(dict.fromkeys([*names, *(self.more_offences or ())]))
+
+    def has_offence(self) -> bool:
+        return bool(self.offence or self.more_offences)
 
     def has_place(self) -> bool:
         return bool(

@@ -14,12 +14,13 @@ import pyarrow.compute as pc
 
 from darkfigure.errors import InputError
 from darkfigure.privacy import headings_in_words, hide_house_numbers
-from darkfigure.readers.columns import Column, from_distinct, is_missing, map_text
-from darkfigure.readers.offence_names import DETAIL_SEPARATOR, classify_offence
+from darkfigure.readers.columns import Column, from_distinct, is_missing, map_text, read_flag
+from darkfigure.readers.offence_names import CHARGE_SEPARATOR, DETAIL_SEPARATOR, classify_offence
 from darkfigure.readers.police.coordinates import POINT_PATTERN, read_coordinates
-from darkfigure.readers.police.guessing import guess_columns, guess_town
+from darkfigure.readers.police.guessing import guess_columns, guess_town, name_in_words
 from darkfigure.readers.police.layout import Layout
 from darkfigure.readers.police.times import read_when
+from darkfigure.readers.police.victims import VICTIM_COLUMNS, read_fatal, read_victims
 from darkfigure.readers.tables import TableFile
 from extraction.dates.spellings import parse_days
 from extraction.incident_types import TYPE_LABELS
@@ -33,8 +34,9 @@ _NUMBERED = re.compile(r"\d+X*\s+(?!(st|ave?)\b)\S", re.IGNORECASE)
 NOT_A_RECORD = "with no date, offence or place (totals or notes)"
 
 _NO_WORDS = r"(?i)^((grand )?totals?|sum|count)?[^a-z]*$"
-_NO_ID = ["0", "-", "--", "N/A", "n/a", "NA", "NULL", "null", "(null)", "None", "NONE", "nan", "NaN"]
-_NO_ID += ["Unknown", "UNKNOWN"]
+# "N/A", "REDACTED", "00-0000", "22-XXXXX", and 2.015E+11, which a spreadsheet makes of 201500004153.
+_NO_ID = r"^[^1-9]*$|[Xx*#]{3}|E\+"
+_LONGEST_LABEL = 400
 _VIOLENT_TYPES = ("homicide", "sexual", "assault", "robbery", "weapons")
 _LABEL = pa.dictionary(pa.int32(), pa.string())
 ROW_SCHEMA = pa.schema(
@@ -42,8 +44,9 @@ ROW_SCHEMA = pa.schema(
         **dict.fromkeys(("id", "case"), pa.string()),
         **dict.fromkeys(("date", "date_end", "reported"), pa.timestamp("s")),
         **dict.fromkeys(("has_time", "date_is_report"), pa.bool_()),
-        **dict.fromkeys(("offence", "address", "district", "premises"), _LABEL),
+        **dict.fromkeys(("offence", "address", "district", "premises", "weapon"), _LABEL),
         **dict.fromkeys(("longitude", "latitude"), pa.float64()),
+        **VICTIM_COLUMNS,
     }
 )
 
@@ -62,9 +65,7 @@ def read_police(path: Path, layout: Layout, *, city: str = "") -> PoliceTable:
     layout = guess_columns(file.head, layout, file_name=file.name)
     check_layout(file, layout)
     skipped = Counter[str]()
-    # The first rows' amendment dates are enough to tell a newer export from an older.
-    needed = dict.fromkeys(name for role, name in layout.columns().items() if role != "updated")
-    table = file.read(list(needed), skipped=skipped)
+    table = file.read(layout.columns_to_read(), skipped=skipped)
     police = shape_rows(table, file, layout, city=city)
     police.skipped.update(skipped)
     if police.rows["date"].null_count > police.rows.num_rows / 2:
@@ -82,7 +83,7 @@ def check_layout(file: TableFile, layout: Layout) -> None:
         raise InputError(f'{file.name}: the type "{layout.file_type}" is not one of {", ".join(TYPE_LABELS)}.')
     for found, what in (
         (layout.date or layout.year, "dates"),
-        (layout.has_place() or layout.offence, "offences, addresses or coordinates"),
+        (layout.has_place() or layout.has_offence(), "offences, addresses or coordinates"),
     ):
         if not found:
             raise InputError(
@@ -126,6 +127,8 @@ def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -
             "latitude": points.latitude,
             "district": _labels(table, layout.district),
             "premises": _labels(table, layout.premises),
+            "weapon": _weapons(table, layout.weapon),
+            **read_victims(table, layout),
         },
         schema=ROW_SCHEMA,
     )
@@ -165,8 +168,7 @@ def _identifiers(table: pa.Table, name: str | None) -> Column:
     column = table[name]
     if pc.any(pc.ends_with(column, ".0")).as_py():
         column = pc.replace_substring_regex(column, r"^(\d+)\.0$", r"\1")
-    # A spreadsheet turns 201500004153 into 2.015E+11, which no longer tells one case from another.
-    lost = pc.or_(pc.match_substring(column, "E+"), pc.is_in(column, pa.array(_NO_ID)))
+    lost = pc.match_substring_regex(column, _NO_ID)
     return pc.if_else(lost, "", column) if pc.any(lost).as_py() else column
 
 
@@ -175,27 +177,65 @@ def _labels(table: pa.Table, name: str | None) -> pa.DictionaryArray:
 
 
 def _tidy(*cells: str) -> str:
-    parts = (" ".join(cell.split())[:200] for cell in cells if not is_missing(cell))
+    parts = (" ".join(cell.split())[:_LONGEST_LABEL] for cell in cells if not is_missing(cell))
     return DETAIL_SEPARATOR.join(dict.fromkeys(parts))
 
 
+def _weapons(table: pa.Table, name: str | None) -> pa.DictionaryArray:
+    return map_text(partial(_cell_or_heading, name), table[name]) if name else _labels(table, None)
+
+
+def _cell_or_heading(heading: str, cell: str) -> str:
+    """In a yes-or-no column such as "Robbery" or "Firearm used", the heading says what happened."""
+    flag = read_flag(cell)
+    return _tidy(cell) if flag is None else name_in_words(heading).capitalize() * flag
+
+
 def _offences(table: pa.Table, layout: Layout, file_name: str) -> tuple[pa.DictionaryArray, str | None, list[str]]:
-    if layout.offence:
-        columns = (table[name] for name in (layout.offence, layout.detail) if name)
+    """Each row's offence, the type of the whole file if it has no column of them, and warnings."""
+    file_type, warnings = None, list[str]()
+    if layout.has_offence():
+        offences = _listed_offences(table, layout)
+    else:
+        offence, file_type, warnings = _whole_file_offence(layout, file_name)
+        offences = from_distinct([offence], np.zeros(table.num_rows, int))
+    return map_text(_with_death, offences, table[layout.fatal]) if layout.fatal else offences, file_type, warnings
+
+
+def _listed_offences(table: pa.Table, layout: Layout) -> pa.DictionaryArray:
+    main = [name for name in (layout.offence, layout.detail) if name]
+    more = layout.more_offences or ()
+
+    def join(*cells: str) -> str:
+        first, *detail = [cell.strip().replace("\n", CHARGE_SEPARATOR) for cell in cells[: len(main)]] or [""]
+        charges = [_tidy(first), *map(_cell_or_heading, more, cells[len(main) :])]
         # Officers sometimes type an address where the offence should be.
-        return map_text(lambda *cells: hide_house_numbers(_tidy(*cells)), *columns), None, []
-    file_type, offence, warnings = layout.file_type, TYPE_LABELS.get(layout.file_type or "", ""), []
-    if file_type is None:
-        words = " ".join(re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", file_name.partition(".")[0])).capitalize()
-        kind = classify_offence(words)
-        if kind and not kind.vague and kind.type != "other":
-            file_type, offence = kind.type, words
-            warnings = [
-                f"It has no offence column; by its name, every row is taken as {TYPE_LABELS[kind.type].lower()}."
-            ]
-        else:
-            warnings = ["It has no offence column, so its rows have no type. Choose a type for the whole file."]
-    return from_distinct([offence], np.zeros(table.num_rows, int)), file_type, warnings
+        return hide_house_numbers(_tidy(CHARGE_SEPARATOR.join(filter(None, charges)), *detail))
+
+    return map_text(join, *(table[name] for name in (*main, *more)))
+
+
+def _whole_file_offence(layout: Layout, file_name: str) -> tuple[str, str | None, list[str]]:
+    """The offence of every row, its type, and a warning if that is a guess."""
+    words = name_in_words(file_name.partition(".")[0]).capitalize()
+    kind = classify_offence(words)
+    named = kind.type if kind and not kind.vague and kind.type != "other" else None
+    # Police publish a table that sorts victims into the dead and the living only of people who were shot.
+    if layout.fatal and layout.file_type in (None, "assault"):
+        warning = "It has no offence column but says who died, so every row is taken as a person who was shot."
+        return "Assault" if layout.weapon else "Shooting", "assault", [] if layout.file_type else [warning]
+    if layout.file_type:
+        return words if layout.file_type == named else TYPE_LABELS[layout.file_type], layout.file_type, []
+    if named:
+        warning = f"It has no offence column; by its name, every row is taken as {TYPE_LABELS[named].lower()}."
+        return words, named, [warning]
+    return "", None, ["It has no offence column, so its rows have no type. Choose a type for the whole file."]
+
+
+def _with_death(offence: str, fatal_cell: str) -> str:
+    kind = classify_offence(offence)
+    is_killing = read_fatal(fatal_cell) and kind and kind.type in ("assault", "weapons")
+    return _tidy(TYPE_LABELS["homicide"], offence) if is_killing else offence
 
 
 def _read_addresses(table: pa.Table, layout: Layout) -> pa.DictionaryArray:

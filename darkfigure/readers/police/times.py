@@ -34,6 +34,7 @@ _OVERRULING_EVIDENCE = 3
 
 _SECONDS = "timedelta64[s]"
 _ROWS_TO_TELL_FIRSTS = 8
+_FILLER_MINUTES = (0, 1, 12 * 60, 24 * 60 - 1)  # what is typed where the time is not known
 
 
 @dataclass
@@ -76,11 +77,16 @@ def read_when(
     date = np.where(undated, reported, dates.start)
     columns = {
         "date": date,
-        "has_time": dates.has_time,
+        "has_time": _without_fillers(dates),
         "date_end": end,
         "reported": reported,
         "date_is_report": (undated | main_is_report) & ~np.isnat(date),
     }
+    if clock.utc and 0.1 < np.mean(dates.has_time | undated) < 0.9:
+        clock.warnings.append(
+            "Its times are in UTC, but many rows give only a day. If that is the day in UTC too, "
+            "a record of the evening is dated a day late."
+        )
     updated = read_either_way(head[layout.updated]).start if layout.updated else date
     latest = max(_latest(stamps) for stamps in (date, reported, updated))
     return RowTimes(columns, order, bool(clock.utc), clock.zone, latest, clock.warnings)
@@ -199,7 +205,7 @@ class _Localiser:
 
     def localise(self, dates: DateColumn, clock: np.ndarray) -> DateColumn:
         if _days_only(dates):
-            dates = _as_days(dates)
+            dates = _as_days(dates, self._find_zone if self.zone is None else lambda: self.zone)
         elif self.utc:
             dates = _shifted(
                 dates, self._offsets(dates.start) * (dates.has_time if self._all_stamps else dates.marked_utc)
@@ -304,10 +310,23 @@ def _days_only(dates: DateColumn) -> bool:
     )
 
 
-def _as_days(dates: DateColumn) -> DateColumn:
-    # East of Greenwich, midnight falls on the UTC day before. Noon is a filler that belongs to its own day.
+def _without_fillers(dates: DateColumn) -> np.ndarray:
+    """Which rows have a time, leaving out midnight or noon where most rows at that minute can only be fillers."""
+    minutes = _seconds_of_day(dates.start) // 60
+    counts = np.bincount(minutes[dates.has_time], minlength=DAY // 60)
+    known = np.ones(len(counts), bool)
+    for filler in _FILLER_MINUTES:
+        by_chance = counts[[(filler - 60) % len(counts), (filler + 60) % len(counts)]].mean()
+        known[filler] = counts[filler] <= 2 * by_chance + 2 * np.sqrt(by_chance + 4)
+    return dates.has_time & known[minutes]
+
+
+def _as_days(dates: DateColumn, find_zone: Callable[[], str | None]) -> DateColumn:
+    """The stamps are a local midnight or noon. East of Greenwich, midnight falls on the UTC day before."""
     times = _seconds_of_day(dates.start) * dates.has_time
     next_day = dates.marked_utc & (times > DAY // 2) & (times % HOUR == 0)
+    if next_day.any() and (zone := find_zone()):
+        next_day &= _zone_offsets(dates.start, _zone_named(zone)) > 0
     return replace(_shifted(dates, next_day * DAY - times), has_time=np.zeros(len(times), bool))
 
 

@@ -78,16 +78,18 @@ def _extent(preview: Preview) -> str:
 def _reading(layout: Layout) -> str:
     sources = {
         "Date": ("date", "year", "month", "day", "time", "hour", "minute"),
-        "Offence": ("offence", "detail"),
+        "Offence": ("offence", "detail", "more"),
         "Address": ("address", "number", "direction", "street", "street_type", "direction_after", "cross_street"),
         "Coordinates": ("latitude", "longitude", "point", "x", "y"),
     }
-    columns = layout.columns()
+    columns = layout.columns() | ({"more": " + ".join(layout.more_offences)} if layout.more_offences else {})
     parts = {what: " + ".join(columns[role] for role in roles if role in columns) for what, roles in sources.items()}
     order = [DATE_ORDERS[layout.date_order].partition(" (")[0].lower()] if layout.date_order else []
     clock = f"UTC, moved to {layout.time_zone or 'local time'}" if layout.utc else "local time"
     parts["Date"] += f" ({', '.join([*order, clock])})"
     parts["Coordinates"] += f" ({layout.crs})" if layout.crs else ""
+    if for_linking := [columns[role] for role in ("weapon", "fatal", "victim_age", "victim_sex") if role in columns]:
+        parts["Used only to match stories, and never shown"] = ", ".join(for_linking)
     return " ".join(f"{what}: {source or 'none'}." for what, source in parts.items())
 
 
@@ -100,6 +102,17 @@ def _show_columns(preview: Preview, change: Any, key: str) -> None:
             with cell:
                 value = getattr(preview.layout, role) or ""
                 bound_choice(ROLE_LABELS[role], options, value, partial(change, role), key=f"{key} {role}")
+    more = preview.layout.more_offences or ()
+    if every_role or more:
+        more_key = f"{key} more offences {more}"
+        st.multiselect(
+            "More offences",
+            preview.columns,
+            more,
+            key=more_key,
+            on_change=lambda: change("more_offences", tuple(st.session_state[more_key])),
+            help="Columns of further charges, or yes-or-no columns that are each named for an offence.",
+        )
 
 
 def _show_formats(found: Layout, chosen: Layout, change: Any, key: str) -> None:
@@ -108,7 +121,7 @@ def _show_formats(found: Layout, chosen: Layout, change: Any, key: str) -> None:
         ("utc", "The file's times are", {None: "Work it out", False: "Local", True: "UTC"}),
         ("time_zone", "The city's time zone", {None: "From the city" if found.utc else "Not needed"} | _time_zones()),
     ]
-    if not found.offence:
+    if not found.has_offence():
         choices.append(("file_type", "Every row's type", {None: "Unknown", **TYPE_LABELS}))
     cells = iter(st.columns(4) + st.columns(4))
     for name, label, options in choices:

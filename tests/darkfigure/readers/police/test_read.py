@@ -116,3 +116,22 @@ def test_a_file_with_no_places_says_so_and_another_kind_of_table_is_refused(read
     assert "No column of addresses" in read("date,type", "2024-01-05,Theft").warnings[0]
     with pytest.raises(InputError, match="found among date, rain"):
         read("date,rain", "2024-01-05,0.2")
+
+
+@pytest.mark.parametrize(("city", "hour", "day"), [("Denver, CO", 19, 10), ("Sydney", 13, 11)])
+def test_a_local_noon_or_midnight_written_in_utc_keeps_its_local_day(read, city, hour, day):
+    lines = [f"2021-02-{10 + later} {hour}:00:00+00,Theft,1 Alder St" for later in range(12)]
+    first = read("date,type,address", *lines, city=city).rows.to_pylist()[0]
+    assert (first["date"], first["has_time"]) == (datetime(2021, 2, day), False)
+
+
+def test_a_heap_of_rows_at_noon_is_a_filler_and_a_few_at_midnight_are_not(read):
+    days = [datetime(2021, 3, 1) + timedelta(day) for day in range(30)]
+    moments = [*a_year_of_moments(), *(day.replace(hour=12) for day in days), *days[:2]]
+    rows = read("date,type,address", *(f"{at},Theft,1 Alder St" for at in moments)).rows.to_pylist()
+    assert {f"{row['date']:%R}" for row in rows if not row["has_time"]} == {"12:00"}
+
+
+def test_a_state_plane_in_feet_that_only_esri_lists(read):
+    police = read("date,type,x,y", "2021-03-14,Theft,2765000,1065000", city="Kansas City, MO")
+    assert (police.layout.crs, round(police.rows["latitude"][0].as_py(), 1)) == ("ESRI:102698", 39.1)
