@@ -240,7 +240,7 @@ def _offence_flags(profiles: list[Profile]) -> list[Profile]:
 
 
 def _numbered_like(offence: Profile, profiles: list[Profile]) -> list[Profile]:
-    """The columns "Charge 2" and "Charge 3" that go with "Charge 1". Those that are as full are levels of one offence."""
+    """The columns "Charge 2" and "Charge 3" that go with "Charge 1". Any that is as full is a level of it."""
     stem = re.sub(r" ?\d+", "", offence.words)
     return [p for p in profiles if p.filled < offence.filled and re.sub(r" ?\d+", "", p.words) == stem]
 
