@@ -13,7 +13,9 @@ _ALONE = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 # These two only find a time. `parse_clock` reads it.
-_IN_STAMP = re.compile(rf"(?i)\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?:\s*{AM_OR_PM})?(?:z|\s*[-+]00:?(?:00)?)?")
+_IN_STAMP = re.compile(
+    rf"(?i)\d\d?:\d\d(?::\d\d)?(?:\.\d+)?(?:\s*{AM_OR_PM}\b\.?)?(?:\s*(?:z|utc|gmt)\b)?(?:\s*[-+]\d\d(?::?\d\d)?\b)?"
+)
 _IN_PROSE = re.compile(
     r"(?<![\d:.$])(?P<time>(?P<hour>\d\d?)(?:[:.][0-5]\d)?)"
     rf"(?:(?: ?- ?| to | and )(?P<until>\d\d?)(?::[0-5]\d)?)? {{0,2}}(?P<half>{AM_OR_PM})\b"

@@ -12,7 +12,7 @@ from darkfigure.readers.news.documents import (
     position,
     split_after,
 )
-from darkfigure.readers.news.published import date_line
+from darkfigure.readers.news.published import date_line, with_hour
 from darkfigure.readers.news.source import Item, NewsFile, check_count, one_line
 from extraction.article import Article
 
@@ -62,12 +62,13 @@ def _article(part: list[str], accession: str, document: ParagraphFile) -> Articl
     if dated is None:
         return None
     above, below = part[: dated if counted is None else counted], part[dated + 1 :]
-    below = below[1:] if below and _CLOCK.fullmatch(below[0]) else below
+    hour = below.pop(0) if below and _CLOCK.fullmatch(below[0]) else ""
     language = position(below[:10], _LANGUAGE)
     start = position(below[:12], COPYRIGHT, start=language or 1)
     start = (language or 1) if start is None else start
     title = _title(above[-6:], document)
-    return Article(accession, title, date_line(part[dated]), join_body(below[start + 1 :]), "".join(below[:1]))
+    published = with_hour(date_line(part[dated]), f"{part[dated]} {hour}")
+    return Article(accession, title, published, join_body(below[start + 1 :]), "".join(below[:1]))
 
 
 def _title(lines: list[str], document: ParagraphFile) -> str:
@@ -96,7 +97,11 @@ def _coded_article(part: list[str], accession: str) -> Article | None:
             current = fields[code[1]] = [code[2]] if code[2] else []
         else:
             current.append(line)
-    title, published, source = (one_line(" ".join(fields.get(code, []))) for code in ("HD", "PD", "SN"))
+    title, day, hour, source = (one_line(" ".join(fields.get(code, []))) for code in ("HD", "PD", "ET", "SN"))
     return Article(
-        accession, title, date_line(published), join_body(fields.get("LP", []) + fields.get("TD", [])), source
+        accession,
+        title,
+        with_hour(date_line(day), hour),
+        join_body(fields.get("LP", []) + fields.get("TD", [])),
+        source,
     )

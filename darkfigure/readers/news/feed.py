@@ -7,7 +7,7 @@ from typing import Any
 from xml.sax import SAXException
 
 from darkfigure.errors import InputError
-from darkfigure.readers.news.published import find_day
+from darkfigure.readers.news.published import find_stamp
 from darkfigure.readers.news.source import Item, NewsFile, check_count, one_line
 from extraction.article import Article
 
@@ -47,8 +47,8 @@ def _article(entry: Any, feed_title: str) -> Article:
     bodies = [*fields.get("content", []), fields.get("summary_detail") or {"value": fields.get("summary", "")}]
     title = one_line(text_of(fields.get("title_detail") or {}))
     # As written first: feedparser's own reading is in UTC, which moves an evening story to the next day.
-    written = (find_day(fields.get(name) or "") for name in ("published", "created", "updated"))
+    written = (find_stamp(fields.get(name) or "") for name in ("published", "created", "updated"))
     parsed = fields.get("published_parsed") or fields.get("updated_parsed")
-    published = next(filter(None, written), find_day("{}-{}-{}".format(*parsed)) if parsed else None)
+    published = next(filter(None, written), find_stamp("{}-{}-{} {}:{:02}Z".format(*parsed)) if parsed else None)
     source = one_line(fields.get("source", {}).get("title", "")) or feed_title
     return Article("", title, published, max(map(text_of, bodies), key=len).strip(), source, fields.get("link", ""))

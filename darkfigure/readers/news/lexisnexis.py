@@ -11,7 +11,7 @@ from darkfigure.readers.news.documents import (
     html_to_text,
     position,
 )
-from darkfigure.readers.news.published import date_line, find_day
+from darkfigure.readers.news.published import date_line, find_day, with_hour
 from darkfigure.readers.news.source import Item, NewsFile, check_count, one_line
 from extraction.article import Article
 
@@ -116,7 +116,7 @@ def _dateline(header: list[str]) -> tuple[int | None, str | None, str]:
     for index, paragraph in enumerate(header):
         for line in paragraph.split("\n"):
             if published := date_line(line):
-                return index, published, source
+                return index, with_hour(published, line), source
             if line.strip() and not COPYRIGHT.match(line.strip()):
                 source = source or one_line(line)
     return None, None, source

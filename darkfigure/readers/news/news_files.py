@@ -19,6 +19,7 @@ from msgspec.structs import replace
 
 from darkfigure import limits
 from darkfigure.errors import InputError
+from darkfigure.readers.news.published import local_day_and_minute
 from darkfigure.readers.news.source import Item, NewsFile, NewsOptions, Problem, Reader, stable_id
 from extraction.article import Article
 
@@ -72,7 +73,9 @@ def _read_file(file: NewsFile) -> Iterator[Item]:
         else:
             undated += item.published is None
             textless += not item.text or item.text.isspace()
-            yield item if item.id else replace(item, id=stable_id([item.title, item.published or "", item.text]))
+            identifier = item.id or stable_id([item.title, (item.published or "")[:10], item.text])
+            day, minute = local_day_and_minute(item.published, file.options.city, item.url)
+            yield replace(item, id=identifier, published=day, published_minute=minute)
     if not items:
         raise InputError(f"{file.name} holds no articles. Export it again, with the articles' full text.")
     if undated:

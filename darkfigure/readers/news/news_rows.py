@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from darkfigure.privacy import hide_house_numbers
-from darkfigure.readers.news.published import DateField
+from darkfigure.readers.news.published import DateField, local_day_and_minute, with_hour
 from darkfigure.readers.news.source import Item, NewsFile, Problem, TableIncident, stable_id
 from darkfigure.readers.offence_names import classify_offence
 from extraction.article import Article
-from extraction.dates.clock import clock_in_stamp, parse_clock
+from extraction.dates.clock import Clock, parse_clock
 from extraction.incident_types import TYPE_LABELS
 
 Row = dict[str, str]
@@ -79,17 +79,19 @@ def read_rows(file: NewsFile, rows: Rows) -> Iterator[Item]:
         roles = find_roles(tuple(row))
         is_incident = not roles["text"] and has_place(roles)
         written = first_filled(row, roles["date" if is_incident else "published"])
-        day = dates.read(written)
+        stamp = dates.read(written)
         if is_incident:
-            yield _to_incident(row, roles, day, written) or file.skip(where, "it has neither a place nor a date.")
+            yield _to_incident(row, roles, stamp, file.options.city) or file.skip(
+                where, "it has neither a place nor a date."
+            )
             for name in _unreadable_counts(row):
                 yield file.warn(where, f"{name} is “{row[name][:30]}”, not a number, and is taken as 0.")
         elif roles["text"] or roles["summary"] or roles["title"]:
-            yield _to_article(row, roles, day)
+            yield _to_article(row, roles, stamp)
         else:
             yield file.skip(where, f"it has no field named text, only: {', '.join(row)[:200] or 'none'}.")
             continue
-        if written and not day:
+        if written and not stamp:
             yield file.warn(
                 where, f"the date “{hide_house_numbers(written[:60])}” cannot be read. Write it as 2024-01-31."
             )
@@ -117,6 +119,8 @@ def _to_article(row: Row, roles: dict[str, tuple[str, ...]], published: str | No
         text = html_to_text(text)
     identifier = row.get("id") or first_filled(row, roles["id"])
     title, source, url = (first_filled(row, roles[role]).strip() for role in ("title", "source", "url"))
+    if published and "T" not in published:
+        published = with_hour(published, first_filled(row, roles["time"]))
     return Article(identifier, title, published, text, source, url)
 
 
@@ -152,8 +156,9 @@ def _spellings(name: str) -> list[str]:
     return spellings
 
 
-def _to_incident(row: Row, roles: dict[str, tuple[str, ...]], day: str | None, written: str) -> TableIncident | None:
-    """`day` is the reading of the date cell `written`. None for a row, such as a total, with no place and no date."""
+def _to_incident(row: Row, roles: dict[str, tuple[str, ...]], stamp: str | None, city: str) -> TableIncident | None:
+    """None for a row, such as a total, with no place and no date."""
+    day, minute = local_day_and_minute(stamp, city)
     cells = {role: " ".join(first_filled(row, names).split()) for role, names in roles.items()}
     address = _address(cells)
     latitude, longitude = _degrees(cells["latitude"], 90), _degrees(cells["longitude"], 180)
@@ -170,7 +175,7 @@ def _to_incident(row: Row, roles: dict[str, tuple[str, ...]], day: str | None, w
         id=cells["id"] or stable_id(row.values()),
         address=address,
         date=day if day and len(day) > 4 else None,
-        time=_time(cells["time"], written),
+        time=_time(cells["time"], minute),
         type=kind,
         town=cells["town"] or None,
         circumstance=circumstance,
@@ -195,12 +200,9 @@ def _degrees(cell: str, limit: int) -> float | None:
     return degrees if abs(degrees) <= limit else None
 
 
-def _time(own_cell: str, date_cell: str) -> str | None:
-    clock = parse_clock(own_cell or clock_in_stamp(date_cell))
-    # Spreadsheets give a bare date the time 00:00, and a time in UTC is not the local one.
-    if not clock or clock.marked_utc or not (own_cell or clock.seconds):
-        return None
-    return str(clock)
+def _time(own_cell: str, minute_of_date: int | None) -> str | None:
+    clock = Clock(minute_of_date * 60, marked_utc=False) if minute_of_date and not own_cell else parse_clock(own_cell)
+    return str(clock) if clock and not clock.marked_utc else None
 
 
 @lru_cache(maxsize=1024)

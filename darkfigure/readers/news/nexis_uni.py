@@ -13,7 +13,7 @@ from darkfigure.readers.news.documents import (
     position,
     split_after,
 )
-from darkfigure.readers.news.published import date_line, find_day
+from darkfigure.readers.news.published import date_line, find_day, with_hour
 from darkfigure.readers.news.source import Item, NewsFile, check_count, one_line
 from extraction.article import Article
 
@@ -72,7 +72,8 @@ def _article(part: list[str], document: ParagraphFile) -> Article | None:
     text = join_body([line for line in lines if not _HEADING.fullmatch(line)], dateline=fields.get("Dateline", ""))
     # The day of loading is often later than that of publication, so it gives only the year.
     loaded = next((day[:4] for line in part if line.startswith("Load-Date") and (day := find_day(line))), None)
-    return Article("", title, loaded if dated is None else date_line(header[dated]), text, source)
+    published = loaded if dated is None else with_hour(date_line(header[dated]), header[dated])
+    return Article("", title, published, text, source)
 
 
 def _opens_labels(line: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from darkfigure.errors import InputError
 from darkfigure.readers.news.documents import document_of, join_body
-from darkfigure.readers.news.published import DateField, date_line, find_day
+from darkfigure.readers.news.published import DateField, date_line, find_day, find_stamp
 from darkfigure.readers.news.source import Item, NewsFile, one_line
 from extraction.article import Article
 
@@ -57,10 +57,10 @@ def _clipping(file: NewsFile, lines: list[str], text: str, *, otherwise: str | N
 
 
 def date_near_top(lines: list[str]) -> str | None:
-    """The date of a byline. One in a sentence, or below the first, is the incident's."""
+    """The stamp of a byline. One in a sentence, or below the first, is the incident's."""
     for line in lines[:_TOP_LINES]:
         if len(line) > 120 or (_SENTENCE.search(line) and len(line.split()) > 6):
             return None
-        if not re.search(r"(?i)\bblock\b", line) and (day := find_day(line)):
-            return day
+        if not re.search(r"(?i)\bblock\b", line) and (stamp := find_stamp(line)):
+            return stamp
     return None

@@ -1,9 +1,15 @@
-"""Publication dates as papers and vendors write them. The day is taken as written, in the writer's time zone."""
+"""Publication dates as papers and vendors write them, and the local day and hour that they stand for.
+
+A reader gives a stamp: a year, an ISO day, or a day with its hour ("2024-01-31T22:05", and a Z after it for UTC).
+"""
 
 import re
 from collections.abc import Callable, Iterable
+from datetime import date, datetime, timedelta
 from functools import lru_cache
+from zoneinfo import ZoneInfo
 
+from extraction.dates.clock import clock_in_stamp, parse_clock
 from extraction.dates.spellings import DateOrder, month_number, parse_days
 
 _WORD = r"[^\W\d_]{3,12}"
@@ -20,6 +26,7 @@ _SPELT_DAYS = (
 _PERIOD = re.compile(rf"(?:({_WORD})\.?(?: ?[-/] ?{_WORD})?,? )?{_YEAR}\b")
 _SEASONS = ("spring", "summer", "autumn", "fall", "winter")
 _NUMERIC = re.compile(r"(?<![\d:])\d\d?([-/.]) ?\d\d?\1 ?(?:\d{4}|\d\d)(?![\d:])")
+_UPDATE = re.compile(r"(?i)(?<=\d)\D*(?:updat|modif)")
 _LANGUAGES = ["de", "fr", "es", "pt", "it", "nl", "sv", "da", "pl", "ru"]
 
 
@@ -40,6 +47,41 @@ def date_line(text: str) -> str | None:
     return None
 
 
+def find_stamp(text: str) -> str | None:
+    return with_hour(find_day(text), text)
+
+
+def with_hour(day: str | None, written: str) -> str | None:
+    """The stamp of a day, from the line or cell in which it was written. Exports give a bare day the time 00:00."""
+    update = _UPDATE.search(written[:200])
+    clock = parse_clock(clock_in_stamp(_one_line(written[: update.end() if update else None])))
+    return f"{day}T{clock}{'Z' * clock.marked_utc}" if day and len(day) > 4 and clock and clock.seconds else day
+
+
+def local_day_and_minute(stamp: str | None, city: str, url: str = "") -> tuple[str | None, int | None]:
+    """Without the city's time zone a UTC stamp has no local hour, though the day in the story's link is local."""
+    if not stamp or "T" not in stamp:
+        return stamp, None
+    moment = datetime.fromisoformat(stamp)
+    if moment.tzinfo and (zone := _time_zone(city)):
+        moment = moment.astimezone(zone)
+    elif moment.tzinfo:
+        linked = find_day(url)
+        is_near = linked and abs(date.fromisoformat(linked) - moment.date()) <= timedelta(1)
+        return linked if is_near else stamp[:10], None
+    return moment.date().isoformat(), (moment.hour * 60 + moment.minute) or None
+
+
+@lru_cache(maxsize=8)
+def _time_zone(city: str) -> ZoneInfo | None:
+    if not city:
+        return None
+    from geo.gazetteer import find_town
+
+    town = find_town(city)
+    return ZoneInfo(town.timezone) if town else None
+
+
 class DateField:
     """Reads a file's date field. `all_values` is called only if a date such as 01/02/2024 needs the others' order."""
 
@@ -49,12 +91,12 @@ class DateField:
         self._all_values = all_values
 
     def read(self, text: str) -> str | None:
-        """An ISO day, a year, or None. Raises InputError if the file does not show which of day and month is first."""
+        """A stamp, or None. Raises InputError if the file does not show which of day and month is first."""
         text = _one_line(text)
-        if not text or (day := find_day(text)):
-            return day if text else None
+        if not text or (stamp := find_stamp(text)):
+            return stamp if text else None
         if numeric := _NUMERIC.search(text):
-            return _iso(numeric[0], self._order or self._find_order())
+            return with_hour(_iso(numeric[0], self._order or self._find_order()), text)
         return _iso(text.removesuffix(".0"), "mdy") or date_line(text) or _by_column_parser(text, self._order)
 
     def _find_order(self) -> DateOrder:
@@ -107,4 +149,6 @@ def _by_column_parser(text: str, order: DateOrder | None) -> str | None:
 
     dates = parse_dates([text], order=order or "mdy")
     start, end = (str(moment[0]) for moment in (dates.start, dates.end))
-    return None if start == "NaT" else start[:10] if end == "NaT" else start[:4]
+    if start == "NaT":
+        return None
+    return with_hour(start[:10], start + "Z" * int(dates.marked_utc[0])) if end == "NaT" else start[:4]

@@ -106,7 +106,10 @@ class Reader(Protocol):
     def recognises(self, file: NewsFile) -> bool: ...
 
     def read(self, file: NewsFile) -> Iterator[Item]:
-        """Yield a Problem for a broken article; raise InputError only where the rest of the file is lost."""
+        """Yield a Problem for a broken article; raise InputError only where the rest of the file is lost.
+
+        An article's `published` is still a stamp here: see published.py.
+        """
 
 
 def one_line(text: str) -> str:

@@ -6,12 +6,13 @@ import logging
 import re
 import warnings
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from typing import Any
 
 from darkfigure.errors import InputError
 from darkfigure.readers.news.documents import document_of, html_to_text, page_html, parse_html
 from darkfigure.readers.news.plain_text import date_near_top
-from darkfigure.readers.news.published import find_day
+from darkfigure.readers.news.published import find_stamp
 from darkfigure.readers.news.source import Item, NewsFile, one_line
 from extraction.article import Article
 
@@ -103,7 +104,17 @@ def _published(tree: Any, meta: dict[str, str], linked: dict[str, str], url: str
         *(byline.text_content()[:200] for byline in tree.xpath(_BYLINES)),
     ]
     spaced = (re.sub(r"^((?:19|20)\d\d)(\d\d)(\d\d)(?!\d{3}$)", r"\1-\2-\3 ", mark.strip()) for mark in marks)
-    return next(filter(None, map(find_day, spaced)), None)
+    stamps = list(filter(None, map(find_stamp, spaced)))
+    if stamps and stamps[0].endswith("Z"):  # the same minute may also stand in the paper's own time
+        return next((stamp for stamp in stamps if _is_local_form(stamp, stamps[0])), stamps[0])
+    return next(iter(stamps), None)
+
+
+def _is_local_form(stamp: str, utc: str) -> bool:
+    if "T" not in stamp or stamp.endswith("Z"):
+        return False
+    offset = abs(datetime.fromisoformat(stamp) - datetime.fromisoformat(utc[:-1]))
+    return timedelta() < offset <= timedelta(hours=12) and not offset % timedelta(hours=1)
 
 
 def _date_below(title: str, paragraphs: list[str]) -> str | None:
