@@ -4,6 +4,7 @@ import calendar
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
+from itertools import zip_longest
 from typing import NamedTuple
 
 from extraction.lexicon import MONTH_NAMES, MONTHS, WEEKDAYS, any_of
@@ -22,19 +23,21 @@ _YEAR = r"(?:19|20)\d\d\b(?! ?-?block)"
 _DAY = r"[0-3]?\d(?:st|nd|rd|th)?\b(?!:\d| ?[ap]\.?m\b|,\d{3}\b(?!\d))"
 # The patterns read lower-case text.
 _PATTERNS = {
-    "calendar": rf"(?:(?:last |past )?{_WEEKDAY}(?: \w+)?,? \(?)?"
+    "calendar": rf"(?:(?:last |past )?(?P<weekday>{_WEEKDAY})(?: \w+)?,? \(?)?"
     rf"(?P<month>{_MONTH})\b\.? {{0,2}}(?:the )?(?P<day>{_DAY})"
     rf"(?:(?:,| of|, of)? {{0,2}}(?P<year>{_YEAR})|,? (?:of )?(?P<last_year>last year))?",
     "day_first": rf"(?P<day>{_DAY}) (?:of )?(?P<month>{_MONTH})\b(?!\.? \d\d?\b)(?:,? (?P<year>{_YEAR}))?",
-    "numeric": r"(?P<month>[01]?\d)(?:/|-(?=\d+-))(?P<day>[0-3]?\d)(?:[/-](?P<year>\d{4}|\d\d))?\b(?![/-])",
+    "numeric": r"(?P<month>[01]?\d)(?:/|-(?=\d+-))(?P<day>[0-3]?\d)(?:[/-](?P<year>\d{4}|\d\d))?\b"
+    r"(?!/|-(?!\d\d?/))",
     "iso": r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)",
     "weekday": rf"(?:(?P<which>last|past|next) )?(?P<weekday>{_WEEKDAY})\b",
     "near": r"(?P<word>yesterday|today|tonight|overnight|last night|last evening|this (?:morning|afternoon|evening))\b",
     "period": r"(?P<which>last|this|this past|over the|during the) (?P<unit>weekend|week|month|year)\b",
     "season": rf"(?P<which>last|this) (?P<season>{any_of(_SEASONS)})\b",
+    "dated season": rf"(?P<season>{any_of(_SEASONS)})(?: quarter| semester| term)?,? (?:of )?(?P<year>{_YEAR})",
     "ago": rf"(?P<count>\d\d?|{any_of(_COUNTS)}) (?:of )?(?P<unit>day|week|month|year)s? ago\b",
     "relative": rf"(?P<count>\d\d?|{any_of(_COUNTS.keys() - _ROUGH)}) (?:days?|nights?) (?P<way>later|earlier)\b"
-    r"|(?:next|following) (?:day|morning|night|evening)\b",
+    r"|(?P<step>next|following|previous|same) (?:day|morning|afternoon|night|evening)\b",
     "holiday": rf"(?P<holiday>{any_of(_HOLIDAYS)})\b(?:(?: day)?,? (?:in |of )?(?P<year>{_YEAR}))?",
     "month": rf"(?P<month>{any_of(MONTH_NAMES)})\b(?:,? (?:of )?(?P<year>{_YEAR})| (?:of )?(?P<last_year>last year))?",
     "year": rf"(?:in|an?|the|since|of) (?P<year>{_YEAR})",
@@ -45,7 +48,8 @@ _KINDS_BY_WORD = (
     | dict.fromkeys(WEEKDAYS, ("calendar", "weekday"))
     | dict.fromkeys(["yesterday", "today", "tonight", "overnight"], ("near",))
     | dict.fromkeys(["last", "this", "past", "next"], ("calendar", "weekday", "near", "period", "season", "relative"))
-    | {"following": ("relative",)}
+    | dict.fromkeys(["following", "previous", "same"], ("relative",))
+    | dict.fromkeys(_SEASONS, ("dated season",))
     | dict.fromkeys(["christmas", "new year", "halloween", "fourth of", "valentine"], ("holiday",))
 )
 _KINDS_BY_LAST_WORD = {"ago": "ago", "the weekend": "period"}
@@ -60,7 +64,17 @@ _TRIGGER = re.compile(
 )
 _BEFORE_MONTH = re.compile(r"\b(?:in|last|since|early|late|mid|of|this|from)[ -]$")
 
-_RANGE_LINK = re.compile(r"\.?,? ?(?:-|to|and|through|until|or|into) ?(?:[\d: ]+[ap]\.?m\.?|noon|midnight|early)? ?")
+_BEFORE_FRACTION = re.compile(rf"\b(?:on|between|since|from|dated?:?|occurred:?|[ap]\.?m\.?|{_WEEKDAY}),? +$")
+_AFTER_FRACTION = re.compile(r",? (?:at|around|about) \w")
+_UNSPACED = re.compile(r"[,:]|-(?=\d\d?/)")
+_NIGHT = re.compile(r" (?:night|evening)")
+_LONGEST_UPDATE = 21  # days for which a story may be rewritten under its first date
+
+_AROUND_LINK = (
+    r"(?:[\d :.,()@]|- \d\d?:\d\d(?=.{0,9}(?:-|to|thr))|[ap]\.?m\b|\b(?:at|on|about|around|approx\w*|early|late|noon|midnight|morning|afternoon|evening"
+    r"|night)\b|hours|hrs)*+"
+)
+_RANGE_LINK = re.compile(rf"(?i){_AROUND_LINK}(?:-|to|and|through|thru|until|or|into){_AROUND_LINK}")
 _RANGE_END = re.compile(r" ?(?:-|to|and|or|through) ?([0-3]?\d)\b(?!:| ?[ap]\.?m)")
 
 
@@ -151,7 +165,7 @@ def find_readings(text: str, published: Days | None) -> list[Reading]:
     lower = text.encode("ascii", "replace").lower().decode().replace("\n", " ").replace("(", " ")
     readings: list[Reading] = []
     done = 0
-    for trigger in _TRIGGER.finditer(" " + lower.replace(",", " ")):
+    for trigger in _TRIGGER.finditer(" " + _UNSPACED.sub(" ", lower)):
         start = trigger.start()
         if start < done or not (matched := _match(lower, start, trigger[1], done)):
             continue
@@ -174,11 +188,17 @@ def _match(lower: str, start: int, word: str, done: int) -> tuple[str, re.Match[
 
 
 def _is_plain_word(text: str, lower: str, kind: str, found: re.Match[str]) -> bool:
-    """Such as "may", "march", a girl named April, or the half of "10 1/2 Street"."""
+    """Such as "may", "march", a girl named April, the half of "10 1/2 Street", or a thread's "(1/3)"."""
+    if kind == "numeric" and len(found[0]) == 3 and found["month"] <= found["day"]:
+        is_led = _BEFORE_FRACTION.search(lower, max(0, found.start() - 14), found.start())
+        return not (is_led or _AFTER_FRACTION.match(lower, found.end()))
     if kind == "numeric":
-        return not found["year"] and (found[0] in ("1/2", "1/4", "3/4", "9/11") or "-" in found[0])
-    if kind == "year":  # "a 2011 Honda"
-        return found[0].startswith(("a", "the")) and not text[found.end() + 1 : found.end() + 2].islower()
+        return not found["year"] and (found[0] == "9/11" or "-" in found[0])
+    if kind == "year":  # "a 2011 Honda", "of 1991 Alder Avenue"
+        following = text[found.end() : found.end() + 2]
+        if found[0].startswith("of"):
+            return following[:1] == " " and following[1:].isupper()
+        return found[0].startswith(("a", "the")) and not following[1:].islower()
     if kind in ("month", "day_first") and text[found.start("month")].islower():
         return True
     before = lower[max(0, found.start() - 7) : found.start()]
@@ -204,7 +224,20 @@ def _calendar(found: re.Match[str], published: Days | None) -> Meanings:
     elif published and parts.get("last_year"):
         yield f"full {kind}", _calendar_days(published.last.year - 1, month, day or None), is_day
     else:
-        yield kind, published and _latest(published, month, day or None), is_day
+        yield from _without_year(kind, published, month, day or None, parts.get("weekday"))
+
+
+def _without_year(kind: str, published: Days | None, month: int, day: int | None, weekday: str | None) -> Meanings:
+    """The latest such day, or one just after publication. A weekday beside it settles which."""
+    days = published and _latest(published, month, day)
+    later = published and day and _latest(published.shifted(_LONGEST_UPDATE), month, day)
+    if not (days and days.day and later and later.day and later != days):
+        yield kind, days, day is not None
+    elif weekday and WEEKDAYS[later.first.weekday()] == weekday:
+        yield kind, later, True
+    else:
+        yield kind, days, True
+        yield "date of an update", later, True
 
 
 def _weekday(found: re.Match[str], published: Days | None) -> Meanings:
@@ -218,8 +251,10 @@ def _weekday(found: re.Match[str], published: Days | None) -> Meanings:
     yield "last weekday" if found["which"] else "weekday", days, True
     if days and (lag == 0 or (found["which"] and lag in (1, 2))):
         yield "weekday of the week before", days.shifted(-7), True
-    elif days and lag in (5, 6) and not found["which"]:
+    elif days and lag in (4, 5, 6) and not found["which"]:
         yield "weekday of an update", days.shifted(7), True
+    if days and lag and _NIGHT.match(found.string, found.end()):
+        yield "weekday's night after midnight", days.shifted(1), True
 
 
 def _near(found: re.Match[str], published: Days | None) -> Meanings:
@@ -227,6 +262,7 @@ def _near(found: re.Match[str], published: Days | None) -> Meanings:
     if word == "overnight":
         yield word, published, True
         yield "overnight before midnight", published and published.shifted(-1), True
+        yield "all night", published and Days(published.shifted(-1).first, published.last), False
     else:
         yield word, published and published.shifted(-word.startswith(("yesterday", "last"))), True
         if word == "last night":
@@ -248,6 +284,12 @@ def _season(found: re.Match[str], published: Days | None) -> Meanings:
     yield "season", days, False
 
 
+def _dated_season(found: re.Match[str], _: Days | None) -> Meanings:
+    first = date(int(found["year"]), _SEASONS[found["season"]], 1)
+    # A winter goes by the year in which it ends, or by that in which it begins.
+    yield "full season", Days(first.replace(month=1) if first.month == 12 else first, first + timedelta(112)), False
+
+
 def _ago(found: re.Match[str], published: Days | None) -> Meanings:
     count, unit = _COUNTS.get(found["count"]) or int(found["count"]), found["unit"]
     length = {"day": 1, "week": 7, "month": 30.4, "year": 365.25}[unit]
@@ -262,11 +304,13 @@ def _relative(found: re.Match[str], earlier: Sequence[Reading]) -> Meanings:
     anchor = next((reading for reading in earlier[-3:] if reading.start == earlier[-1].start), None)
     if anchor and anchor.is_day:
         count = _COUNTS.get(found["count"]) or int(found["count"] or 1)
-        yield "relative", anchor.days and anchor.days.shifted(-count if found["way"] == "earlier" else count), True
+        step = {"earlier": -count, "previous": -1, "same": 0}.get(found["way"] or found["step"], count)
+        yield "relative", anchor.days and anchor.days.shifted(step), True
 
 
 _MEANINGS: dict[str, Callable[[re.Match[str], Days | None], Meanings]] = dict.fromkeys(_RULES, _calendar)
 _MEANINGS |= {"weekday": _weekday, "near": _near, "period": _period, "season": _season, "ago": _ago}
+_MEANINGS |= {"dated season": _dated_season}
 
 
 def with_years_stated(readings: list[Reading]) -> list[Reading]:
@@ -279,18 +323,25 @@ def with_years_stated(readings: list[Reading]) -> list[Reading]:
     return [_in_stated_year(reading, years) for reading in readings] if years else readings
 
 
-def end_of_range(text: str, readings: Sequence[Reading], index: int) -> date:
-    """The last day of "May 25 to 6 a.m. May 26" or "May 25-26", from the reading of its first."""
-    reading = readings[index]
-    assert reading.days
-    first = reading.days.first
-    for other in readings[index + 1 : index + 3]:
-        if other.days and other.days.day and _RANGE_LINK.fullmatch(text, reading.end, other.start):
-            return max(first, other.days.last)
-    if reading.kind == "date" and (end := _RANGE_END.match(text, reading.end)):
-        last = first + timedelta(max(0, int(end[1]) - first.day))
-        return last if last.month == first.month else first
-    return first
+def links_range(text: str, start: int, end: int) -> bool:
+    """Whether the stretch between two phrases is no more than " 1700 hours through "."""
+    return bool(_RANGE_LINK.fullmatch(text, start, end))
+
+
+def stated_ranges(text: str, readings: Sequence[Reading]) -> dict[int, Days]:
+    """The days of "May 25 to 6 a.m. May 26" or "May 25-26", by the offset of either end. Give a reading a phrase."""
+    ranges: dict[int, Days] = {}
+    for reading, following in zip_longest(readings, readings[1:]):
+        if not (reading.days and (first := reading.days.day)):
+            continue
+        if following and following.days and following.days.day and links_range(text, reading.end, following.start):
+            if first < following.days.day:
+                ranges[reading.start] = ranges[following.start] = Days(first, following.days.day)
+        elif reading.kind == "date" and (end := _RANGE_END.match(text, reading.end)):
+            last = _calendar_days(first.year, first.month, int(end[1]))
+            if last and first < last.last:
+                ranges[reading.start] = Days(first, last.last)
+    return ranges
 
 
 def _in_stated_year(reading: Reading, years: dict[tuple[int, int | None], int]) -> Reading:

@@ -1,23 +1,21 @@
-"""Which of a story's date phrases, if any, dates a scene, and the clock time that goes with it."""
+"""When a scene's crime happened: which date phrase dates it, at what hour, and what is left if no phrase does."""
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import date
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from extraction.dates.clock import clock_times
-from extraction.dates.phrases import Days, Reading, end_of_range, find_readings, publication_days, with_years_stated
+from extraction.dates.phrases import Days, Reading, find_readings, publication_days, stated_ranges, with_years_stated
 from extraction.linear import Features, Linear
 from extraction.model_files import model_path
+from extraction.scenes import hour, recency
 from extraction.scenes.concepts import CRIMES
 from extraction.scenes.document import Document, Place, Setting, TaggedScene, concepts_of
-
-_NOT_THE_INCIDENT = frozenset(["pronounced", "died", "arrested", "updated", "posted", "published", "modified"])
-_LONGEST_SENTENCE = 1200
-
+from extraction.scenes.phrase_features import Context, nearby, opening_words, position
+from extraction.text import tidy
 
 FILE = "days.npz"
 
@@ -30,12 +28,14 @@ _RECENT = 7
 _PARTS_OF_DAY = frozenset(["night", "morning", "afternoon", "evening"])
 # A wrong day can put a recorded incident on the unreported list; no day only leaves it unclear.
 _CAUTION = 1.5
+_SECOND_READING = 0.15  # a nearby day with this share widens the interval
+_LIKELY_FRESH = 0.6
 
 
 class When(NamedTuple):
     day: date | None = None
     days: Days | None = None
-    time: str | None = None
+    probability: float = 0.0
 
 
 class Dates:
@@ -43,74 +43,101 @@ class Dates:
 
     def __init__(self, document: Document) -> None:
         self._document = document
+        self.hours = hour.Hours(document)
         self.published = publication_days(document.article.published)
-        self.readings = with_years_stated(find_readings(document.text, self.published))
-        self._starts = [reading.start for reading in self.readings]
-        self._sentences = [document.sentence_at(start) for start in self._starts]
-        self._votes = Counter(reading.days for reading in self.readings)
+        self.readings = with_years_stated(find_readings(_without_places(document), self.published))
+        self._phrases: dict[int, list[int]] = {}  # the readings of the phrase at each offset, the plainest first
+        for index, reading in enumerate(self.readings):
+            self._phrases.setdefault(reading.start, []).append(index)
+        self._starts = list(self._phrases)
+        plainest = [self.readings[first] for first, *_ in self._phrases.values()]
+        self._ranges = stated_ranges(document.text, plainest)
+        self._votes = Counter(reading.days for reading in plainest)
+        self._headline = {reading.days for reading in find_readings(tidy(document.article.title), self.published)}
         self._own: dict[int, tuple[Features, str, str]] = {}
         self._story = next((concept for concept in _AFTERMATH if concept in document.lead_concepts), "news")
-        self._looks_back = any(self._lag(index) > _RECENT for index in range(min(4, len(self.readings))))
-        self._names_today = self.published in self._votes
+        self._opening = frozenset(opening_words(document))
+        self._looks_back = any(self._lag(reading) > _RECENT for reading in plainest[:4])
+        self._is_updated = any(self._lag(reading) < 0 for reading in plainest)
+        self.summary = "old" if self._looks_back else "recent" if plainest else "none"
 
     def candidates(self, place: Place) -> list[int]:
         """The readings nearest the address, and the story's first."""
-        at = bisect_left(self._starts, place.start)
-        nearest = range(max(0, at - 5), min(at + 4, len(self._starts)))
+        starts = [self._starts[at] for at in nearby(self._starts, place)]
         if place.entry is not None:
-            entry = self._document.places[place.entry]
-            return [index for index in nearest if self._may_date_entry(self._starts[index], entry)]
-        return [*range(min(3, nearest.start)), *nearest]
+            starts = [start for start in starts if self._may_date_entry(start, self._document.places[place.entry])]
+        return [index for start in starts for index in self._phrases[start]]
 
     def choice(self, place: Place, setting: Setting) -> list[Features]:
         """The features of "none of them", then of each candidate."""
         candidates = self.candidates(place)
-        in_sentence = [index for index in candidates if self._sentences[index] == place.sentence]
-        time = _time_in(self._document, place, place.sentence)
-        hour = ("small hours", "morning", "afternoon", "evening")[int(time[:2]) // 6] if time else "untimed"
+        in_sentence = self._in_sentence(candidates, place)
+        part_of_day = self.hours.part_of_day(place.start)
         facts = [
             f"{setting.standing} {bool(in_sentence)}",
             f"form {place.form}",
-            f"timed {bool(time)} {bool(in_sentence)}",
+            f"timed {part_of_day != 'untimed'} {bool(in_sentence)}",
             f"story {self._story} {self._looks_back}",
         ]
         if place.entry is not None:
             facts.append("in an entry")
-        choice: list[Features] = [{"none": facts, "none concepts": set(self._document.concepts(place.sentence))}]
+        concepts, words = self._document.concepts(place.sentence), self._document.words(place.sentence)
+        choice: list[Features] = [{"none": facts, "none concepts": set(concepts), "none words": set(words)}]
         for index in candidates:
             own, timing, verb = self._own.get(index) or self._own.setdefault(index, self._describe(index))
-            relation = self._relation(index, place, setting, in_sentence)
-            relation += (f"hour {hour} {timing}", f"verb {verb} {index in in_sentence}")
+            relation = self._relation(self.readings[index], place, setting, in_sentence)
+            relation += (f"hour {part_of_day} {timing}", f"verb {verb} {self.readings[index] in in_sentence}")
             choice.append({"pair": relation, **own})
         return choice
 
-    def decide(self, place: Place, setting: Setting, probabilities: Sequence[float]) -> When:
-        """Readings that agree pool their probability."""
+    def decide(self, place: Place, probabilities: Sequence[float]) -> When | None:
+        """None if no phrase dates the scene. Readings that agree pool their probability."""
         none, *shares = probabilities
         candidates = self.candidates(place)
+        readings = [self.readings[index] for index in candidates]
         pooled: dict[Days | None, float] = {}
-        for index, share in zip(candidates, shares, strict=True):
-            pooled[self.readings[index].days] = pooled.get(self.readings[index].days, 0.0) + share
-        if not pooled or max(pooled.values()) < none * _CAUTION:
-            return When(time=_time_near(self._document, place, setting, None))
-        *_, index = max((pooled[self.readings[i].days], share, i) for i, share in zip(candidates, shares, strict=True))
-        index = self._unless_contradicted(index, candidates, place)
-        days, time = self.readings[index].days, _time_near(self._document, place, setting, self._sentences[index])
-        if days is None or (self.published and days.first > self.published.shifted(2).last):
-            return When(time=time)
-        if self.readings[index].is_day and days.day:
-            return When(days.day, Days(days.day, end_of_range(self._document.text, self.readings, index)), time)
-        return When(None, Days(days.first, max(days.first, min(days.last, (self.published or days).last))), time)
+        for reading, share in zip(readings, shares, strict=True):
+            pooled[reading.days] = pooled.get(reading.days, 0.0) + share
+        if not pooled:
+            return None
+        likeliest, _ = max(zip(readings, shares, strict=True), key=lambda pair: (pooled[pair[0].days], pair[1]))
+        if (_share_within(likeliest.days, pooled) if likeliest.days else pooled[None]) < none * _CAUTION:
+            return None
+        chosen = self._unless_contradicted(likeliest, self._in_sentence(candidates, place), place)
+        if chosen.days is None:
+            return When()
+        if not (chosen.is_day and chosen.days.day):
+            last = min(chosen.days.last, (self.published or chosen.days).last)
+            days = Days(chosen.days.first, max(chosen.days.first, last))
+            return When(None, days, _share_within(days, pooled))
+        stated = self._ranges.get(chosen.start)
+        days = _widened(stated or chosen.days, pooled, (self._ranges.get(reading.start) for reading in readings))
+        return When(stated.first if stated else chosen.days.day, days, _share_within(days, pooled))
 
-    def _unless_contradicted(self, chosen: int, candidates: Sequence[int], place: Place) -> int:
+    def agreement(self, when: When | None, offset: int) -> str:
+        """How the day written nearest the offset, in its sentence, stands to the scene's."""
+        start, end = self._document.bounds(self._document.sentence_at(offset))
+        at = bisect_left(self._starts, offset)
+        beside = [phrase for phrase in self._starts[max(0, at - 1) : at + 1] if start <= phrase < end]
+        if not beside or not when:
+            return f"{'written' if beside else 'unwritten'} {bool(when)}"
+        phrase = self._phrases[min(beside, key=lambda phrase: abs(phrase - offset))]
+        is_same = any(
+            (self.readings[index].days or _NO_DAYS).first == (when.days or _NO_DAYS).first for index in phrase
+        )
+        return "same" if is_same or (when.day and when.day in (self.readings[phrase[0]].days or ())) else "other"
+
+    def _in_sentence(self, candidates: Sequence[int], place: Place) -> list[Reading]:
+        start, end = self._document.bounds(place.sentence)
+        return [self.readings[index] for index in candidates if start <= self.readings[index].start < end]
+
+    def _unless_contradicted(self, chosen: Reading, own: Sequence[Reading], place: Place) -> Reading:
         """A recent day yields to "the May 2009 killing" in the scene's sentence, unless it stands later in it."""
         if self._lag(chosen) > _RECENT:
             return chosen
-        own = [index for index in candidates if self._sentences[index] == place.sentence]
         if chosen in own:
-            own = [index for index in own if self._starts[chosen] < self._starts[index] < place.start]
-        is_old = len(own) == 1 and self.readings[own[0]].kind.startswith("full") and self._lag(own[0]) > 365
-        return own[0] if is_old else chosen
+            own = [reading for reading in own if chosen.start < reading.start < place.start]
+        return own[0] if len(own) == 1 and own[0].kind.startswith("full") and self._lag(own[0]) > 365 else chosen
 
     def _may_date_entry(self, offset: int, place: Place) -> bool:
         """A blotter's entry is dated on its own line or by a heading above it, never by another entry."""
@@ -120,39 +147,40 @@ class Dates:
         line = text[max(0, offset - _HEADING) : offset].rpartition("\n")[2]
         return len(line) < _HEADING and "," not in line and "\n" in text[offset : offset + _HEADING]
 
-    def _lag(self, index: int) -> int:
-        days = self.readings[index].days
-        return (self.published.first - days.first).days if days and self.published else 0
+    def _lag(self, reading: Reading) -> int:
+        return (self.published.first - reading.days.first).days if reading.days and self.published else 0
 
     def _describe(self, index: int) -> tuple[Features, str, str]:
         """A reading's own features; and its timing and its verb, which are paired with the scene's."""
-        document, reading, sentence = self._document, self.readings[index], self._sentences[index]
-        start, end = document.bounds(sentence)
-        left = document.plain[max(start, reading.start - 120) : reading.start].split()
-        right = document.plain[reading.end : min(end, reading.end + 50)].split()
-        last, following = ["^", "^", *left[-2:]], right[0] if right else "$"
-        verb, coming = "".join(concepts_of(left)[-1:]), "".join(concepts_of(right)[:1])
-        lag = bisect_left(_LAGS, self._lag(index)) if self.published and self.published.day else "unknown"
-        kind = f"{reading.kind} {lag}"
-        part = following if following in _PARTS_OF_DAY else last[-1] if last[-1] in ("early", "late") else ""
-        concepts = document.concepts(sentence)
+        document, reading = self._document, self.readings[index]
+        context, sentence = Context.of(document, reading.start, reading.end), document.sentence_at(reading.start)
+        last, following = ["^", *context.left][-1], [*context.right, "$"][0]
+        lag, is_old = self._lag(reading), self._lag(reading) > _RECENT
+        kind = f"{reading.kind} {bisect_left(_LAGS, lag) if self.published and self.published.day else 'unknown'}"
+        part = following if following in _PARTS_OF_DAY else last if last in ("early", "late") else ""
+        concepts, part_of_day = document.concepts(sentence), self.hours.part_of_day(reading.start)
+        older = sum(count for days, count in self._votes.items() if days and reading.days and days < reading.days)
         facts = [
             f"kind {reading.kind}",
             f"lag {kind}",
-            f"clock {kind} {last[-1] in ('m', 'am', 'pm')} {part}",
-            f"story {self._story} {reading.kind} {self._lag(index) > _RECENT}",
-            f"looks back {self._looks_back} {self._lag(index) > _RECENT}",
-            f"today {kind} {self._names_today}",
+            f"clock {kind} {last in ('m', 'am', 'pm')} {part}",
+            f"own hour {reading.kind} {part} {part_of_day}",
+            f"timed {part_of_day != 'untimed'} {context.verb or context.coming}",
+            f"part {bool(part)} {context.verb}",
+            f"story {self._story} {reading.kind} {is_old}",
+            f"looks back {self._looks_back} {is_old}",
+            f"today {kind} {self.published in self._votes}",
+            f"updated {self._is_updated} {reading.kind} {lag < 0}",
             f"stamp {kind} {not concepts or concepts == ['publish']} {following.startswith('0')}",
-            f"left1 {last[-1]}",
-            f"left2 {last[-2]} {last[-1]}",
-            f"right1 {following}",
-            f"verb {verb}",
-            f"coming {coming}",
-            f"around {verb} {coming}",
             f"votes {min(self._votes[reading.days], 4)}",
+            f"older {min(older, 3)} {lag > 1} {self._story == 'news'}",
+            f"headline {bool(self._headline)} {reading.days in self._headline}",
         ]
-        return {"phrase": facts, "concepts": set(concepts), "left": set(left[-4:])}, f"{kind} {part}", verb or coming
+        features = context.features()
+        features["phrase"].update(facts)
+        age = "old" if is_old else "days old" if lag > 1 else "new"
+        own = {**features, "concepts": set(concepts), f"opening {age}": self._opening}
+        return own, f"{kind} {part}", context.verb or context.coming
 
     def _sequel(self, reading: Reading, place: Place) -> list[str]:
         """In "sentenced Tuesday for a robbery on Elm Street" the crime is named after the day, which is not its own."""
@@ -166,33 +194,13 @@ class Dates:
         link = next(filter(_LINKS.__contains__, between), "")
         return [f"sequel {is_sequel} {link}", f"sequel {is_sequel} {link in _LINKS[:3]}"]
 
-    def _relation(self, index: int, place: Place, setting: Setting, in_sentence: list[int]) -> list[str]:
-        reading, sentence, standing = self.readings[index], self._sentences[index], setting.standing
-        gap = max(-4, min(4, sentence - place.sentence))
-        is_before = reading.start < place.start
-        low, high = (reading.start, place.start) if is_before else (place.start, reading.start)
-        between = min(
-            2, len(set(self._starts[bisect_left(self._starts, low + 1) : bisect_left(self._starts, high)][:6]))
-        )
-        crossed = taken = False
-        for rival in setting.rivals:
-            crossed |= low < rival.start < high
-            taken |= rival.sentence == sentence
-        facts = [
-            f"gap {gap} {standing}",
-            f"gap {gap} {bool(in_sentence)} {reading.is_day}",
-            f"side {is_before} {between} {gap == 0} {standing}",
-            f"rivals {crossed} {taken} {gap == 0} {is_before}",
-            f"own {gap == 0 or sentence in setting.before or sentence in setting.after} {standing}",
-            f"first {self._starts[0] == reading.start} {standing}",
-            f"distance {(high - low).bit_length()} {gap == 0}",
-            f"crime {not CRIMES.isdisjoint(self._document.concepts(sentence))} {gap == 0} {standing}",
-        ]
-        if gap == 0 and is_before:
+    def _relation(self, reading: Reading, place: Place, setting: Setting, in_sentence: list[Reading]) -> list[str]:
+        gap = max(-4, min(4, self._document.sentence_at(reading.start) - place.sentence))
+        facts = position(self._document, place, setting, reading.start, self._starts)
+        facts.append(f"gap {gap} {bool(in_sentence)} {reading.is_day}")
+        if gap == 0 and reading.start < place.start:
             facts += self._sequel(reading, place)
-        if any(twin.sentence == sentence for twin in setting.twins):
-            facts.append(f"twin {gap == 0}")
-        other = next((self.readings[other] for other in in_sentence if self._starts[other] != reading.start), None)
+        other = next((other for other in in_sentence if other.start != reading.start), None)
         if other and other.days and reading.days:
             order = (
                 "later" if reading.days.first > other.days.last else "earlier" if reading.days < other.days else "in"
@@ -201,35 +209,62 @@ class Dates:
         return facts
 
 
-def _time_near(document: Document, place: Place, setting: Setting, dated_in: int | None) -> str | None:
-    """The time in the scene's sentence, else in the one that dates it, else in those either side."""
-    sentences = [place.sentence]
-    if dated_in is not None and (setting.standing == "only" or dated_in in (*setting.before, *setting.after)):
-        sentences.append(dated_in)
-    sentences += [*setting.after[:1], *setting.before[-1:]]
-    return next(filter(None, (_time_in(document, place, sentence) for sentence in dict.fromkeys(sentences))), None)
+_NO_DAYS = Days(date.min, date.min)
 
 
-def _time_in(document: Document, place: Place, sentence: int) -> str | None:
-    """The time nearest the address. In a blotter's "5 p.m. to 7 a.m." that is the start."""
-    start, end = document.bounds_around(place) if sentence == place.sentence else document.bounds(sentence)
-    times = [
-        (min(abs(offset - place.start), abs(offset - place.end)), time)
-        for offset, time in clock_times(document.text, start, min(end, start + _LONGEST_SENTENCE))
-        if _NOT_THE_INCIDENT.isdisjoint(document.plain[max(start, offset - 40) : offset].split())
-    ]
-    return min(times)[1] if times else None
+def _without_places(document: Document) -> str:
+    """No part of "1991 May Street" is a date."""
+    pieces, done = [], 0
+    for start, end in sorted((place.start, place.end) for place in document.places):
+        pieces += [document.text[done:start], "#" * (end - max(start, done))]
+        done = max(done, end)
+    return "".join(pieces) + document.text[done:]
+
+
+def _widened(days: Days, pooled: dict[Days | None, float], ranges: Iterable[Days | None]) -> Days:
+    """The days, with a likely second reading near them and any stated range that they lie in."""
+    rivals = [other for other, share in pooled.items() if other and other.day and share >= _SECOND_READING]
+    spans = [other for other in rivals if abs((other.first - days.first).days) <= _RECENT]
+    spans += [days, *(stated for stated in ranges if stated and stated.first <= days.first <= stated.last)]
+    return Days(min(span.first for span in spans), max(span.last for span in spans))
+
+
+def _share_within(days: Days, pooled: dict[Days | None, float]) -> float:
+    """The probability of the readings within a night of the days, and of the periods that hold them."""
+    first, last = days.shifted(-1).first, days.shifted(1).last
+    return sum(share for other, share in pooled.items() if other and other.first <= last and first <= other.last)
 
 
 class DayReader:
     def __init__(self, models: Path | None) -> None:
-        self.model = Linear.load(model_path(models, FILE))
+        self.days, self.hours, self.recency = (
+            Linear.load(model_path(models, file)) for file in (FILE, hour.FILE, recency.FILE)
+        )
 
     def read(self, scenes: Sequence[TaggedScene]) -> None:
         dates_of = cache(Dates)
-        choices = self.model.choose(dates_of(scene.document).choice(scene.place, scene.setting) for scene in scenes)
-        for (mention, document, place, setting), shares in zip(scenes, choices, strict=True):
-            when = dates_of(document).decide(place, setting, shares)
-            mention.time, mention.date, mention.date_probability = when.time, when.day, round(float(max(shares)), 3)
-            if when.days:
-                mention.date_from, mention.date_to = when.days.first, when.days.last
+        day_shares = self.days.choose(dates_of(s.document).choice(s.place, s.setting) for s in scenes)
+        whens = [dates_of(s.document).decide(s.place, shares) for s, shares in zip(scenes, day_shares, strict=True)]
+        hour_shares = self.hours.choose(
+            dates_of(s.document).hours.choice(s.place, s.setting, partial(dates_of(s.document).agreement, when))
+            for s, when in zip(scenes, whens, strict=True)
+        )
+        for scene, stated, shares in zip(scenes, whens, hour_shares, strict=True):
+            mention, dates = scene.mention, dates_of(scene.document)
+            mention.time = dates.hours.decide(scene.place, shares)
+            when = stated or self._by_publication(scene, dates)
+            mention.date, mention.date_probability = when.day, round(min(1.0, when.probability), 3)
+            mention.date_from, mention.date_to = when.days or (None, None)
+
+    def _by_publication(self, scene: TaggedScene, dates: Dates) -> When:
+        mention, document, place, setting = scene
+        if not (dates.published and dates.published.day) or place.entry is not None:
+            return When()
+        features = recency.recency_features(document, place, setting, mention.time, dates.summary)
+        breaking, fresh, _ = self.recency.probabilities([features])[0].tolist()
+        if breaking + fresh < _LIKELY_FRESH:
+            return When()
+        minute = document.article.published_minute
+        return When(
+            *recency.recent_days(dates.published.day, minute, mention.time, breaking=breaking > fresh), breaking + fresh
+        )
