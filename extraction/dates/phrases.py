@@ -71,8 +71,8 @@ _NIGHT = re.compile(r" (?:night|evening)")
 _LONGEST_UPDATE = 21  # days for which a story may be rewritten under its first date
 
 _AROUND_LINK = (
-    r"(?:[\d :.,()@]|- \d\d?:\d\d(?=.{0,9}(?:-|to|thr))|[ap]\.?m\b|\b(?:at|on|about|around|approx\w*|early|late|noon|midnight|morning|afternoon|evening"
-    r"|night)\b|hours|hrs)*+"
+    r"(?:[\d :.,()@]|- \d\d?:\d\d(?=.{0,9}(?:-|to|thr))|[ap]\.?m\b|hours|hrs"
+    r"|\b(?:at|on|about|around|approx\w*|early|late|noon|midnight|morning|afternoon|evening|night)\b)*+"
 )
 _RANGE_LINK = re.compile(rf"(?i){_AROUND_LINK}(?:-|to|and|through|thru|until|or|into){_AROUND_LINK}")
 _RANGE_END = re.compile(r" ?(?:-|to|and|or|through) ?([0-3]?\d)\b(?!:| ?[ap]\.?m)")
