@@ -1,14 +1,23 @@
-"""Towns: one spelling of each name, and a rough position and time zone from GeoNames. No incident is placed by it."""
+"""Towns, counties and states: one spelling of each name, a rough position and a time zone. No incident is placed by it.
 
+towns.json.gz is derived from GeoNames (geonames.org, CC BY 4.0) by `python -m geo.town_table`.
+"""
+
+import gzip
 import re
 import unicodedata
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
+from pathlib import Path
 
 import msgspec
 import numpy as np
 
 from geo.projection import metres_between
+
+TABLE = Path(__file__).with_name("towns.json.gz")
+IN_DETAIL = ("US", "CA")  # the table has their places down to 500 people, and other countries' down to 15,000
 
 # GeoNames numbers Canada's provinces.
 _PROVINCES = {
@@ -25,7 +34,16 @@ _PROVINCES = {
 }
 _COUNTRY_NAMES = {"GB": ("uk", "england", "scotland", "wales", "northern ireland"), "US": ("usa",)}
 _ABBREVIATIONS = {"st": "saint", "ste": "sainte", "ft": "fort", "mt": "mount"}
-_LEAD = re.compile(r"^(?:the )?(?:city|town|village) of |^downtown ")
+_LEAD = re.compile(r"^(?:the )?(?:(?:city|town|village) of |downtown )?")
+# GeoNames adds "City" to New York, as people do, to tell it from the state.
+_OTHER_NAMES = {"new york city": "new york", "nyc": "new york", "la": "los angeles", "philly": "philadelphia"}
+_OTHER_NAMES |= dict.fromkeys(["dc", "washington dc", "district of columbia"], "washington")
+# As newspapers shorten them. The postal codes and the full names come from GeoNames.
+_SHORT_STATES = (
+    "ala:AL ariz:AZ ark:AR calif:CA cal:CA colo:CO conn:CT del:DE fla:FL ill:IL ind:IN kan:KS kans:KS mass:MA mich:MI "
+    "minn:MN miss:MS mont:MT neb:NE nebr:NE nev:NV okla:OK ore:OR penn:PA tenn:TN tex:TX wash:WA wva:WV wis:WI wisc:WI "
+    "wyo:WY"
+)
 
 
 class Town(msgspec.Struct, frozen=True):
@@ -36,6 +54,11 @@ class Town(msgspec.Struct, frozen=True):
     admin1code: str
     population: int
     timezone: str
+    county: str = ""  # its key; in the United States only
+
+
+class TableTown(Town, frozen=True, array_like=True, gc=False):
+    """The same, without the names of its fields in the file."""
 
 
 @lru_cache(maxsize=2**14)
@@ -44,41 +67,67 @@ def town_key(name: str) -> str:
 
     A last "City" stays where it belongs to the name ("Kansas City"), and goes where it is added ("Baltimore City").
     """
-    key = _LEAD.sub("", _plain(name.partition(",")[0]))
-    return key.removesuffix(" city") if key.endswith(" city") and key not in _named_city() else key
+    key = table_key(name.partition(",")[0])
+    return key.removesuffix(" city") if key.endswith(" city") and key not in _table() else key
+
+
+def table_key(name: str) -> str:
+    key = _LEAD.sub("", _plain(name), count=1)
+    return _OTHER_NAMES.get(key, key)
+
+
+def towns_named(key: str) -> Sequence[Town]:
+    """Largest first. Large cities' neighbourhoods are among them."""
+    return _table().get(key, ())
+
+
+def states_with_county(key: str) -> Sequence[str]:
+    """The postal codes of the states that have a county or parish with this key, such as "fairfax county"."""
+    return _counties().get(key, ())
+
+
+def state_code(name: str) -> str | None:
+    """The postal code of "Virginia", "Va." or "VA"."""
+    return _states().get(_plain(name))
 
 
 @cache
 def find_town(text: str) -> Town | None:
     """The town of "Dallas, TX", or of a bare "Dallas" where one town of that name dwarfs the rest."""
     name, regions = town_key(text), [_plain(part) for part in text.split(",")[1:]]
-    for smallest in (15_000, 1000) if name else ():
-        towns = [town for town in _towns(smallest) if town_key(town.name) in (name, f"{name} city")]
-        towns = [town for town in towns if not regions or regions[0] in _regions_of(town)]
-        towns.sort(key=lambda town: -town.population)
-        if towns:
-            return towns[0] if regions or len(towns) == 1 or towns[0].population > 5 * towns[1].population else None
-    return None
+    state = state_code(regions[0]) if regions else None
+
+    def best(named: Iterable[Town]) -> list[Town]:
+        towns = (t for t in named if not regions or regions[0] in _regions_of(t) or _state_of(t) == (state or ""))
+        return sorted(towns, key=lambda town: -town.population)
+
+    listed = best([*towns_named(name), *towns_named(f"{name} city")])
+    towns = [town for town in listed if _is_large(town)] or listed
+    if name and not towns and not state:
+        towns = best(town for town in geonames(1000) if town_key(town.name) == name)
+    is_clear = len(towns) == 1 or (towns and (regions or towns[0].population > 5 * towns[1].population))
+    return towns[0] if is_clear else None
 
 
 def towns_named_in(text: str) -> list[Town]:
     """The large towns whose names stand in a text such as a file's name, largest first."""
     words = f" {_plain(re.sub('[.0-9]', ' ', text))} "
-    named = (town for town in _towns(15_000) if town.population > 50_000 and f" {town_key(town.name)} " in words)
+    named = (town for town in _large_towns() if town.population > 50_000 and f" {town_key(town.name)} " in words)
     return sorted(named, key=lambda town: -town.population)
 
 
 def nearest_town(longitude: float, latitude: float) -> Town:
-    towns = _towns(15_000)
+    towns = _large_towns()
     longitudes, latitudes = np.array([(town.longitude, town.latitude) for town in towns]).T
     return towns[int(np.argmin(metres_between(longitudes, latitudes, longitude, latitude)))]
 
 
 def towns_around(longitude: float, latitude: float, metres: float) -> list[Town]:
-    """Large cities' neighbourhoods are among them."""
-    towns = _towns(15_000)
-    longitudes, latitudes = np.array([(town.longitude, town.latitude) for town in towns]).T
-    return [towns[at] for at in np.flatnonzero(metres_between(longitudes, latitudes, longitude, latitude) <= metres)]
+    """Nearest first."""
+    towns = [town for named in _table().values() for town in named if abs(town.latitude - latitude) < metres / 100_000]
+    longitudes, latitudes = np.array([(town.longitude, town.latitude) for town in towns]).reshape(-1, 2).T
+    apart = metres_between(longitudes, latitudes, longitude, latitude)
+    return [towns[at] for at in np.argsort(apart, kind="stable") if apart[at] <= metres]
 
 
 def _plain(text: str) -> str:
@@ -87,18 +136,17 @@ def _plain(text: str) -> str:
     return " ".join(_ABBREVIATIONS.get(word, word) for word in re.findall(r"[^\W_]+", letters))
 
 
-@cache
-def _named_city() -> frozenset[str]:
-    names = (_plain(town.name) for town in _towns(15_000) if town.name.endswith(" City"))
-    # GeoNames adds the word to New York, as people do, to tell it from the state.
-    return frozenset(names) - {"new york city"}
+def _is_large(town: Town) -> bool:
+    return town.population >= 15_000 or town.countrycode not in IN_DETAIL
+
+
+def _state_of(town: Town) -> str | None:
+    return town.admin1code if town.countrycode == "US" else None
 
 
 def _regions_of(town: Town) -> set[str]:
     names = {town.countrycode, town.admin1code, _names("countries").get(town.countrycode, "")}
     names.update(_COUNTRY_NAMES.get(town.countrycode, ()))
-    if town.countrycode == "US":
-        names.add(_names("us_states").get(town.admin1code, ""))
     if town.countrycode == "CA":
         # "London, CA" is meant as California.
         names = names - {"CA"} | set(_PROVINCES.get(town.admin1code, ()))
@@ -116,5 +164,30 @@ def _names(table: str) -> dict[str, str]:
 
 
 @cache
-def _towns(smallest: int) -> list[Town]:
+def _states() -> dict[str, str]:
+    codes = {_plain(form): code for code, name in _names("us_states").items() for form in (code, name)}
+    return codes | dict(pair.split(":") for pair in _SHORT_STATES.split())
+
+
+@cache
+def _counties() -> dict[str, list[str]]:
+    states: dict[str, list[str]] = {}
+    for county in msgspec.json.decode(_read("us_counties")):
+        states.setdefault(_plain(county["name"]), []).append(county["state"])
+    return states
+
+
+@cache
+def _table() -> dict[str, list[TableTown]]:
+    return msgspec.json.decode(gzip.decompress(TABLE.read_bytes()), type=dict[str, list[TableTown]])
+
+
+@cache
+def _large_towns() -> list[Town]:
+    return [town for named in _table().values() for town in named if _is_large(town)]
+
+
+@cache
+def geonames(smallest: int) -> list[Town]:
+    """One of GeoNames' whole tables, which are slow to load."""
     return list(msgspec.json.decode(_read(f"cities{smallest}"), type=dict[str, Town]).values())

@@ -1,123 +1,32 @@
-"""Which town a story puts a scene in. A neighbourhood or a county is not a town."""
+"""Which town a story puts a scene in; failing a town, which county or state. Then whose case it is."""
 
 import re
 from bisect import bisect_left
 from collections.abc import Sequence, Set
 from functools import cache, partial
-from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple
 
-from extraction import lexicon
-from extraction.lexicon import any_of, capitalised, word_set
 from extraction.linear import Features, Linear
 from extraction.model_files import model_path, open_arrays, unpack_words
-from extraction.scenes.document import Document, Place, Setting, TaggedScene
+from extraction.scenes.case import CaseReader
+from extraction.scenes.document import Document, Place, Setting, TaggedScene, plain
+from extraction.scenes.forces import forces_in
+from extraction.scenes.town_names import Use, likely_towns, uses_in
+from extraction.text import tidy
+from geo.gazetteer import state_code, states_with_county
 
-_NOT_A_TOWN = lexicon.FUNCTION_WORDS | lexicon.TITLES | {*lexicon.WEEKDAYS, *lexicon.MONTHS}
-_NOT_A_TOWN |= {"in", "on", "at", "and", "update", "updated", "fire", "department", "pd", "sheriff", "ap", "cbs"}
-_NOT_A_TOWN |= {"am", "pm"}
-_WORD = rf"(?!{any_of(capitalised(_NOT_A_TOWN))}\b)(?:(?:St|Mt|Ft|ST|MT|FT)\. )?[A-Z][A-Za-z]+(?:-[A-Z][A-Za-z]+)?"
-_NAME = rf"{_WORD}(?: {_WORD}){{0,2}}"
-_QUARTER = r"(?:(?:north|south)?(?:east|west)?(?:ern)? )?"
-_INTRODUCED = re.compile(
-    rf" (?P<cue>in (?:the )?{_QUARTER}(?:suburban |downtown |unincorporated |nearby )?"
-    rf"|(?:suburb|city|town|village) of )(?P<name>{_NAME})"
-)
-_FORCE = re.compile(r" (?:[Pp]olice|man|woman|teen)\b")
-_LISTED = re.compile(r"[A-Z][a-z]+, [A-Z][a-z]+(?: [A-Z][a-z]+)?,? and $")
-_NAME_AT_END = re.compile(rf"\b{_NAME}$")
-_AFTER_ADDRESS = re.compile(rf"\.?, (?P<name>{_NAME})(?=[,.;\n]|$)")
-_DATELINE = re.compile(
-    r"(?:^|\n) *(?P<name>[A-Z][A-Za-z.]+(?: [A-Z][A-Za-z.]+){0,2})"
-    r"(?:, [A-Z][\w. ]{1,14}?)? *(?:\([\w /.-]+\) *[—:-]*|—|--|- )"
-)
-_MIXED_DATELINE = re.compile(r"[,(].*[—-] ?$")
-_WEAK_CUES = (",", "man", "woman", "teen")
-_STATE_FOLLOWS = re.compile(r", [A-Z](?:[A-Z]\b|[a-z.A-Z]{1,4}\.)|\.|, (?:police|according)")
-_QUALIFIER = re.compile(r"^(?:(?:North|South)(?:east|west)|Downtown) | Metro(?:politan)?$")
-_RUN_ON_DATELINE = re.compile(r"(?: [A-Z]{4,})+$")
-_ENDS_TOWNS_TOO = word_set("park lake creek river center station hall bridge church college")
-_NEVER_LAST = (lexicon.SUFFIXES | lexicon.INSTITUTIONS) - _ENDS_TOWNS_TOO
-_NEVER_LAST |= word_set("county parish side court apt unit suite room floor ste campus grounds america states way")
-# Those that are not also a large city's name.
-_STATES = frozenset(
-    name.replace("_", " ")
-    for name in word_set(
-        "alabama alaska arizona arkansas california colorado connecticut delaware florida georgia hawaii idaho "
-        "illinois indiana iowa kansas kentucky louisiana maine maryland massachusetts michigan minnesota mississippi "
-        "missouri montana nebraska nevada new_hampshire new_jersey new_mexico north_carolina north_dakota ohio "
-        "oklahoma oregon pennsylvania rhode_island south_carolina south_dakota tennessee texas utah vermont virginia "
-        "west_virginia wisconsin wyoming"
-    )
-)
-
-FILE = "towns.npz"
+FILE = "scene_towns.npz"
 PLAIN_WORDS_FILE = "plain_words.npz"
 
-_STATES_TOWN = re.compile(r"\.?(?:,? in\s(?:\w*\s?suburban\s|nearby |downtown )?|, )")
-_DISTRICT_SIGNS = frozenset(["after section", "after area", "after district", "after subdivision"])
+# Mention.town where a story says only that the crime was outside the town.
+OUTSIDE = ("another county", "another city", "another town", "another state", "an unincorporated area")
 
-
-class Name(NamedTuple):
-    start: int
-    end: int
-    town: str
-    cue: str
-
-
-def _town_names(document: Document, plain_words: Set[str]) -> list[Name]:
-    """In order. `plain_words` are those that are mostly written in lower case."""
-    text = document.text
-    found = [(match, match["cue"].strip()) for match in _INTRODUCED.finditer(text)]
-    # "Related Photos - " is no dateline: one is in capitals, or names a state or an agency.
-    datelines = _DATELINE.finditer(text, 0, 500)
-    found += [(match, "dateline") for match in datelines if match["name"].isupper() or _MIXED_DATELINE.search(match[0])]
-    found += [(match, ",") for place in document.places if (match := _AFTER_ADDRESS.match(text, place.end))]
-    names = [Name(*match.span("name"), match["name"], cue) for match, cue in found]
-    for force in _FORCE.finditer(text):
-        end = force.start()
-        last_word = text[text.rfind(" ", max(0, end - 30), end) + 1 : end]
-        if not last_word.islower() and (match := _NAME_AT_END.search(text, max(0, end - 36), end)):
-            if _is_one_of_several(text, match.start()) or (match[0].isupper() and len(match[0]) < 5):
-                continue
-            names.append(Name(*match.span(), match[0], force[0].strip().lower()))
-    spelt = (name._replace(town=_usual_spelling(name.town)) for name in names)
-    kept = sorted(name for name in spelt if _may_be_town(name, plain_words))
-    # "A Marlow man" and ", Marlow" back a town, but people's and shops' names stand there too.
-    vouched = {name.town for name in kept if _is_firm(name, text) or _STATE_FOLLOWS.match(text, name.end)}
-    return [
-        name for name in kept if name.town in vouched and (name.cue != "police" or f"{name.town} County" not in text)
-    ]
-
-
-def _is_one_of_several(text: str, start: int) -> bool:
-    """ "Marlow, Tarn and Alder police" says of no scene whose it is."""
-    return bool(_LISTED.search(text, max(0, start - 50), start))
-
-
-def _is_firm(name: Name, text: str) -> bool:
-    """Not so "in Alder's trial"."""
-    return name.cue not in _WEAK_CUES and not text.startswith("'s", name.end)
-
-
-def _may_be_town(name: Name, plain_words: Set[str]) -> bool:
-    town = name.town.lower()
-    first, _, last = town.rpartition(" ")
-    if town in _STATES or last in _NEVER_LAST or town.startswith("university"):
-        return False
-    # Mobile, Normal and College Station are towns too, but only a firm cue shows it.
-    is_doubtful = last in ("center", "station", "hall", "bridge", "church", "college") if first else last in plain_words
-    return (
-        not is_doubtful
-        or name.cue == "dateline"
-        or name.cue.endswith((" of", "suburban"))
-        or (bool(first) and name.cue == "police")
-    )
-
-
-def _usual_spelling(name: str) -> str:
-    return _QUALIFIER.sub("", name.title() if name.isupper() else _RUN_ON_DATELINE.sub("", name))
+_IN_ANOTHER = re.compile(
+    r"\b(?:happened|occurred|took place|shot|stabbed|robbed|assaulted|attacked|raped|killed|beaten|wounded) "
+    r"(?:\w+ ){0,2}?(?:in (?:another|a different|a neighboring) (county|city|town|state)|outside (?:of )?(?:the )?city)"
+)
+_LIKELY = 0.5
+_USES_READ = 6
 
 
 def load_plain_words(models: Path | None) -> frozenset[str]:
@@ -126,98 +35,198 @@ def load_plain_words(models: Path | None) -> frozenset[str]:
 
 
 class TownModel:
-    """The names in a document that may be towns, each with all that the story says around it."""
+    """The names in a document that may say where it is set, each with all that the story says around it."""
 
-    def __init__(self, document: Document, plain_words: Set[str]) -> None:
+    def __init__(self, document: Document, plain_words: frozenset[str], hidden: Set[str] = frozenset()) -> None:
+        """Training hides a story's own town, to learn how the others read where a local paper leaves it unsaid."""
         self._document = document
-        self.names = _town_names(document, plain_words)
-        self._starts = [name.start for name in self.names]
-        self._uses: dict[str, set[str]] = {}
-        for name in self.names:
-            after = document.plain[name.end : name.end + 30].split()[:3]
-            uses = self._uses.get(name.town) or self._uses.setdefault(name.town, _signs(document.plain, name.town))
-            uses.update((f"cue {name.cue}", f"then {after[:1]}", f"then {after[:2]}"))
-        self._dateline = next((name.town for name in self.names if name.cue == "dateline"), None)
-        self._force = next((name.town for name in self.names if name.cue == "police"), None)
-        self._has_neighbourhoods = " neighborhood" in document.plain or " Side" in document.text
+        text, self._title = document.text, tidy(document.article.title)
+        self.forces = forces_in(text, plain_words)
+        addresses = [(place.start, place.end) for place in document.places]
+        self._uses = [use for use in uses_in(text, addresses, self.forces, plain_words) if use.key not in hidden]
+        in_title = uses_in(self._title, (), forces_in(self._title, plain_words), plain_words)
+        self._in_title = {use.key: use for use in in_title if use.key not in hidden}
+        self._starts = [use.start for use in self._uses]
+        self._by_key: dict[str, list[Use]] = {}
+        for use in self._uses:
+            self._by_key.setdefault(use.key, []).append(use)
+        self._firsts = self._in_title | {key: uses[0] for key, uses in self._by_key.items()}
+        self._cues = {cue: {use.key for use in self._uses if use.cue == cue} for cue in ("dateline", "force")}
+        self._leading = [*self._in_title, *list(self._by_key)[:4], *sorted(self._cues["dateline"])]
+        self._leading += sorted(self._by_key, key=lambda key: -len(self._by_key[key]))[:2]
+        self._leading += [use.key for use in self._uses if use.cue == "force"][:3]
+        self._signs: dict[str, set[str]] = {}
 
-    def candidates(self, place: Place) -> dict[str, Name]:
-        """Each town, at the use of it nearest the address."""
+    def candidates(self, place: Place) -> list[str]:
+        """Their keys."""
         at = bisect_left(self._starts, place.start)
-        names = self.names[:3] + self.names[max(3, at - 4) : at + 4]
-        if place.is_entry:
-            names = [name for name in names if self._may_place_entry(name, place)]
-        return {name.town: name for name in sorted(names, key=lambda name: -abs(name.start - place.end))}
+        nearby = self._uses[max(0, at - 4) : at + 4]
+        above = [use for use in self._uses[:at] if use.cue in ("heading", "force") or use.kind == "county"][-2:]
+        keys = dict.fromkeys([*self._leading, *(use.key for use in (*above, *nearby))])
+        return [key for key in keys if not place.is_entry or self._may_place_entry(key, place)]
+
+    def stated(self, place: Place) -> set[str]:
+        """The town of "Elm Street in Marlow", if the gazetteer has it."""
+        following = self._uses[bisect_left(self._starts, place.end) :][:1]
+        return {use.key for use in following if use.kind == "town" and self._link(use, place) == "in"}
 
     def choice(self, place: Place, setting: Setting) -> list[Features]:
         """The features of "none of them", then of each candidate."""
-        document = self._document
+        keys = self.candidates(place)
+        nearest = {key: self._nearest(key, place) for key in keys}
+        in_sentence = {key for key, use in nearest.items() if use and self._gap(use, place) == 0}
         choice: list[Features] = [{"none": [setting.standing]}]
-        for town, name in self.candidates(place).items():
-            gap = max(-3, min(3, document.sentence_at(name.start) - place.sentence))
-            follows = 0 <= name.start - place.end <= len(name.cue) + 4
-            has_force, is_suburb = "cue police" in self._uses[town], "suburb" in self._uses[town]
-            dateline = "is" if town == self._dateline else "other" if self._dateline else "none"
-            facts = [
-                f"gap {gap} {name.cue}",
-                f"gap {gap} {setting.standing}",
-                f"follows {follows} {name.cue}",
-                f"dateline {dateline} {follows}",
-                f"neighbourhoods {self._has_neighbourhoods} {name.cue} {dateline}",
-                f"follows {follows} {has_force} {is_suburb} {self._has_neighbourhoods}",
-                f"force {has_force} {self._force not in (None, town)} {follows}",
-                f"first {town == self.names[0].town}",
-                f"left {document.words_before(name.start - len(name.cue), 1)}",
-            ]
-            choice.append({"pair": facts, "uses": self._uses[town]})
+        of_rivals = {rival.sentence for rival in setting.rivals} - {place.sentence}
+        for key, use in nearest.items():
+            kind = self._firsts[key].kind
+            facts = [f"{setting.standing} {kind}"]
+            around: list[str] = []
+            if use:
+                gap, link = self._gap(use, place), self._link(use, place)
+                around = self._around(use, self._document.text)
+                is_crossed = any(
+                    abs(rival.start - use.start) < abs(place.start - use.start) for rival in setting.rivals
+                )
+                facts += [f"gap {gap} {use.cue}", f"gap {gap} {setting.standing}", f"gap {gap} {around[0]}"]
+                facts += [f"link {link}", f"link {link} {kind}", f"link {link} {self._size(key)} {use.shape}"]
+                facts += [f"link {link} force {self._has('force', key)}", f"link {link} {self._has('dateline', key)}"]
+                facts += [f"rival {is_crossed} {gap == 0}", f"another here {bool(in_sentence - {key})} {gap == 0}"]
+                around = around if gap == 0 else []
+            # A name that stands only beside other scenes is theirs, however plainly it is a town's.
+            sentences = {self._document.sentence_at(one.start) for one in self._by_key.get(key, [])[:_USES_READ]}
+            is_theirs = bool(sentences) and sentences <= of_rivals and key not in self._cues["dateline"]
+            choice.append({"pair": facts, "here": around, "theirs" if is_theirs else "story": self._signs_of(key)})
         return choice
 
-    def decide(self, place: Place, probabilities: Sequence[float]) -> str | None:
-        """A wrong town would put a scene outside the police file, so one other than the story's own must be likely."""
-        candidates = self.candidates(place)
-        shares = dict(zip(candidates, probabilities[1:], strict=True))
-        shares = {town: share for town, share in shares.items() if not self._is_acronym(candidates[town])}
-        if stated := next((town for town in shares if self._is_stated(candidates[town], place)), None):
-            return stated
+    def decide(self, place: Place, setting: Setting, probabilities: Sequence[float]) -> str | None:
+        document = self._document
+        start, end = (
+            document.starts[setting.before.start],
+            document.bounds(max(place.sentence, setting.after.stop - 1))[1],
+        )
+        if away := _IN_ANOTHER.search(document.text, start, end):
+            return f"another {away[1] or 'town'}"
+        shares = dict(zip(self.candidates(place), probabilities[1:], strict=True))
         best = max(shares, key=shares.__getitem__, default=None)
-        home = self._dateline or self._force
-        return best if best and shares[best] >= (0.3 if best == home else 0.65 if home else 0.55) else None
+        # Where a town and its county share the odds, either is better than none.
+        name = self._written(best) if best and 1 - probabilities[0] >= _LIKELY and shares[best] >= 0.3 else None
+        if " unincorporated " in document.plain[0 if setting.standing == "only" else start : end]:
+            return f"unincorporated {name}" if name and name.partition(",")[0].endswith("County") else OUTSIDE[-1]
+        return name
 
-    def _is_acronym(self, name: Name) -> bool:
-        return len(name.town) < 5 and name.cue != "dateline" and self._document.text[name.start : name.end].isupper()
+    def _written(self, key: str) -> str:
+        """With its state where the story gives it, since there is a Columbus in Ohio and one in Georgia."""
+        uses = self._by_key.get(key)
+        names = [(self._document.text if uses else self._title)[u.start : u.end] for u in uses or [self._in_title[key]]]
+        name = next((name for name in names if not name.isupper()), None)
+        if name is None:
+            name = towns[0].name if (towns := likely_towns(key)) else names[0].title()
+        name = re.sub(r" Co$", " County", name)
+        state = next((use.state for use in uses or () if use.state), None)
+        return f"{name}, {state}" if state else name
 
-    def _is_stated(self, name: Name, place: Place) -> bool:
-        """ "Elm Street in Marlow" is taken at its word, unless the story speaks of neighbourhoods.
+    def _nearest(self, key: str, place: Place) -> Use | None:
+        uses = self._by_key.get(key, [])
+        at = bisect_left(uses, (place.start,))
+        beside = uses[max(0, at - 1) : at + (not place.is_entry or at == 0 or self._shares_line(uses[at:], place))]
+        return min(beside, key=lambda use: (abs(self._gap(use, place)), abs(use.start - place.end)), default=None)
 
-        To miss a suburb would list its crime as unrecorded, while a study can still tell a part of its own town.
-        """
-        between = self._document.text[place.end : name.start] if name.start - place.end < 30 else ""
-        is_district = self._has_neighbourhoods or not _DISTRICT_SIGNS.isdisjoint(self._uses[name.town])
-        return ("suburban" in between or not is_district) and bool(_STATES_TOWN.fullmatch(between))
+    def _gap(self, use: Use, place: Place) -> int:
+        return max(-3, min(3, self._document.sentence_at(use.start) - place.sentence))
 
-    def _may_place_entry(self, name: Name, place: Place) -> bool:
-        """A blotter's entry takes a town from its own line or from a force named above, never from another entry."""
-        is_above = name.cue in ("police", "dateline") and name.start < place.start
-        return is_above or self._document.text.find("\n", *sorted((name.start, place.start))) < 0
+    def _link(self, use: Use, place: Place) -> str:
+        """The words that join the place to the name after it."""
+        if not 0 <= use.start - place.end < 30 or self._gap(use, place):
+            return "none"
+        between = self._document.plain[place.end : use.start].split()
+        return " ".join(between) if len(between) < 3 else f"far {between[-1]}"
+
+    def _has(self, cue: str, key: str) -> str:
+        return "is" if key in self._cues[cue] else "other" if self._cues[cue] else "none"
+
+    def _size(self, key: str) -> str:
+        kind = self._firsts[key].kind
+        return f"size {len(str(3 * likely_towns(key)[0].population))}" if kind == "town" else kind
+
+    @staticmethod
+    def _around(use: Use, text: str) -> list[str]:
+        """What the words around a use show: "suburban Marlow", "Marlow neighborhood", "Marlow said"."""
+        before, after = text[max(0, use.start - 30) : use.start], text[use.end : use.end + 30]
+        left, right = ["", "", *plain(before).split()][-2:], [*plain(after).split(), "", ""][:2]
+        left[1] = "age" if left[1] == "00" else left[1]
+        if before.rstrip(" ")[-1:] in '.\n"':
+            left = ["", "start"]
+        if after[:1] in ".,\n":
+            right = ["stop" if after[:1] != "," else "comma", right[0]]
+        signs = [f"before {left[1]}", f"before {' '.join(left)}", f"after {right[0]}", f"after {' '.join(right)}"]
+        return [*signs, f"shape {use.shape}", f"cue {use.cue} {use.kind}", f"state {bool(use.state)}"]
+
+    def _signs_of(self, key: str) -> set[str]:
+        if key not in self._signs:
+            uses, size, kind = self._by_key.get(key, []), self._size(key), self._firsts[key].kind
+            signs = {sign for use in uses[:_USES_READ] for sign in self._around(use, self._document.text)}
+            if key in self._in_title:
+                signs |= {f"title {sign}" for sign in self._around(self._in_title[key], self._title)}
+                signs.add(f"title {size} {bool(uses)}")
+            count = min(len(uses), _USES_READ)
+            signs.add(f"located {any(use.cue for use in uses)} {'before in' in signs} {key in self._in_title} {size}")
+            inside = sum(use.shape in ("closes", "inside") for use in uses)
+            signs |= {size, f"used {count} {kind}", f"first {self._starts[:1] == [u.start for u in uses[:1]]} {kind}"}
+            signs |= {f"{cue} {self._has(cue, key)} {size}" for cue in self._cues}
+            signs |= {f"surname {round(2 * inside / max(1, len(uses)))}", *self._company(key)}
+            self._signs[key] = signs
+        return self._signs[key]
+
+    def _company(self, key: str) -> set[str]:
+        """How the name lies to the story's other names: a real setting comes with its county and its neighbours."""
+        first = self._firsts[key]
+        states, counties, people = _lie_of(key, first.kind)
+        signs = set()
+        for other in set(self._leading) - {key}:
+            kind = self._firsts[other].kind
+            its_states, its_counties, its_people = _lie_of(other, kind)
+            if not counties.isdisjoint(its_counties):
+                signs.add(f"{first.kind} by {kind} {its_people > people} {other in self._cues['force']}")
+            elif kind == "state":
+                signs.add(f"{first.kind} in state {not states.isdisjoint(its_states)}")
+        return signs
+
+    def _may_place_entry(self, key: str, place: Place) -> bool:
+        """A blotter's entry takes a town from its own line or from above, never from another entry."""
+        entries = (other.start for other in self._document.places if other.is_entry)
+        opening = next(entries)
+        uses = self._by_key.get(key, [])
+        is_above = any(u.start < opening or (u.start < place.start and u.cue in ("heading", "force")) for u in uses)
+        return is_above or key in self._in_title or self._shares_line(uses[bisect_left(uses, (place.start,)) :], place)
+
+    def _shares_line(self, later: Sequence[Use], place: Place) -> bool:
+        return bool(later) and self._document.text.find("\n", place.start, later[0].start) < 0
 
 
-def _signs(plain: str, town: str) -> set[str]:
-    """What the words around each use of a name show: "suburban Marlow", "Marlow neighborhood", "Marlow said"."""
-    name = town.lower()
-    signs = {f"last word {name.rpartition(' ')[2]}"}
-    pieces = plain[:4000].split(f" {name} ", 5)
-    for before, after in pairwise(pieces):
-        left, right = before[-14:].rpartition(" ")[2], after[:16].lstrip().partition(" ")[0]
-        signs.update((f"before {left}", f"after {right}", "suburb" if left == "suburban" else "used"))
-    return signs | {f"used {len(pieces)}"}
+@cache
+def _lie_of(key: str, kind: str) -> tuple[frozenset[str], frozenset[tuple[str, str]], int]:
+    """The states and the counties in which a name is found, and its largest town's people."""
+    if kind == "town":
+        towns = likely_towns(key)
+        counties = frozenset((town.admin1code, town.county) for town in towns if town.county)
+        return frozenset(town.admin1code for town in towns), counties, towns[0].population
+    states = [state_code(key) or ""] if kind == "state" else states_with_county(key)
+    return frozenset(states), frozenset((state, key) for state in states), 0
+
+
+def holds(region: str, town: str) -> bool:
+    """Whether a county or a state has a town of that name. Both are keys."""
+    return any(region == one.county or state_code(region) == one.admin1code for one in likely_towns(town))
 
 
 class TownReader:
     def __init__(self, models: Path | None) -> None:
         self.model, self.plain_words = Linear.load(model_path(models, FILE)), load_plain_words(models)
+        self.cases = CaseReader(models)
 
     def read(self, scenes: Sequence[TaggedScene]) -> None:
         towns_of = cache(partial(TownModel, plain_words=self.plain_words))
         choices = self.model.choose(towns_of(scene.document).choice(scene.place, scene.setting) for scene in scenes)
         for scene, shares in zip(scenes, choices, strict=True):
-            scene.mention.town = towns_of(scene.document).decide(scene.place, shares)
+            scene.mention.town = towns_of(scene.document).decide(scene.place, scene.setting, shares)
+        self.cases.read(scenes, [towns_of(scene.document).forces for scene in scenes])

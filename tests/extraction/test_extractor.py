@@ -130,7 +130,7 @@ def test_decoys_are_not_scenes(mentions, text):
     ("text", "town"),
     [
         ("A man was shot Friday at 1147 Pell Street, Apt. 9, police said.", None),
-        ("Although police came at once, a man was shot Friday on Pell Street in Virginia.", None),
+        ("Although police came at once, a man was shot Friday on Pell Street in June.", None),
         ("Police testified in Osprey's trial that he shot a man on Pell Street.", None),
         ("University police said a student was robbed on Pell Road near a bus stop.", None),
         ("MARLOW — A man was shot Friday on Pell Street in the Eastwick neighborhood.", "Marlow"),
