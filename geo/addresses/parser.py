@@ -27,11 +27,24 @@ _MAX_CHARACTERS = 300
 _MARKS = str.maketrans(
     {"½": " 1/2", "–": "-", "—": "-", "‑": "-", "\\": "/", ";": ",", "(": ",", ")": ",", "'": "", "’": "", "`": ""}
 )
+_BROKEN_WORD = re.compile(r"(?<=[a-z])(?:-\s+(?!(?:and|or|at|near|between|block)\b)|\xad\s*)(?=[a-z])")
 _ASIDE = re.compile(r"(?<=\d) \([A-Za-z ]*\) ")
 _JOINED_HALF = re.compile(r"(?<=\d)-?1/2\b")
 _THOUSANDS = re.compile(r"(?<![\d,])(\d{1,2}),(\d00\b)")
 _DOTTED = re.compile(r"\b([NS])\. ?([EW])\b(?=\.? *(?:$|[,&/]|AND\b)|\.)(?!\.? (?:ST|STREET)\b)|\b(U)\. ?(S)\b")
 _OTHER_MARKS = re.compile(r"[^A-Z0-9,&/@#+-]+")
+_RUN_TOGETHER = re.compile(
+    r"\b([NSEW]|[NS][EW]|NORTH|SOUTH|EAST|WEST)(?=\d+(?:ST|ND|RD|TH)|\d{1,3} (?:ST|AVE?|STREET|AVENUE|PL)\b)"
+    r"|(?<=\d)(ST|ND|RD|TH)(?=(?:ST|AVE?|STREET|AVENUE|PL)\b)|\b(\d{3,})(?=[A-Z]{4})"
+)
+_SHORTHAND = {
+    "B/O": "BLOCK OF",
+    "I/O": "INTERSECTION OF",
+    "F/O": "FRONT OF",
+    "B/T": "BETWEEN",
+    "B/W": "BETWEEN",
+} | {f"{side}/O": f"{DIRECTION_WORDS[side]} OF" for side in "NSEW"}
+_SHORTHANDS = re.compile(rf"(?<![A-Z/])(?:{'|'.join(_SHORTHAND)})(?= (?!ST\b|STREET\b))")
 _KING = re.compile(
     r"\b(?:(?:REV|REVEREND|DR|DOCTOR) )*(?:M ?L ?K(?:ING)?|MARTIN (?:LUTHER |L )?KING)(?: JR| JUNIOR)?\b"
 )
@@ -40,13 +53,24 @@ _ROUTE = re.compile(
     r"|(?P<county>(?:COUNTY|CO) (?:ROAD|RD|ROUTE|HIGHWAY|HWY)|CR)"
     r"|(?P<forest>(?:NFS|FS|FOREST(?: SERVICE)?) (?:ROAD|RD))"
     r"|(?P<farm>FM|FARM TO MARKET(?: ROAD| RD)?)"
-    r"|(?:(?:US|STATE|ST|[A-Z]{2}) )?(?:ROUTE|RTE|RT|HIGHWAY|HWY)|STATE (?:ROAD|RD)|US|SR|SH|STH|USH"
+    r"|(?:(?:US|STATE|ST|[A-Z]{2}) )?(?:ROUTE|RTE|RT|HIGHWAY|HWY)|STATE (?:ROAD|RD|LOOP)"
+    r"|LOOP|BELTWAY|SPUR|US|SR|SH|STH|USH"
     r"|VA|MD|NC|SC|GA|TX|CA|NY|NJ|PA|OH|IL|WI|MN|MO|TN|KY|AZ|NM|IN|AL|AR|LA|MS|OK|KS|IA|WV|WA|UT|NV|NH|VT"
     r") ?(?P<number>\d{1,4}[A-DF-MO-RT-V]?)(?P<rest>[NSEW]?(?: .*)?)"
 )
-_BYPASS = re.compile(r"(?P<number>\d{1,3})(?P<rest> (?:BYPASS|BYP)\b.*)")
-# Utah's streets: "W 4700 South".
-_GRID = re.compile(r"(\d{2,4}[05]) ([NSEW]|NORTH|SOUTH|EAST|WEST)(?: ST| STREET)?")
+_LETTERED_ROUTE = re.compile(
+    r"(?P<county>(?:COUNTY|CO|CTY) (?:ROAD|RD|HIGHWAY|HWY)|CTH|HIGHWAY|HWY)"
+    r" (?P<number>[A-DF-MO-RT-VX-Z]{1,2})(?P<rest>)"
+)
+_ROUTE_ENDING = r"(?:BYPASS|BYP|FREEWAY|FRWY|FWY|LOOP(?=$| [NSEW]\b| F))\b"
+_NUMBER_FIRST_ROUTE = re.compile(rf"(?P<number>\d{{1,3}})(?P<rest> {_ROUTE_ENDING}.*)")
+# Utah's streets: "900 South", "W 4700 South".
+_SIDE = r"(?:NORTH|SOUTH|EAST|WEST|[NSEW])\b"
+_GRID = re.compile(rf"(\d{{2,4}}[05]) ({_SIDE})(?: ST| STREET)?")
+_GRID_CORNER = re.compile(rf"(\d+00 {_SIDE}) (\d+00 {_SIDE})(?= ?,|$)")
+_GRID_STREET = re.compile(rf"\d{{1,3}}00 {_SIDE}(?:$| ?[,&/@]| (?:AND|AT|NEAR|BETWEEN) )")
+# Wisconsin's house numbers: "N84 W15787", "N1234". The last part counts along the street.
+_LETTERED_NUMBER = re.compile(r"(?:[NSEW]\d{1,3} ?-?[NSEW] ?|[NSEW])(?=\d{3,5} \w+ \w|\d{4,5} \w)")
 _TOWN_STARTS = frozenset({"NORTH", "SOUTH", "EAST", "WEST"})
 _TRAVEL = frozenset({"NB", "SB", "EB", "WB", "NORTHBOUND", "SOUTHBOUND", "EASTBOUND", "WESTBOUND"})
 _NUMBERED = re.compile(r"(\d{1,3})(?:ST|ND|RD|TH|D)?")
@@ -77,15 +101,19 @@ _POSTAL = re.compile(
 _NUMBER = (
     r"(?:(?P<first>UNIT|FIRST|1ST|ZERO)(?=[ -]+BL)|(?P<digits>\d{1,6})(?P<masked>X{1,3})?|(?P<unit>XX))"
     r"(?P<hundred>[ -]HUNDRED)?"
-    r"(?:(?: ?- ?| TO | THRU | (?:AND |& )?(?=\d+ BL)|/(?=\d{3}))(?P<last>\d{1,6})\b)?"
+    rf"(?:(?: ?- ?| TO | THRU | (?:AND |& )?(?=\d+ {_BLOCK}\b)|/(?=\d{{3}}))(?P<last>\d{{1,6}})\b)?"
 )
 _BLOCK_FIRST = re.compile(
     rf"{_NUMBER}(?:S|TH)?(?P<side> (?:{_DIRECTION}))?[ -]*{_BLOCK}\b(?: OF| ON)?[ ,]*(?P<rest>.*)"
 )
 _BLOCK_LAST = re.compile(rf"(?P<rest>.+?)[ ,]+(?:IN )?(?:THE )?{_NUMBER}[ -]*{_BLOCK}\b(?! OF).*")
 _HOUSE = re.compile(rf"{_NUMBER}(?:(?P<joined>[NSEW])|-?[A-Z]| 1/2)?,? (?P<rest>.+)")
+_MORE_HOUSES = re.compile(
+    rf"^(\d+)(?:(?:,|,? AND| ?&) ?\d+)+(?= (?!(?:{_SUFFIX}|{'|'.join(PLURAL_SUFFIXES)}|{_DIRECTION}|{_BLOCK})$|"
+    rf"(?:{_SUFFIX}|{_BLOCK})\b)\w)"
+)
 _NUMBERED_STREET = re.compile(
-    rf"\d{{1,3}}(?: 1/2)? (?:(?:ST|STREET|AVE?|AVENUE|PL|PLACE|RD|ROAD|TER|TERRACE|CT|DR|TH|BYP|BYPASS|TH ST)"
+    rf"\d{{1,3}}(?: 1/2)? (?:(?:ST|STREET|AVE?|AVENUE|PL|PLACE|RD|ROAD|TER|TERRACE|CT|DR|TH|TH ST|{_ROUTE_ENDING})"
     rf"(?: (?:{_DIRECTION}))?(?:$| ?[,&/@]| (?:AND|AT|NEAR|BETWEEN) )|MILE\b|[&/@]|AND )"
 )
 _NUMBER_INSIDE = re.compile(
@@ -94,14 +122,22 @@ _NUMBER_INSIDE = re.compile(
 )
 _STRAY_LETTER = re.compile(rf"[ABCFGH] (?=(?!(?:{_SUFFIX})\b)\w{{3,}}.* (?:{_SUFFIX})\b)")
 _KEPT_COMMA = re.compile(
-    rf" ?, ?(?=(?:{_DIRECTION}) ?(?:$|,|AND |AT |&)|(?:JR|NEAR|AT|BETWEEN|OFF|JUST|(?:NORTH|SOUTH|EAST|WEST) OF)\b)"
+    rf" ?, ?(?=(?:{_DIRECTION}) ?(?:$|,|AND |AT |&)"
+    rf"|(?:JR|NEAR|AT|BETWEEN|OFF|JUST|(?:{_DIRECTION}) (?:OF|{_SIDE}$))\b)"
 )
 _TOWN = re.compile(r" (?:IN|FROM|ON THE) (?!\d{1,3}$).*")
 _SHARED_ROUTE = re.compile(r"\b((?:I|INTERSTATE|US|HWY|HIGHWAY|ROUTE)[ -]?\d+)(?:/\d+\b)+")
-_BETWEEN = re.compile(r" (?:BETWEEN|BTWN|BTW|BET) ")
+_BETWEEN = re.compile(r" (?:BETWEEN|BETW|BTWN|BTW|BET) ")
+_FROM_TO = re.compile(r" FROM (.+) TO ")
+# "Alder St west Birch Av": the side may be the second street's own or mean "west of", so it is dropped.
+_SIDE_AS_CROSSING = re.compile(
+    rf"(?<=\w) ({'|'.join(word for word, short in SUFFIXES.items() if short in CLOSING_SUFFIXES | {'WAY'})})"
+    rf" (?:NORTH|SOUTH|EAST|WEST) (?=(?!(?:OF|AND|AT|NEAR|OFF|JUST|BETWEEN|SERVICE|FRONTAGE) )"
+    rf"(?:\w+ ){{1,3}}(?:{_SUFFIX})$|\d+(?:ST|ND|RD|TH)$)"
+)
 _CROSSING = re.compile(
     r" ?(?:&+|@|\+|(?<!\b1)/+|/+(?!2\b)) ?"
-    r"| (?:(?:JUST )?(?:NORTH|SOUTH|EAST|WEST|OFF) OF|(?:JUST )?OFF|AND|AT|NEAR|BY(?! PASS))"
+    rf"| (?:(?:JUST )?(?:(?:{_DIRECTION}|OFF) OF|OFF)|AND|AT|NEAR|CLOSE TO|UNDER|OVER|BY(?! PASS))"
     r"(?: (?:THE|ITS) (?:INTERSECTION|CORNER) (?:OF|WITH))? "
 )
 
@@ -110,6 +146,7 @@ class _Numbers(NamedTuple):
     first: int | None = None
     is_block: bool = False
     last: int | None = None
+    cross: tuple[Street, ...] = ()  # the street that a number names, as "104-20" does 104th
 
 
 def parse_address(text: str) -> Address | None:
@@ -126,9 +163,16 @@ def parse_street(text: str) -> Street | None:
     return _read_street(clean(text).replace("&", " AND ").replace(",", " "))
 
 
+def grid_address(street: Street, cross: Street) -> Address | None:
+    """A corner of Utah's grid as a block: Alder Street at 700 South is the 700 block of South Alder Street."""
+    if grid := _GRID.fullmatch(cross.name):
+        return Address(int(grid[1]), True, street._replace(before=DIRECTIONS[grid[2]]))
+    return None
+
+
 def clean(text: str) -> str:
     """Upper-case ASCII with single spaces and only the marks that mean something in an address."""
-    text = _ASIDE.sub(" ", text[:_MAX_CHARACTERS]).translate(_MARKS)
+    text = _ASIDE.sub(" ", _BROKEN_WORD.sub("", text[:_MAX_CHARACTERS])).translate(_MARKS)
     if not text.isascii():
         text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     text = _THOUSANDS.sub(r"\1\2", text.upper())
@@ -136,15 +180,22 @@ def clean(text: str) -> str:
         text = _JOINED_HALF.sub(" 1/2", text)
     if "." in text:
         text = _DOTTED.sub(r"\1\2\3\4", text)
-    return _OTHER_MARKS.sub(" ", text).strip()
+    text = _RUN_TOGETHER.sub(r"\g<0> ", _OTHER_MARKS.sub(" ", text).strip())
+    return (
+        _SHORTHANDS.sub(lambda short: " " + _SHORTHAND[short[0]], text).replace("  ", " ").lstrip()
+        if "/" in text
+        else text
+    )
 
 
 @lru_cache(maxsize=2**16)
 def _street_after_number(text: str) -> Street | None:
     """A police file has far fewer streets than addresses, so each is read once, behind a stand-in number."""
-    address = _parse(f"1 {text}")
-    is_plain = address and address.number == 1 and not address.is_block and not address.cross
-    return address.street if address and is_plain else None
+    for number in (1, 100):  # a round number may be part of a grid street's name
+        address = _parse(f"{number} {text}")
+        if not address or address != Address(number, False, address.street):
+            return None
+    return address and address.street
 
 
 def _parse(text: str) -> Address | None:
@@ -156,24 +207,42 @@ def _parse(text: str) -> Address | None:
         text = text[lead.end() :]
     numbers, rest = _split_number(text)
     streets = _streets(rest)
-    return Address(numbers.first, numbers.is_block, streets[0], streets[1:], numbers.last) if streets else None
+    if not streets:
+        return None
+    # Some files give every crossing the number 0.
+    if len(streets) == 2 and text.startswith("0") and not numbers.first:
+        numbers = _Numbers()
+    return Address(numbers.first, numbers.is_block, streets[0], streets[1:] or numbers.cross, numbers.last)
 
 
 def _split_number(text: str) -> tuple[_Numbers, str]:
     if found := _BLOCK_FIRST.fullmatch(text) or _BLOCK_LAST.fullmatch(text):
         return _numbers(found, is_block=True), f"{found.groupdict().get('side') or ''} {found['rest']}"
-    if _NUMBERED_STREET.match(text):
+    if corner := _GRID_CORNER.match(text):
+        return _Numbers(), f"{corner[1]} & {corner[2]}"
+    if lettered := _LETTERED_NUMBER.match(text):
+        text = text[lettered.end() :]
+    text = _MORE_HOUSES.sub(r"\1", text)
+    if _NUMBERED_STREET.match(text) or _GRID_STREET.match(text):
         return _Numbers(), text
     if found := _HOUSE.fullmatch(text):
         rest = found["rest"].removeprefix("- ").removeprefix("OF ")
         rest = rest[2:] if _STRAY_LETTER.match(rest) else rest
         return _numbers(found, is_block=False), f"{found['joined'] or ''} {rest}".strip()
     # A business may stand before its address.
-    if (inside := _NUMBER_INSIDE.search(text)) and not _NUMBERED_STREET.match(text, inside.start()):
+    inside = _NUMBER_INSIDE.search(text)
+    if inside and not (_NUMBERED_STREET.match(text, inside.start()) or _GRID_STREET.match(text, inside.start())):
         head = text[: inside.start()] + inside[0].partition(" ")[0]
-        if not (_CROSSING.search(head) or _BETWEEN.search(head) or _ROUTE.fullmatch(head.replace("-", " "))):
+        first, *others = _CROSSING.split(head)
+        is_crossing = others and (not others[-1].isdigit() or _is_surely_street(first))
+        if not (is_crossing or _BETWEEN.search(head) or _ROUTE.fullmatch(head.replace("-", " "))):
             return _split_number(text[inside.start() :])
     return _Numbers(), text
+
+
+def _is_surely_street(cleaned: str) -> bool:
+    street = _read_street(cleaned)
+    return street is not None and bool(street.suffix or any(map(str.isdigit, street.name)))
 
 
 def _is_hyphenated(found: re.Match[str]) -> bool:
@@ -188,7 +257,7 @@ def _numbers(found: re.Match[str], *, is_block: bool) -> _Numbers:
     if not found["digits"]:
         return _Numbers(0, True)
     if _is_hyphenated(found):
-        return _Numbers(int(found["digits"] + found["last"]), is_block)
+        return _Numbers(int(found["digits"] + found["last"]), is_block, cross=(Street(ordinal(int(found["digits"]))),))
     first = int(found["digits"]) * 10 ** (2 if found["hundred"] else len(found["masked"] or ""))
     last = int(found["last"] or 0)
     # "1-100 block" is one block, but "400-500 block" is two.
@@ -199,7 +268,8 @@ def _numbers(found: re.Match[str], *, is_block: bool) -> _Numbers:
 
 def _streets(text: str) -> tuple[Street, ...]:
     text = _KEPT_COMMA.sub(" ", text).strip(" ,").partition(",")[0]
-    text = _TOWN.sub("", _POSTAL.sub("", _SHARED_ROUTE.sub(r"\1", text)))
+    text = _FROM_TO.sub(r" BETWEEN \1 AND ", _SHARED_ROUTE.sub(r"\1", text))
+    text = _SIDE_AS_CROSSING.sub(r" \1 & ", _TOWN.sub("", _POSTAL.sub("", text)))
     main, *stretch = _BETWEEN.split(text, maxsplit=1)
     crossing = _listed_streets(main)
     ends = _listed_streets(stretch[0]) if stretch and crossing else []
@@ -224,8 +294,7 @@ def _listed_streets(text: str) -> list[Street]:
 
 def _read_street(cleaned: str) -> Street | None:
     words = [word for word in _KING.sub(MARTIN_LUTHER_KING, cleaned).replace("-", " ").split() if word not in _TRAVEL]
-    if len(words) > 1 and words[0] == "THE":
-        del words[0]
+    words = [word for word in words[:-1] if word != "THE"] + words[-1:]
     if not words:
         return None
     if special := _route_or_letter(words, before=""):
@@ -245,14 +314,14 @@ def _read_street(cleaned: str) -> Street | None:
 def _route_or_letter(words: list[str], *, before: str) -> Street | None:
     """Streets whose kind comes first: "Route 29", "I-64", "Avenue L"."""
     text = " ".join(words)
-    if route := _ROUTE.fullmatch(text) or _BYPASS.fullmatch(text):
+    if route := _ROUTE.fullmatch(text) or _NUMBER_FIRST_ROUTE.fullmatch(text) or _LETTERED_ROUTE.fullmatch(text):
         parts, rest = route.groupdict(), route["rest"].split()
         kinds = {"interstate": "I-", "county": "COUNTY ROAD ", "farm": "FM ", "forest": "FOREST ROAD "}
         kind = next((kind for group, kind in kinds.items() if parts.get(group)), "ROUTE ")
         suffix = "BYP" if {"BYP", "BYPASS"} & set(rest) else ""
         after = next((DIRECTIONS[word] for word in rest[:2] if word in DIRECTIONS), "")
         return Street(kind + route["number"], suffix, before, after)
-    if grid := _GRID.fullmatch(text) if before else None:
+    if (grid := _GRID.fullmatch(text)) and (before or grid[1].endswith("00")):
         return Street(f"{grid[1]} {DIRECTION_WORDS[DIRECTIONS[grid[2]]]}", "", before)
     if len(words) < 2 or SUFFIXES.get(words[0]) not in ("AVE", "ALY"):
         return None
@@ -311,6 +380,8 @@ def _name(words: list[str]) -> str:
         following = words[place + 1] if place + 1 < len(words) else ""
         if word in ORDINALS:
             tens = TENS[name.pop()] if name and name[-1] in TENS else 0
+            if name[-1:] == ["HUNDRED"] and name[:-1] in ([], ["ONE"], ["TWO"]):
+                tens, name = tens + 100 * CARDINALS.get(name[0], 1), []
             word = ordinal(tens + ORDINALS[word])
         elif following == "MILE":
             word = str(CARDINALS.get(word, word))

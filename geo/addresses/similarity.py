@@ -46,6 +46,11 @@ def street_similarity(a: Street, b: Street) -> float:
     return best
 
 
+def is_short_form(short: Street, long: Street) -> bool:
+    """Whether one is the other's last words, as "Wren St" is of "Ada J Wren St"."""
+    return long.name.endswith(f" {short.name}") and _similarity(short._replace(name=long.name), long) >= SAME_NAME
+
+
 def name_key(street: Street) -> str:
     """The name without its spaces, which sources disagree on ("La Salle", "Lake Shore")."""
     return street.name if street.name[:1].isdigit() else street.name.replace(" ", "")
@@ -59,6 +64,9 @@ def readings(street: Street) -> list[Street]:
             found.append(street._replace(name=f"{DIRECTION_WORDS[street.before]} {street.name}", before=""))
         if street.suffix in SUFFIX_WORDS:
             found.append(street._replace(name=f"{street.name} {SUFFIX_WORDS[street.suffix]}", suffix=""))
+    if street.name.startswith("I-"):
+        # People say "the 10 Freeway" and "Highway 10" of an interstate too.
+        found.append(street._replace(name=f"ROUTE {street.name[2:]}"))
     if street.name == "KING" and street.suffix in ("DR", "BLVD", ""):
         found.append(street._replace(name=MARTIN_LUTHER_KING))
     return found
@@ -95,7 +103,7 @@ def _name_score(a: Street, b: Street) -> float:
         return _ONE_SLIP
     score = min(_ONE_SLIP, 0.95 * fuzz.ratio(first, second) / 100)
     short, long = sorted((a.name, b.name), key=len)
-    if long.startswith(short) or long.endswith(f" {short}") or {a.name[:2], b.name[:2]} == {"I-", "RO"}:
+    if long.startswith(short) or long.endswith(f" {short}"):
         # "Old Quarry Rd" is spelt much like "Quarry Rd" and is another street.
         return _PART_OF_NAME
     return score

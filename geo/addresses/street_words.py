@@ -12,8 +12,8 @@ DIRECTION_WORDS = {short: word for word, short in DIRECTIONS.items() if len(word
 # These end a street's name and little else.
 STRONG_SUFFIXES = _spellings(
     """ST STREET STR STRT, AVE AVENUE AV AVN AVEN, RD ROAD, DR DRIVE DRV, BLVD BOULEVARD BL BLV BOUL BVD, LN LANE,
-    TER TERRACE TERR, PKWY PARKWAY PKY PKWAY PY PW, HWY HIGHWAY HY HW, EXPY EXPRESSWAY EXPWY EXPRESS EXWY,
-    FWY FREEWAY FRWY, TPKE TURNPIKE TNPK, PIKE"""
+    TER TERRACE TERR, PKWY PARKWAY PKY PKWAY PY PW, HWY HIGHWAY HY HW, EXPY EXPRESSWAY EXPWY EXPW EXWY,
+    FWY FREEWAY FRWY FWAY FW, TPKE TURNPIKE TNPK, PIKE"""
 )
 # Words such as Park, Grove and Hill are left out: they end a name ("Cottage Grove") more often than they follow one.
 SUFFIXES = STRONG_SUFFIXES | _spellings(
@@ -21,7 +21,7 @@ SUFFIXES = STRONG_SUFFIXES | _spellings(
     LOOP, BYP BYPASS, CRES CRESCENT, CSWY CAUSEWAY, ROW, WALK, PATH"""
 )
 SUFFIX_WORDS = {short: max((w for w, s in SUFFIXES.items() if s == short), key=len) for short in SUFFIXES.values()}
-PLURAL_SUFFIXES = {f"{word}S": short for word, short in SUFFIXES.items() if word != "EXPRESS"}
+PLURAL_SUFFIXES = {f"{word}S": short for word, short in SUFFIXES.items()}
 COMMON_SUFFIXES = frozenset({"ST", "AVE", "RD", "DR", "BLVD", "LN"})
 # After one of these, other words are a town or a unit. After the rest they may be more of the name.
 CLOSING_SUFFIXES = COMMON_SUFFIXES | {"CT", "PL", "TER", "CIR", "PKWY", "HWY", "EXPY"}
@@ -37,7 +37,7 @@ NAME_WORDS = _spellings(
     """SAINT ST, MOUNT MT, FORT FT, MOUNTAIN MTN, HEIGHTS HTS HGTS, POINT PT, CENTER CENTRE CTR, CREEK CRK, PARK PK,
     GROVE GRV, RIDGE RDG, HILL HL, HILLS HLS, CROSSING XING, COVE CV, COMMONS CMNS, GARDENS GDNS, MANOR MNR,
     STATION STA, VALLEY VLY, VIEW VW, VILLAGE VLG, SPRINGS SPGS, LAKE LK, BRIDGE BRG, HOLLOW HOLW, LANDING LNDG,
-    TRACE TRCE, BEND BND, ESTATES ESTS, MEADOWS MDWS, JUNCTION JCT, JR JUNIOR"""
+    TRACE TRCE, BEND BND, ESTATES ESTS, MEADOWS MDWS, JUNCTION JCT, JR JUNIOR, TOLLWAY TLWY, THRUWAY THROUGHWAY THWY"""
 )
 
 _CARDINALS = "ONE TWO THREE FOUR FIVE SIX SEVEN EIGHT NINE TEN ELEVEN TWELVE THIRTEEN FOURTEEN FIFTEEN"
@@ -48,6 +48,7 @@ CARDINALS = {word: value for value, word in enumerate(_CARDINALS.split(), start=
 TENS = {word: 10 * value for value, word in enumerate(_TENS.split(), start=2)}
 ORDINALS = {word: value for value, word in enumerate(_ORDINALS.split(), start=1)}
 ORDINALS |= {f"{word[:-1]}IETH": value for word, value in TENS.items()}
+ORDINALS |= {ten + unit: TENS[ten] + ORDINALS[unit] for ten in TENS for unit in _ORDINALS.split()[:9]}
 
 
 def ordinal(number: int) -> str:

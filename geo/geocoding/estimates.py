@@ -68,7 +68,10 @@ def points_along(index: StreetIndex, streets: list[Street]) -> Floats:
     """Rows of longitude and latitude that cover the streets as far as they are known."""
     if not streets:
         return np.empty((0, 2))
-    points = shapely.get_coordinates(shapely.segmentize([index.shape(one) for one in streets], _POINT_SPACING_M))
+    parts = shapely.get_parts(shapely.get_parts([index.shape(one) for one in streets]))
+    lines = shapely.length(parts) > 0
+    parts[lines] = shapely.segmentize(parts[lines], _POINT_SPACING_M)
+    points = shapely.get_coordinates(parts)
     # A bend is drawn with many more vertices than are needed here.
     kept = np.unique(np.round(2 * points / _POINT_SPACING_M), axis=0, return_index=True)[1]
     return np.column_stack(index.projection.to_degrees(*points[kept].T))

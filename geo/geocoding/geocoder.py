@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterable
+from functools import partial
 
 from geo.addresses.address import Address, Street
-from geo.addresses.parser import parse_address, parse_street
+from geo.addresses.parser import grid_address, parse_address, parse_street
+from geo.addresses.similarity import is_short_form
 from geo.geocoding.blocks import house_on
 from geo.geocoding.estimates import estimate_block, meeting_spots, points_along, whole_street
 from geo.geocoding.location import MAPPABLE_RADIUS_M, Location, Spot
@@ -14,6 +16,8 @@ from geo.projection import Floats, metres_between
 OnlineLookup = Callable[[Address], Location | None]
 
 _SAME_PLACE_M = 250.0
+# A house that is placed by its cross street may be a long block from the corner.
+_FROM_CORNER_M = 200.0
 
 
 class Geocoder:
@@ -43,6 +47,12 @@ class Geocoder:
             joined = second._replace(name=f"{first.name} AND {second.name}", before=first.before)
             if joined in self.index.streets:
                 address = address._replace(street=joined, cross=())
+        if address.last_number is not None:
+            starts = self.candidates(address._replace(is_block=True, last_number=None))
+            ends = self.candidates(Address(address.last_number, True, address.street))
+            if starts and ends and "street" not in (starts[0].precision, ends[0].precision):
+                return _stretches(starts, ends, starts[0].precision)
+            return starts or ends
         key = (address.block, address.street, address.cross)
         found = self._found.get(key)
         if found is None:
@@ -67,7 +77,10 @@ class Geocoder:
         # A crossing settles which of two blocks is meant, and some files give every crossing the number 0.
         if blocks and not (cross and (len(blocks) > 1 or not block or blocks[0].precision != "block")):
             return blocks
-        found = self._crossings(street, cross) or blocks
+        found = self._crossings(street, cross)
+        if block:
+            found = [one._replace(radius_m=max(one.radius_m, _FROM_CORNER_M)) for one in found]
+        found = found or blocks
         if not found and not cross and (block is None or not self.index.has_street(street)):
             found = _distinct(self.index.places.find(street))
         if not found and self._online and (block is not None or cross):
@@ -78,9 +91,7 @@ class Geocoder:
         known = self.index.streets
         if street in known and (spots := known[street].blocks.get(block)):
             return [Location.at(spot, "block") for spot in spots]
-        streets = self.index.names.resolve(street)
-        if street in known and (street.before or street.after):
-            streets = [one for one in streets if one.before or one.after]
+        streets = self._meanings(street)
         listed = [Location.at(spot, "block") for one in streets for spot in known[one].blocks.get(block, ())]
         # With a direction missing, a block known only on the north side may well exist on the south side too.
         estimates = [estimate_block(self.index, known[one], block) for one in streets if block not in known[one].blocks]
@@ -113,32 +124,46 @@ class Geocoder:
     def _crossings(self, street: Street, cross: tuple[Street, ...]) -> list[Location]:
         ends = [self._meetings(street, other) for other in cross]
         if len(ends) == 2 and all(ends):
-            start, end = min(((a, b) for a in ends[0] for b in ends[1]), key=lambda pair: _metres_apart(*pair))
-            middle = (start.longitude + end.longitude) / 2, (start.latitude + end.latitude) / 2
-            return [Location.at(Spot(*middle, max(start.radius_m, round(_metres_apart(start, end) / 2))), "crossing")]
+            return _stretches(ends[0], ends[1], "crossing")
         return next((found for found in ends if found), [])
 
     def _meetings(self, street: Street, other: Street) -> list[Location]:
         index, names = self.index, self.index.names
-        if street in index.streets and other in index.streets and (spots := meeting_spots(index, street, other)):
-            return _distinct([Location.at(spot, "crossing") for spot in spots])
         # That two streets meet at all is good evidence, so here a wrong suffix is forgiven.
-        for meanings in (names.resolve, lambda one: names.resolve(one) + names.namesakes(one)):
+        for meanings in (self._meanings, lambda one: names.resolve(one) + names.namesakes(one)):
             pairs = [(a, b) for a in meanings(street) for b in meanings(other)]
             listed = [(a, b) for a, b in pairs if b in index.streets[a].crossings]
             if spots := [spot for pair in listed or pairs for spot in meeting_spots(index, *pair)]:
                 return _distinct([Location.at(spot, "crossing") for spot in spots])
-        return []
+        both_ways = ((street, other), (other, street))
+        # A street named after a person is often listed by the surname alone.
+        spots = [
+            spot
+            for one, crossed in both_ways
+            for known in names.resolve(crossed)
+            for name, spots in index.streets[known].crossings.items()
+            if is_short_form(name, one) or is_short_form(one, name)
+            for spot in spots
+        ]
+        found = [Location.at(spot, "crossing") for spot in spots]
+        for one, crossed in both_ways:
+            if grid := grid_address(one, crossed):
+                found = found or self._blocks(grid.street, grid.block or 0)
+        return _distinct(found)
+
+    def _meanings(self, street: Street) -> list[Street]:
+        """The known streets that it may be. One that is known with its direction is none of those that lack one."""
+        streets = self.index.names.resolve(street)
+        if street in self.index.streets and (street.before or street.after):
+            return [one for one in streets if one.before or one.after]
+        return streets
 
     def _along_street(self, block: int | None, street: Street, cross: tuple[Street, ...]) -> list[Location]:
         streets = self.index.names.resolve(street)
         known = [self.index.streets[one] for one in streets]
         # A number or a crossing that the street does not have suggests another town's street of that name.
-        if (
-            not known
-            or (block is not None and any(one.blocks for one in known))
-            or any(map(self.index.has_street, cross))
-        ):
+        is_elsewhere = any(map(self.index.has_street, cross)) if block is None else any(one.blocks for one in known)
+        if not known or is_elsewhere:
             return []
         suffixes = {one.suffix: [same for same in streets if same.suffix == one.suffix] for one in streets}
         groups = [streets] if len(suffixes.keys() - {""}) < 2 else list(suffixes.values())
@@ -151,6 +176,19 @@ class Geocoder:
 
 def _metres_apart(a: Location, b: Location) -> float:
     return float(metres_between(a.block_longitude, a.block_latitude, b.block_longitude, b.block_latitude))
+
+
+def _stretches(starts: list[Location], ends: list[Location], precision: str) -> list[Location]:
+    """From a start to its nearest end: the shortest, and any other about as short, as in another borough."""
+    pairs = [(start, min(ends, key=partial(_metres_apart, start))) for start in starts]
+    longest = 2 * min(_metres_apart(*pair) for pair in pairs) + _SAME_PLACE_M
+    found = []
+    for start, end in pairs:
+        if (length := _metres_apart(start, end)) <= longest:
+            x, y = (start.block_longitude + end.block_longitude) / 2, (start.block_latitude + end.block_latitude) / 2
+            overhang = 0 if precision == "crossing" else start.radius_m
+            found.append(Location.at(Spot(x, y, max(start.radius_m, round(length / 2 + overhang))), precision))
+    return _distinct(found)
 
 
 def _distinct(locations: list[Location]) -> list[Location]:

@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import shapely
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from rapidfuzz import fuzz, process
 
 from geo.addresses.address import BLOCK_NUMBERS, Address, Street
@@ -17,12 +18,16 @@ from geo.addresses.similarity import DOUBTFUL, MISSPELT, SAME_NAME, name_key, re
 from geo.geocoding.blocks import MAX_RANGE_NUMBERS, Integers, block_spots, sample_blocks
 from geo.geocoding.location import Location, Spot
 from geo.geocoding.street_data import Line, Range, StreetData
-from geo.projection import METRES_A_DEGREE, Floats, Projection
+from geo.projection import METRES_A_DEGREE, Floats, Projection, metres_between
 
 Point = tuple[float, float]
 
 # Past this, two points are more likely on separate stretches of a street, with a park or a railway between.
 _LONGEST_LINK_M = 450.0
+# Numbers show that two blocks farther apart are on one stretch, if the gap suits the blocks between them.
+_LONGEST_GAP_BLOCKS = 15
+_LONGEST_BLOCK_M = 250.0
+_MOST_BLOCKS_AT_A_POINT = 3
 
 _CLOSE_SPELLING = 75
 _CLEARLY_BETTER = 0.05
@@ -53,6 +58,16 @@ class KnownStreet:
             self.crossings.values() if len(self.crossings) > 1 else [*self.crossings.values(), *self.blocks.values()]
         )
         return [spot[:2] for spots in groups for spot in spots]
+
+    def links_by_number(self) -> list[tuple[Point, Point]]:
+        """A line from each known block to the next."""
+        single = sorted((block, spots[0][:2]) for block, spots in self.blocks.items() if len(spots) == 1)
+        return [
+            (start, end)
+            for (below, start), (above, end) in pairwise(single)
+            if (steps := (above - below) / BLOCK_NUMBERS) <= _LONGEST_GAP_BLOCKS
+            and metres_between(*start, *end) <= steps * _LONGEST_BLOCK_M
+        ]
 
 
 class StreetNames:
@@ -155,7 +170,7 @@ class StreetIndex:
         used = np.bincount(positions[usable], minlength=len(addresses)).tolist()
         own_keys = [self._key(one) if one and count else 0 for one, count in zip(addresses, used, strict=True)]
         keys = np.array(own_keys, dtype=np.int64)[positions] * usable
-        on_block, at_crossing = keys > 0, keys < 0
+        on_block, at_crossing = (keys > 0) & ~_stands_for_street(keys, x, y), keys < 0
         self._keep_blocks(keys[on_block], x[on_block], y[on_block], houses=True)
         self._keep_crossings(-keys[at_crossing], x[at_crossing], y[at_crossing], houses=True)
         self._shapes.clear()
@@ -187,13 +202,12 @@ class StreetIndex:
         return spots[0] if len(spots) == 1 else None
 
     def same_block_elsewhere(self, street: Street, block: int) -> list[Spot]:
-        """This block of every street that has the same direction."""
+        """This block of every street that has the same direction, or like this one has none."""
         if not self._rows:
             for known in self._numbered:
                 for number, spots in known.blocks.items():
                     self._rows.setdefault((known.street.before + known.street.after, number), []).extend(spots)
-        direction = street.before + street.after
-        return self._rows.get((direction, block), []) if direction else []
+        return self._rows.get((street.before + street.after, block), [])
 
     def spot_at(self, x: float, y: float, radius_m: float) -> Spot:
         """A spot from the metres of `shape`."""
@@ -218,7 +232,7 @@ class StreetIndex:
             parts = known.centrelines
             if not parts:
                 points = known.points() + [spot[:2] for spots in known.blocks.values() for spot in spots]
-                edges = _join_points(known.points())
+                edges = _join_points(known.points()) + known.links_by_number()
                 parts = [shapely.multipoints(points), *([shapely.multilinestrings(edges)] if edges else [])]
             self._shapes[street] = self.projection.geometry_to_metres(shapely.geometrycollections(parts))
         return self._shapes[street]
@@ -250,7 +264,11 @@ class StreetIndex:
         # Some files give every crossing the number 0.
         if len(cross) == 1 and not number:
             return -self._crossing_key(street, cross[0])
-        return 0 if number is None else self._known(street).number * _KEY + number // BLOCK_NUMBERS
+        if number is None:
+            return 0
+        # The point of a range of blocks is its middle.
+        middle = (number + (address.last_number or number)) // 2
+        return self._known(street).number * _KEY + middle // BLOCK_NUMBERS
 
     def _crossing_key(self, street: Street, other: Street) -> int:
         low, high = sorted((self._known(street).number, self._known(other).number))
@@ -294,6 +312,14 @@ class StreetIndex:
 
 def _place_key(street: Street) -> str:
     return "".join((street.before, street.name, street.suffix, street.after)).replace(" ", "")
+
+
+def _stands_for_street(keys: Integers, x: Floats, y: Floats) -> NDArray[np.bool_]:
+    """Marks points that many blocks of one street share: the file's own geocoder knew only the street."""
+    point = np.unique(np.nan_to_num(x + 1000 * y), return_inverse=True)[1]
+    point_on_street = np.unique(point * _KEY + keys // _KEY, return_inverse=True)[1]
+    blocks = np.bincount(np.unique(point_on_street * _KEY + keys % _KEY) // _KEY)
+    return blocks[point_on_street] > _MOST_BLOCKS_AT_A_POINT
 
 
 def _join_points(points: Sequence[Point]) -> list[tuple[Point, Point]]:

@@ -90,7 +90,49 @@ SPELLINGS = {
     "Alder St & N Birch St": ["ALDER ST / 117 N BIRCH ST"],
     "100 block of Alder St": ["100 BLOCK 117 ALDER ST"],
     "Pena Blvd": ["Peña Boulevard"],
-    "10420 Alder Blvd": ["104-20 Alder Blvd"],
+    "S 31st St": ["S31st St", "S31ST ST", "S31 ST", "South 31stSt", "South Thirty-\nfirst Street", "S 31 STREET"],
+    "125th St": ["One Hundred Twenty-Fifth Street"],
+    "800 block of Garnet Ave": [
+        "800blk Garnet Ave",
+        "800BLOCK OF GARNET AV",
+        "800 b/o Garnet Ave.",
+        "800b/o Garnet Ave.",
+        "800 block of Gar-\nnet Ave-\r\nnue",
+        "800 block of Gar\xadnet Avenue",
+    ],
+    "Heron Pl SE": ["Heron Place, Southeast", "Heron Pl., S.E.", "Heron Place, South East", "Heron Pl S. E."],
+    "212 Tanner St": [
+        "212 and 214 Tanner Street",
+        "212, 214 and 220 Tanner St.",
+        "212 & 214 TANNER ST",
+        "Larch Annex at 212 Tanner St",
+        "212 Tanner St; Larch Hall",
+    ],
+    "12th St & 13th St": ["12 and 13 streets"],
+    "Tanner Blvd & Larch Way": [
+        "TANNER BL WEST LARCH WY",
+        "TANNER BL N/O LARCH WY",
+        "Tanner Blvd. N of Larch Way",
+        "Tanner Boulevard, northeast of Larch Way",
+        "0 TANNER BLVD / LARCH WAY",
+        "TANNER BLVD UNDER LARCH WAY",
+        "I/O TANNER BLVD & LARCH WAY",
+    ],
+    "Tanner St between Larch Ave and Heron Ave": [
+        "Tanner Street from Larch Avenue to Heron Avenue",
+        "TANNER ST B/T LARCH AV & HERON AV",
+    ],
+    "700 South & 200 East": ["700 South and 200 East", "700 S 200 E", "700 S / 200 E", "700 S. 200 East, Marlow"],
+    "Alder St & 2100 South": ["Alder Street and 2100 South", "ALDER ST / 2100 S"],
+    "745 S 200 East": ["745 S 200 E", "745 South 200 East"],
+    "700 S Alder St": ["700 S ALDER ST"],
+    "15210 Quarry Rd": ["N71 W15210 Quarry Road", "N71W15210 QUARRY RD", "W15210 Quarry Rd."],
+    "4410 County Road K": ["N4410 County Highway K", "4410 CTH K"],
+    "Route 210": ["the 210 Freeway", "210 FWY", "Loop 210", "210 Loop", "SR-210", "Beltway 210"],
+    "210 Loop Rd": ["210 Loop Road"],
+    "Route 210 & Alder St": ["210 Freeway at Alder Street"],
+    "Noodle Express": ["NOODLE EXPRESS"],
+    "Avenue Of Pines": ["Avenue of the Pines"],
 }
 
 
@@ -131,6 +173,15 @@ def test_a_form_stored_without_a_range_still_decodes():
     assert from_stored_forms(['[12,false,["ALDER","ST","",""],[]]']) == [parse_address("12 Alder St")]
 
 
+def test_a_block_and_its_cross_streets_are_one_address():
+    address = parse_address("2300 block of Alder Street, between Birch and Cedar avenues")
+    assert (address.number, [street.label() for street in address.cross]) == (2300, ["Birch Ave", "Cedar Ave"])
+
+
+def test_a_hyphenated_number_names_its_cross_street():
+    assert parse_address("104-20 Alder Blvd") == Address(10420, False, Street("ALDER", "BLVD"), (Street("104TH"),))
+
+
 def test_parts():
     assert parse_address("2450 N ST NW") == Address(2450, False, Street("N", "ST", "", "NW"))
     assert parse_street("Salt & Pepper Rd") == Street("SALT AND PEPPER", "RD")
@@ -152,7 +203,10 @@ def test_labels_never_hold_a_house_number(text):
     assert address is None or "4187" not in address.label()
 
 
-@given(st.integers(1, 99999), st.sampled_from(["ALDER ST", "N 5TH AVE", "ST NW", "1/2 ST", "MILE RD", "BLOCK OF ELM"]))
+@given(
+    st.integers(1, 99999) | st.just(700),
+    st.sampled_from(["S 200 E", "SOUTH", "ALDER ST", "N 5TH AVE", "ST NW", "1/2 ST", "MILE RD", "BLOCK OF ELM"]),
+)
 def test_the_quick_path_agrees_with_the_full_one(number, street):
     text = f"{number} {street}"
     assert parse_address(text) == parse_address(re.sub(" ", "  ", text.lower()))

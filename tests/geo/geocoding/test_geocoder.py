@@ -180,3 +180,68 @@ def test_points_cover_every_street_of_a_name(geocoder):
     assert all(np.abs(x - spot).min() <= 45 for spot in (-390, -210, 10, 333, 590, 1100))
     assert np.abs(x - 800).min() > 150
     assert geocoder.street_points(parse_street("Quince St")).shape == (0, 2)
+
+
+@pytest.fixture(scope="module")
+def boroughs():
+    corners = [
+        ("3 AVENUE", "20 STREET", 0, 0),
+        ("3 AVENUE", "21 STREET", 0, 80),
+        ("3 AVENUE", "EAST 20 STREET", 9000, 0),
+        ("3 AVENUE", "EAST 21 STREET", 9000, 90),
+        ("WREN STREET", "QUARRY AVENUE", 4000, 4000),
+        ("QUARRY AVENUE", "104 STREET", 4300, 4000),
+    ]
+    crossings = [Crossing(parse_street(a), parse_street(b), *degrees(x, y)) for a, b, x, y in corners]
+    return Geocoder(StreetIndex([StreetData(crossings=crossings)]))
+
+
+@pytest.mark.parametrize(
+    ("text", "points"),
+    [
+        ("Third Avenue near 20th Street", [(0, 0), (9000, 0)]),
+        ("Third Avenue and East 20th Street", [(9000, 0)]),
+        ("Third Avenue between 20th and 21st streets", [(0, 40), (9000, 45)]),
+        ("Ada J. Wren Street and Quarry Avenue", [(4000, 4000)]),
+        ("104-20 Quarry Avenue", [(4300, 4000)]),
+    ],
+)
+def test_a_table_of_crossings_gives_every_place_that_is_meant(boroughs, text, points):
+    found = sorted(boroughs.candidates(parse_address(text)), key=lambda one: one.longitude)
+    assert [metres_from(one, *point) < 5 for one, point in zip(found, points, strict=True)] == [True] * len(points)
+
+
+def test_a_house_whose_cross_street_is_unlisted_keeps_its_street(boroughs):
+    assert boroughs.locate(parse_address("21-15 Quarry Avenue")).precision == "street"
+
+
+def test_a_range_of_blocks_reaches_from_end_to_end(geocoder):
+    location = geocoder.locate(parse_address("100 - 399 BLOCK OF E ALDER ST"))
+    assert metres_from(location, 300, 0) < 5
+    assert location.radius_m >= 270
+
+
+def test_a_ranges_point_teaches_its_middle_block():
+    geocoder = police(StreetIndex(), [("100 - 599 BLOCK OF ALDER ST", 500, 0)])
+    assert geocoder.locate(parse_address("300 block of Alder St")).precision == "block"
+
+
+def test_a_point_given_to_a_whole_street_teaches_no_block():
+    geocoder = police(StreetIndex(), [(f"{n}XX ALDER ST", 500, 0) for n in range(1, 7)] + [("1XX ALDER ST", 2000, 0)])
+    assert metres_from(geocoder.locate(parse_address("100 block of Alder St")), 2000, 0) < 60
+    assert geocoder.locate(parse_address("600 block of Alder St")) is None
+
+
+def test_streets_meet_between_their_known_blocks():
+    points = [("1XX ALDER ST", 0, 0), ("9XX ALDER ST", 1200, 0), ("1XX ELM ST", 600, -500), ("7XX ELM ST", 600, 500)]
+    assert metres_from(police(StreetIndex(), points).locate(parse_address("Alder and Elm")), 600, 0) < 80
+
+
+def test_a_corner_of_a_numbered_grid_is_one_of_its_blocks():
+    geocoder = police(StreetIndex(), [("745 S 200 E", 300, -1000)])
+    assert metres_from(geocoder.locate(parse_address("200 East and 700 South")), 300, -1000) < 60
+
+
+def test_a_street_of_no_length_has_its_one_point():
+    geocoder = Geocoder(StreetIndex([StreetData(centrelines=[(parse_street("Alder St"), line((0, 0), (0, 0)))])]))
+    assert len(geocoder.street_points(parse_street("Alder St"))) == 1
