@@ -1,6 +1,7 @@
 """Words grouped by meaning, so that what a model learns of one holds for the rest."""
 
 import re
+from collections.abc import Iterable, Iterator
 from itertools import product
 
 from extraction.lexicon import any_of
@@ -99,12 +100,62 @@ _PHRASES = {
     "from car": [f"from {_CAR}", f"from a/an/the/his/her/unlocked/several/two/three {_CAR}", f"unlocked {_CAR}"],
     "stolen goods": [f"stolen gun/guns/handgun/firearm/property/{_CAR}"],
 }
+# How a crime was done, which is finer than what it was. Commas part the phrases.
+_MANNERS = {
+    "gun": "gun/guns/handgun/handguns/firearm/firearms/pistol/pistols/rifle/shotgun/revolver/gunman/gunmen/gunpoint",
+    "shooting": "shooting/shootings/shooter/shootout/gunfight",
+    "fired": "shots/fired/gunfire/gunshots/casing/casings/bullet/bullets/firing/rounds/discharge/discharged/"
+    "discharging, opened fire, shot at/up/into/out, gunshot sound/sounds, a/one shot",
+    "shot": "shot/gunned/grazed/graze/gunshot, shot at about/approximately/around/0/00, shooting death, fatal shooting",
+    "unhurt": "missed/unhurt/uninjured/unharmed, no injuries/victims/shots, no reported injuries, "
+    "no reports of injuries, not hurt/injured/hit/struck, nobody was hurt/injured/hit/struck/shot, "
+    "no one was hurt/injured/hit/struck/shot",
+    "wound": "wounded/wound/wounds/wounding/injured/injuring/injuries/injury/hospital/hospitalized/condition/victims",
+    "death": "killed/killing/dead/died/death/fatal/fatally/murder/homicide/slain",
+    "knife": "knife/knives/knifepoint/machete/blade/razor/sword/cleaver/scissors/boxcutter, box cutter, edged weapon",
+    "stabbed": "stab/stabs/stabbed/stabbing/stabbings/slashed/slashing/knifed/sliced/cutting, cut/cuts the/his/"
+    "her/a/him",
+    "object": "bat/pipe/hammer/bottle/stick/rock/rocks/brick/crowbar/chair/shovel/axe/hatchet/wrench/pole/"
+    "screwdriver/object/taser/tased/tasered/mace/maced/sprayed/pellet/pellets/paintball/paintballs/bludgeoned/"
+    "rammed, bb/pellet/stun/airsoft/paintball/toy gun/guns, pepper/bear spray, tire iron, golf club, ran/"
+    "run over/down",
+    "weapon": "armed/weapon/weapons/adw",
+    "implied": "implied/claimed/claiming/simulated/simulating, no weapon/weapons, none was, said/saying he had",
+    "hands": "punch/punched/punches/punching/kick/kicked/kicking/choked/choking/chokehold/strangled/"
+    "strangulation/slapped/shoved/pushed/tackled/stomped/fist/fists/dragged/knocked/unarmed/strongarm/snatched/"
+    "snatching/fought, strong arm/armed, simple assault, the ground",
+    "beaten": "beat/beaten/beating/battered/fight/struggle/grabbed/force/forcibly",
+    "rape": "rape/raped/rapes/raping/rapist/sodomy/sodomized/intercourse/penetration/penetrated, oral/anal/"
+    "have sex, criminal sexual assault, sex act",
+    "fondling": "fondle/fondled/fondling/grope/groped/gropes/groping/groper/buttocks/butt/breast/breasts/groin/"
+    "crotch/thigh/touched/touching/inappropriately/kissed, indecent assault, sexual contact",
+    "exposure": "exposed/exposing/exposure/exposures/masturbating/masturbated/masturbate/lewd/indecency/peeping/"
+    "peeper/peeped/peering/voyeur/voyeurism/flasher/upskirt/naked/showering/shower, hidden camera",
+    "sexual": "sexual/sexually assault/assaults/assaulted/assaulting/abuse/abused/battery",
+    "carjacking": "carjack/carjacked/carjacking/carjackings/carjacker/carjackers/hijacking, car jacking/jackings/"
+    "jacked",
+    "car taken": f"stole/took/demanded/demanding the/his/her/their {_CAR}/keys, "
+    f"victim s {_CAR}, car keys, drove off/away in",
+}
+
+
+def _spelt_out(phrase: str) -> Iterator[str]:
+    return map(" ".join, product(*(choices.split("/") for choices in phrase.split())))
+
+
 _JOINED = {
-    "_".join(words): concept
+    words.replace(" ", "_"): concept
     for concept, phrases in _PHRASES.items()
     for phrase in phrases
-    for words in product(*(choices.split("/") for choices in phrase.split()))
+    for words in _spelt_out(phrase)
 }
+_MANNER_OF = {
+    words: manner
+    for manner, phrases in _MANNERS.items()
+    for phrase in phrases.split(",")
+    for words in _spelt_out(phrase)
+}
+_MANNER = re.compile(rf" ({any_of(_MANNER_OF)})\b")
 _PHRASE = re.compile(rf" ({any_of(phrase.replace('_', ' ') for phrase in _JOINED)})\b")
 CONCEPTS = {word: concept for concept, words in _WORDS.items() for word in words.split()} | _JOINED
 
@@ -116,3 +167,8 @@ CRIMES |= {"maim", "threat", "carry", "car theft"}
 def join_phrases(plain: str) -> str:
     """Plain text with each phrase made one word. No character moves."""
     return _PHRASE.sub(lambda found: " " + found[1].replace(" ", "_"), plain)
+
+
+def manners_of(words: Iterable[str]) -> list[str]:
+    """A phrase counts in place of its words: a "stun gun" is no gun."""
+    return [_MANNER_OF[found] for found in _MANNER.findall(" ".join(["", *words]).replace("_", " "))]

@@ -7,8 +7,12 @@ from pathlib import Path
 
 from extraction.linear import Features, Linear
 from extraction.model_files import model_path
-from extraction.scenes.concepts import FATAL
+from extraction.relevance.boilerplate import Boilerplate
+from extraction.scenes.account import Account, accounts_of
+from extraction.scenes.concepts import FATAL, manners_of
+from extraction.scenes.details import DetailReader
 from extraction.scenes.document import Document, Place, Setting, TaggedScene, concepts_of, pairs
+from extraction.scenes.victims import VictimReader
 
 FILE = "types.npz"
 
@@ -22,7 +26,8 @@ _FORCE = frozenset(["stab", "shot", "beat", "threat"])
 _RANKS = {concept: rank for rank, concept in enumerate(_GRAVEST_FIRST)}
 
 
-def type_features(document: Document, place: Place, setting: Setting) -> Features:
+def type_features(account: Account) -> Features:
+    document, place, setting = account
     if place.entry is not None:
         return entry_features(document, place, setting, document.heading(document.places[place.entry]))
     here = document.concepts(place.sentence)
@@ -30,7 +35,8 @@ def type_features(document: Document, place: Place, setting: Setting) -> Feature
     following = list(chain.from_iterable(after))
     before = list(chain.from_iterable(map(document.concepts, setting.before)))
     close = _in_clause(document, place, setting) or here
-    lead, standing = document.lead_concepts, setting.standing
+    headline, offence = concepts_of(document.headline), document.offence(place)
+    lead, standing = {*headline, *chain.from_iterable(map(document.concepts, document.lead))}, setting.standing
     own = {*close, *following, *before}
     parts = (close, after[0] if after else (), following, before, lead)
     top, top_next, top_after, top_before, top_lead = map(_gravest, parts)
@@ -67,7 +73,16 @@ def type_features(document: Document, place: Place, setting: Setting) -> Feature
         facts.append("unarmed")
     if heading := document.heading(place) if standing != "only" else None:
         facts.append(f"heading {_gravest(concepts_of(heading))}")
+    named = _gravest(concepts_of(offence))
+    facts += (f"headline {_gravest(headline)} {kind}", f"headline {_gravest(headline)} {bool(top)}", f"offence {named}")
+    # A notice names its offence once, in any of these.
+    naming = [*offence, *(document.headline if account.is_alone else ()), *document.words(place.sentence)]
+    told = [word for sentence in account.sentences for word in document.words(sentence)]
     return {
+        "naming": {*naming, *pairs(naming)},
+        "offence": {*offence, *concepts_of(offence)},
+        "told": {*told, *pairs(told)},
+        "manners": {f"{manner} {kind}" for manner in manners_of(told)},
         "facts": facts,
         "sentence": set(document.words(place.sentence)),
         "concepts": {*close, *pairs(close)},
@@ -128,13 +143,17 @@ def _outcome(concepts: Collection[str]) -> str:
 class TypeReader:
     def __init__(self, models: Path | None) -> None:
         self.model = Linear.load(model_path(models, FILE))
+        self.boilerplate = Boilerplate(models)
+        self.details, self.victims = DetailReader(models), VictimReader(models)
 
     def read(self, scenes: Sequence[TaggedScene]) -> None:
-        features = (type_features(scene.document, scene.place, scene.setting) for scene in scenes)
-        shares = self.model.probabilities(features).tolist()
+        accounts = list(accounts_of([(one.document, one.place, one.setting) for one in scenes], self.boilerplate))
+        shares = self.model.probabilities(map(type_features, accounts)).tolist()
         shares_at = {id(scene.place): row for scene, row in zip(scenes, shares, strict=True)}
         for (mention, _, _, setting), own in zip(scenes, shares, strict=True):
             pooled = with_twins(own, [shares_at[id(twin)] for twin in setting.twins])
             mention.type = self.model.classes[pooled.index(max(pooled))]
             mention.type_probability = round(max(pooled), 3)
             mention.death_probability = round(pooled[self.model.classes.index("homicide")], 3)
+        for reader in (self.details, self.victims):
+            reader.read([scene.mention for scene in scenes], accounts)

@@ -1,0 +1,80 @@
+"""What a story says of one scene, less its boilerplate: the lead, its own sentences and its labelled offence."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from extraction.relevance.boilerplate import Boilerplate, blanked
+from extraction.scenes.concepts import join_phrases
+from extraction.scenes.document import Document, Place, Setting, plain
+
+_OFFENCE_LINE = re.compile(
+    r"^\W*(?:[a-z]+ ){0,2}(?:incident|offen[cs]e|crime|nature|classification|type|what)"
+    r"(?:\(?s\)?| type)? *:\s*(\S.{0,150})",
+    re.IGNORECASE | re.MULTILINE,
+)
+_LEAD_SENTENCES = 2
+
+
+class Report(Document):
+    """A document whose boilerplate has no words."""
+
+    def __init__(self, document: Document, boilerplate: Boilerplate) -> None:
+        super().__init__(document.article, document.text, [])
+        self.places = document.places
+        self.plain = blanked(
+            document.plain, boilerplate.find(self.text, list(map(self.bounds, range(len(self.starts)))))
+        )
+
+    @cached_property
+    def headline(self) -> list[str]:
+        return _words(self.article.title)
+
+    @cached_property
+    def lead(self) -> list[int]:
+        """The first sentences that say something."""
+        return list(islice(filter(self.words, range(len(self.starts))), _LEAD_SENTENCES))
+
+    def offence(self, place: Place) -> list[str]:
+        """The words of a line such as "Reported offense: Robbery". A log puts each on the same side of its place."""
+        offsets, lines = self._offence_lines
+        if not lines:
+            return []
+        before = bisect_left(offsets, place.start) - (offsets[0] < self.places[0].start)
+        return lines[min(max(before, 0), len(lines) - 1)]
+
+    @cached_property
+    def _offence_lines(self) -> tuple[list[int], list[list[str]]]:
+        found = list(_OFFENCE_LINE.finditer(self.text)) if ":" in self.text else []
+        return [line.start() for line in found], [_words(line[1]) for line in found]
+
+
+class Account(NamedTuple):
+    report: Report
+    place: Place
+    setting: Setting
+
+    @property
+    def is_alone(self) -> bool:
+        """Whether the whole story is of this scene."""
+        return self.setting.standing == "only"
+
+    @property
+    def sentences(self) -> list[int]:
+        """The scene's own, the nearest first."""
+        return [self.place.sentence, *self.setting.after, *reversed(self.setting.before)]
+
+
+def accounts_of(scenes: Sequence[tuple[Document, Place, Setting]], boilerplate: Boilerplate) -> Iterator[Account]:
+    reports: dict[Document, Report] = {}
+    for document, place, setting in scenes:
+        if document not in reports:
+            reports[document] = Report(document, boilerplate)
+        yield Account(reports[document], place, setting)
+
+
+def _words(text: str) -> list[str]:
+    return join_phrases(f" {plain(text)}").split()
