@@ -5,6 +5,7 @@ import string
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from extraction import lexicon
 from extraction.article import Article, Mention
 from extraction.scenes.concepts import CONCEPTS, CRIMES, join_phrases
 from extraction.text import Span, sentence_starts
+from geo.places.words import KIND_WORDS, name_words
 
 _KEPT = dict(zip(string.ascii_letters + string.digits, string.ascii_lowercase * 2 + "0" * 10, strict=True))
 _TO_PLAIN = bytes(ord(_KEPT.get(chr(code), " ")) for code in range(256))
@@ -45,7 +47,7 @@ class Place:
     end: int
     index: int
     sentence: int
-    form: str  # block, house, crossing or street
+    form: str  # block, house, crossing or street; or name, for a named place
     is_entry: bool  # opens a line of a blotter
     number: str
     names: frozenset[str]
@@ -74,6 +76,19 @@ class Document:
         self.places: list[Place] = []
         for start, end in addresses:
             self.places.append(self._place(start, end))
+
+    def with_names(self, names: Sequence[Span]) -> "Document":
+        """A copy that holds named places among its addresses. The addresses keep the roles that they have here."""
+        both = copy(self)
+        both.places = []
+        vars(both).pop("scenes", None)
+        addresses = {(place.start, place.end): place for place in self.places}
+        for span in sorted([*addresses, *names]):
+            place = both._place(*span, is_name=span not in addresses)
+            if address := addresses.get(span):
+                place.role, place.scene_probability = address.role, address.scene_probability
+            both.places.append(place)
+        return both
 
     def sentence_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1
@@ -149,9 +164,11 @@ class Document:
         lines = [(offset, words[-5:]) for offset, words in lines if len(words) < 8 and concepts_of(words)]
         return [0, *(offset for offset, _ in lines)], [[], *(words for _, words in lines)]
 
-    def _place(self, start: int, end: int) -> Place:
+    def _place(self, start: int, end: int, *, is_name: bool = False) -> Place:
         words = _ADDRESS_WORD.findall(self.text[start:end].lower()) or [""]
-        if "block" in words:
+        if is_name:
+            form, number, words = "name", "", [word for word in name_words(self.text[start:end]) if word not in KIND_WORDS]
+        elif "block" in words:
             form, number = "block", words[words.index("block") - 1]
         elif words[0].isdigit():
             form, number = "house", words[0]
@@ -228,6 +245,19 @@ def _opening(document: Document, previous: int, sentence: int) -> int:
 def _turns_away(document: Document, sentence: int) -> bool:
     return document.text.startswith("•", document.starts[sentence]) or not _TURNS.isdisjoint(
         document.words(sentence)[:4]
+    )
+
+
+def mention_of(document: Document, place: Place) -> Mention:
+    start, end = document.bounds_around(place)
+    return Mention(
+        start=place.start,
+        end=place.end,
+        text=document.article.text[place.start : place.end],
+        sentence_start=start,
+        sentence_end=max(place.end, start + len(document.text[start:end].rstrip())),
+        role=place.role,
+        scene_probability=round(place.scene_probability, 3),
     )
 
 

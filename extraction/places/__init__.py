@@ -1,0 +1,1 @@
+"""Find the named places in a story, and tell its scenes from the rest."""

@@ -1,0 +1,104 @@
+"""The stretches of a story that may name a place: capitalised words, with any plain words for their kind."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+
+from extraction.lexicon import FUNCTION_WORDS, MONTHS, TITLES, WEEKDAYS, word_set
+from extraction.text import Span
+from geo.places.words import kind_ending, kind_in, name_words
+
+_CAPITAL = r"(?:(?:St|Mt|Ft|Dr|Jr|Bldg|Univ|[A-Z])\.|[A-ZÀ-Þ][\w'&]*(?:-\w+)*)"
+_RUN = re.compile(
+    rf"(?:7-(?:Eleven|11)|{_CAPITAL})(?: ?{_CAPITAL}| (?:of the|of|de|la|&|and) {_CAPITAL}"
+    r"| #?\d{1,3}[A-Z]?\b(?![:/.,-]\d| ?[ap]\.?m))*"
+)
+_TOKEN = re.compile(r"\S+")
+_PLAIN_TAIL = re.compile(r"(?: [a-z]+\b){1,3}")
+_NUMBER = re.compile(r" #?\d{1,2}\b(?![:/.,-]\d| ?[ap]\.?m)")
+_NUMBERED = word_set("building lot garage unit")
+_NO_PART = (FUNCTION_WORDS | TITLES | {*WEEKDAYS, *MONTHS}) - word_set("one two three police")
+_NO_PART |= word_set("at on near inside outside behind between location occurred reported last whose which")
+_LEADS_IN = word_set("area clear side intersection corner front rear vicinity north south east west")  # before "of"
+_FORCE = re.compile(r"police|sheriff", re.IGNORECASE)
+_GAP = re.compile(r"\.? ?[,(/;:-] ?")
+_LINKS = word_set("of the de la & and")
+_LOCATIVE = re.compile(
+    r"(?:\b(?:at|in|inside|outside|near|behind|into|within|on|from|to|by|around|through|across|along|beside|entered"
+    r"|entering|leaving|left|robbed|robbing|called|burglarized|(?:side|front|rear|area|lot|floor|north|south|east|west"
+    r"|out|back|lobby|room|entrance|corner|end|vicinity|grounds|basement|garage|stairwell|courtyard) of)"
+    r" +(?:(?:the|an?) +)?(?:[a-z]+ )?|(?:location|where|place|building|address)\w*(?: of \w+)? ?[:-]\s*(?:the )?|@ ?)\Z",
+    re.IGNORECASE,
+)
+_LOOK_BACK = 36
+
+
+def find_candidates(text: str, addresses: Sequence[Span]) -> Iterator[Span]:
+    """`text` is tidied. A name needs a word for its kind, a word such as "at" before it, or an address beside it."""
+    pieces, position = [], 0
+    for start, end in addresses:
+        pieces += [text[position:start], "\0" * (end - start)]
+        position = end
+    rest = "".join([*pieces, text[position:]])
+    reached = 0
+    for run in _RUN.finditer(rest):
+        for start, end in _names_in(run):
+            if start < reached:
+                continue
+            end = _with_plain_tail(rest, start, end)
+            if _FORCE.search(rest, start, end):
+                continue
+            if (
+                kind_in(name_words(rest[start:end]))
+                or _LOCATIVE.search(rest, max(0, start - _LOOK_BACK), start)
+                or is_beside(text, (start, end), addresses)
+            ):
+                reached = end
+                yield start, end
+
+
+def is_beside(text: str, name: Span, addresses: Sequence[Span]) -> bool:
+    """As in "12 Alder St. (Quill Hall)"."""
+    at = bisect_right(addresses, name)
+    return any(
+        _GAP.fullmatch(text, min(end, name[1]), max(start, name[0])) for start, end in addresses[max(0, at - 1) : at + 1]
+    )
+
+
+def _names_in(run: re.Match[str]) -> Iterator[Span]:
+    """A run is cut at words that no name holds, and after a whole name: "Quill Hall and Tarn Library" is two."""
+    if " " not in run[0]:
+        if len(run[0].rstrip(".")) > 2 and run[0].lower().rstrip(".") not in _NO_PART:
+            yield run.span()
+        return
+    name: list[re.Match[str]] = []
+    for token in *_TOKEN.finditer(run.string, *run.span()), None:
+        word = token[0].lower().rstrip(".") if token else ""
+        last = name[-1][0].lower() if name else ""
+        is_whole = word in ("and", "a") and kind_ending(name_words(last)) is not None
+        if word == "of" and last in _LEADS_IN:
+            name = []
+        is_cut = word in _NO_PART and not (name and word in _LINKS) and not (word == "a" and is_whole)
+        if token and not is_cut and not (is_whole and word == "and" and last != "bar"):
+            if name or (word not in _LINKS and word.lstrip("#")[:1].isalpha()) or word.startswith("7-"):
+                name.append(token)
+            continue
+        while name and name[-1][0].lower() in _LINKS:
+            name.pop()
+        if name and name[-1].end() - name[0].start() > 2:
+            yield name[0].start(), name[-1].end()
+        name = []
+
+
+def _with_plain_tail(text: str, start: int, end: int) -> int:
+    """Where "Quill parking structure" or "Quill building 4" ends."""
+    tail = _PLAIN_TAIL.match(text, end)
+    words = tail[0].split() if tail else []
+    words = words[: next((at for at, word in enumerate(words) if word in _NO_PART or word in _LINKS), 3)]
+    for count in range(len(words), 0, -1):
+        said = name_words(" ".join(words[:count]))
+        if kind_ending(said) and not any(word.endswith("ed") for word in words[:count]):
+            end += count + sum(map(len, words[:count]))
+            number = _NUMBER.match(text, end) if said[-1] in _NUMBERED else None
+            return number.end() if number else end
+    return end

@@ -1,0 +1,132 @@
+"""Which of a story's names are places, by their words, their context and the names that the study knows."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+from msgspec import Struct
+
+from extraction.lexicon import DIRECTIONS, SUFFIXES, WEAK_SUFFIXES, any_of
+from extraction.linear import Features, Linear
+from extraction.places.candidates import find_candidates, is_beside
+from extraction.scenes.document import plain
+from extraction.text import Span
+from geo.places.names import ONE_OF_A_KIND, PlaceNames
+from geo.places.words import is_vague, kind_ending, kind_in, name_words
+
+FILE = "place_names.npz"
+CLASSES = ("none", "place")
+
+# Added to the log odds. One word of a known name is far weaker evidence: "Quill" may be the hall, or a student.
+_KNOWN_NAME, _KNOWN_WORD = 5.0, 1.5
+_BEFORE_A_STREET = re.compile(r"\b(?:[Oo]n|along|down) \Z")
+_NOT_ALONE = re.compile(r"'s|-| [A-Z]| \d")
+_THE_ONE = re.compile(rf"\b(?:at|in|inside|outside|near|behind|from|of) the ({any_of(ONE_OF_A_KIND)})\b(?![ -][A-Z])")
+_KEPT_MARKS = frozenset(",.:;()\n'\"/-")
+
+
+class StudyNames(Struct, frozen=True, cache_hash=True):
+    """What a study calls its places and, without their suffixes, its streets."""
+
+    places: tuple[str, ...] = ()
+    streets: frozenset[str] = frozenset()  # in upper case
+
+
+NO_NAMES = StudyNames()
+
+
+@lru_cache(maxsize=1)
+def _place_names(names: StudyNames) -> PlaceNames:
+    return PlaceNames(names.places)
+
+
+def find_places(
+    model: Linear, texts: Sequence[str], addresses: Sequence[Sequence[Span]], names: StudyNames
+) -> Iterator[tuple[list[Span], list[Span]]]:
+    """For each tidied text, its named places, and the study's streets that it names without a suffix."""
+    known = _place_names(names)
+    candidates = [list(find_candidates(text, own)) for text, own in zip(texts, addresses, strict=True)]
+    stories = list(zip(texts, addresses, candidates, strict=True))
+    scores = model.scores(name_features(text, span, own) for text, own, spans in stories for span in spans)
+    odds = iter(np.diff(scores).ravel().tolist())
+    for text, _, spans in stories:
+        places, streets = [], []
+        for span, own_odds in zip(spans, odds, strict=False):
+            written = text[span[0] : span[1]]
+            if written.upper() in names.streets and _is_a_street(text, span) and not known.exactly(written):
+                streets.append(span)
+            elif not is_vague(name_words(written)) and _is_a_place(written, own_odds, known):
+                places.append(span)
+        yield (sorted(places + _the_ones(text, places, known)) if names.places else places), streets
+
+
+def _is_a_place(written: str, odds: float, known: PlaceNames) -> bool:
+    bonus = _KNOWN_NAME if " " in written or written.isupper() or known.exactly(written) else _KNOWN_WORD
+    return odds > 0 or (odds + bonus > 0 and known.resolve(written) is not None)
+
+
+def _is_a_street(text: str, span: Span) -> bool:
+    """ "On Quill" is a street, unless the story also tells of Ada Quill."""
+    start, end = span
+    if not _BEFORE_A_STREET.search(text, max(0, start - 7), start) or _NOT_ALONE.match(text, end):
+        return False
+    fuller = re.findall(rf"\b([A-Z][a-z]*)\.? {re.escape(text[start:end])}\b ?(\w*)", text)
+    return all(
+        before.lower() in DIRECTIONS or before == "On" or after.lower() in SUFFIXES | WEAK_SUFFIXES
+        for before, after in fuller
+    )
+
+
+def _the_ones(text: str, places: Sequence[Span], known: PlaceNames) -> list[Span]:
+    """ "The library" is a place where the study has just one, and the story names no library itself."""
+    return [
+        found.span(1)
+        for found in _THE_ONE.finditer(text)
+        if known.resolve(found[1])
+        and not any(name_words(found[1])[-1] in name_words(text[start:end]) for start, end in places)
+    ]
+
+
+def name_features(text: str, span: Span, addresses: Sequence[Span]) -> Features:
+    start, end = span
+    written = text[start:end]
+    words = name_words(written) or ("",)
+    before, after = text[max(0, start - 44) : start], text[end : end + 24]
+    left, right = ["^", "^", "^", *plain(before).split()], [*plain(after).split(), "$", "$"]
+    article = left.pop() if left[-1] in ("the", "a", "an") else ""
+    mark_before, mark_after = _mark(before.rstrip(" ")[-1:]), _mark(after.lstrip(" ")[:1])
+    kind = kind_ending(words) or ("kind inside" if kind_in(words) else "no kind")
+    case = "upper" if written.isupper() else "lower" if written.rpartition(" ")[2].islower() else "capital"
+    shape = f"{min(len(words), 3)} {case} {kind == 'no kind'}"
+    lead = mark_before or left[-1]
+    following = mark_after or right[0]
+    is_possessive = written.endswith("'s")
+    gaps = [other - end for other, _ in addresses if 0 <= other - end < 16]
+    facts = [
+        f"kind {kind}",
+        f"kind {kind} {case}",
+        f"shape {shape}",
+        f"shape {shape} {article}",
+        f"shape {shape} {lead}",
+        f"shape {shape} then {mark_after or 'word'}",
+        f"lead {lead}",
+        f"lead {lead} {article}",
+        f"lead {left[-2]} {lead}",
+        f"lead {left[-3]} {left[-2]} {lead}",
+        f"between {lead} {following}",
+        f"then {following}",
+        f"then {following} {right[not mark_after]}",
+        f"possessive {is_possessive} {lead}",
+        f"digit {any(map(str.isdigit, written))}",
+        f"before address {bool(gaps)} {lead}",
+        f"before address {bool(gaps)}",
+        f"beside address {is_beside(text, span, addresses)} {mark_before}",
+        f"last {words[-1]}",
+        f"last {words[-1]} {case}",
+    ]
+    return {"facts": facts, "words": set(words), "left": set(left[-5:]), "right": set(right[:3])}
+
+
+def _mark(character: str) -> str:
+    return character if character in _KEPT_MARKS else ""

@@ -1,0 +1,1 @@
+"""Buildings, parks and other places that go by a name."""
