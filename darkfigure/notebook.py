@@ -150,7 +150,7 @@ def extract(
     workers: int = 1,
     scheduler: str | None = None,
 ) -> pd.DataFrame:
-    """A row for each address in some texts, articles (as dicts or a DataFrame) or news files."""
+    """A row for each address and named place in some texts, articles (as dicts or a DataFrame) or news files."""
     from darkfigure.pipeline.shards import extract_stream
 
     _check_options(date_order, workers)
@@ -163,13 +163,14 @@ def extract(
         )
         try:
             rows = [
-                (article.id, *msgspec.structs.astuple(mention))
+                (article.id, *msgspec.structs.astuple(mention), named)
                 for article, extraction in found
-                for mention in extraction.mentions
+                for named, mentions in ((False, extraction.mentions), (True, extraction.places))
+                for mention in mentions
             ]
         finally:
             _warn(notes)
-    return pd.DataFrame(rows, columns=["article", *Mention.__struct_fields__])
+    return pd.DataFrame(rows, columns=["article", *Mention.__struct_fields__, "named"])
 
 
 def _finding(kind: str, study: BuiltStudy, filters: Filters, *, exact: bool) -> Finding:

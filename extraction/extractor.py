@@ -1,4 +1,4 @@
-"""From articles to their addresses and named places, each with its role, and for a scene its type, day, time and town."""
+"""From articles to their addresses and named places: the role of each, and the type, day, time and town of a scene."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from extraction.article import Article, Extraction, Mention
 from extraction.linear import Linear
 from extraction.model_files import model_path
 from extraction.places import finder, roles
-from extraction.places.finder import NO_NAMES, StudyNames
+from extraction.places.study_names import NO_NAMES, StudyNames
 from extraction.relevance.topics import Topics
 from extraction.scenes.describe import SceneModels
 from extraction.scenes.document import Document, TaggedScene, mention_of, setting_of

@@ -27,7 +27,7 @@ def extract(
         Literal["mdy", "dmy"] | None, typer.Option(help="How to read dates such as 01/02/2024.")
     ] = None,
 ) -> None:
-    """Find the addresses in news, each with its role, type and date. Writes JSON Lines to standard output."""
+    """Find the addresses and named places in news, with their role, type and date. Writes JSON Lines."""
     from darkfigure.pipeline.shards import extract_stream
 
     counts: Counter[str] = Counter()

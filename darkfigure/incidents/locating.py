@@ -1,20 +1,26 @@
 """From mentions to scenes: give each its place, and turn the stored table of them into objects and back."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import chain
 
 import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from darkfigure.incidents.named_scenes import Telling, addresses_in_the_news, join_names
 from darkfigure.incidents.scenes import Incident, Scene
 from darkfigure.incidents.towns import Towns
 from darkfigure.schema import DAY, LOCATION, SCENES, conform
 from extraction.article import CaseNumber, Victim
-from geo.addresses.address import Address, from_stored_forms
+from extraction.text import tidy
+from geo.addresses.address import Address, from_stored_forms, stored_form
 from geo.geocoding.blocks import blur
 from geo.geocoding.geocoder import Geocoder
 from geo.geocoding.location import Location
+from geo.places.cells import plain_name, read_location
+from geo.places.directory import KnownPlace, PlaceDirectory
+from geo.places.words import place_kind
 from geo.projection import metres_between
 
 _GLOSS_CHARACTERS = 32
@@ -32,31 +38,87 @@ def locate_scenes(
     articles: pa.Table,
     locations: Mapping[str, Location | None],
     *,
-    locate_name: Callable[[str], Location | None],
+    places: PlaceDirectory | None = None,
 ) -> pa.Table:
     """The table of scenes: the mentions that tell of an incident, each with its place."""
-    numbered = np.array([_is_numbered(one) for one in from_stored_forms(mentions["parsed"].to_pylist())], dtype=bool)
+    places = places or PlaceDirectory()
+    addresses = from_stored_forms(mentions["parsed"].to_pylist())
+    named = mentions["named"].to_numpy()
+    numbered = np.array([_is_numbered(one) for one in addresses], dtype=bool)
     space = mentions["start"].to_numpy() - np.roll(mentions["end"].to_numpy(), 1)
-    glosses = (space > 0) & (space <= _GLOSS_CHARACTERS) & np.roll(numbered, 1) & ~numbered
-    rows = np.flatnonzero(pc.equal(mentions["role"], "incident").to_numpy())
+    glosses = (space > 0) & (space <= _GLOSS_CHARACTERS) & np.roll(numbered & ~named, 1) & ~numbered & ~named
+    stories = _tellings(mentions, articles["from_table"].to_numpy(), addresses, locations, places)
+    in_the_news = addresses_in_the_news(stories)
+    for one in chain.from_iterable(stories):
+        if one.place and not one.place.address and (address := in_the_news.get(one.place.name)):
+            location = one.place.location or locations.get(stored_form(address))
+            one.place = msgspec.structs.replace(one.place, address=address, location=location)
+    scenes = [scene for story in stories for scene in join_names(story)]
+    rows = np.array([scene.row for scene in scenes], dtype=np.int64)
     told = mentions.take(rows)
-    stories = articles.select(["published_day", "published_minute", "from_table"]).take(told["article"])
-    places = []
-    columns = (told[name].to_pylist() for name in ("parsed", "text", "own_longitude", "own_latitude"))
-    for form, text, longitude, latitude, from_table in zip(*columns, stories["from_table"].to_pylist(), strict=True):
-        place = locations[form] or (locate_name(text) if from_table else None)
-        places.append(place if longitude is None or latitude is None else _own_point(longitude, latitude, place))
+    stories_of = articles.select(["published_day", "published_minute", "from_table"]).take(told["article"])
+    own_points = zip(scenes, told["own_longitude"].to_pylist(), told["own_latitude"].to_pylist(), strict=True)
+    spots = [one.location if x is None or y is None else _own_point(x, y, one.location) for one, x, y in own_points]
     added = {
         "mention": rows,
-        "address": told["parsed"],
-        "location": pa.array(places, LOCATION),
+        "address": [stored_form(scene.address) for scene in scenes],
+        "location": pa.array(spots, LOCATION),
+        "place": [scene.place and scene.place.name for scene in scenes],
+        "place_kind": [scene.place and scene.place.kind for scene in scenes],
         "type": pc.fill_null(told["type"], "other"),
-        "published": stories["published_day"],
-        "published_minute": stories["published_minute"],
-        "from_table": stories["from_table"],
+        "published": stories_of["published_day"],
+        "published_minute": stories_of["published_minute"],
+        "from_table": stories_of["from_table"],
         "glosses": glosses[rows],
     }
     return conform(dict(zip(told.column_names, told.columns, strict=True)) | added, SCENES)
+
+
+def _tellings(
+    mentions: pa.Table,
+    from_table: np.ndarray,
+    addresses: Sequence[Address | None],
+    locations: Mapping[str, Location | None],
+    places: PlaceDirectory,
+) -> list[list[Telling]]:
+    """For each story, its scenes and the names that stand beside an address."""
+    stories: dict[int, list[Telling]] = {}
+    names = "article role named text parsed sentence_start scene_probability type type_probability day minute"
+    columns = zip(addresses, *(mentions[name].to_pylist() for name in names.split()), strict=True)
+    for row, (address, article, role, named, text, form, sentence, probability, kind, sure, day, minute) in enumerate(
+        columns
+    ):
+        if role != "incident" and not (named and address):
+            continue
+        location, place, known = locations.get(form), None, None
+        if named:
+            name = plain_name(tidy(text))
+        elif from_table[article] or (address and address.number is None and not address.cross):
+            name, parsed = read_location(tidy(text))  # a table's cell, or "Founders Plaza" read as a street
+            address, location = (parsed, parsed and location) if name and places.find(name) else (address, location)
+            name = name if from_table[article] or places.find(name) else ""
+        else:
+            name = ""
+        if name:
+            known = places.find(name)
+            place = known or KnownPlace(name, place_kind(name))
+        telling = Telling(
+            row,
+            sentence,
+            named,
+            role == "incident",
+            probability,
+            kind,
+            sure,
+            day,
+            minute,
+            address,
+            location,
+            place,
+            bool(known),
+        )
+        stories.setdefault(article, []).append(telling)
+    return list(stories.values())
 
 
 def scenes_from(table: pa.Table) -> list[Scene]:

@@ -12,7 +12,7 @@ import msgspec
 from darkfigure.errors import InputError, as_input_errors
 from darkfigure.files import delete, replacing
 from darkfigure.pipeline.changes import Changes, apply_changes
-from darkfigure.pipeline.geography import Geography
+from darkfigure.pipeline.geography import Geography, study_names
 from darkfigure.pipeline.link_stage import link_news
 from darkfigure.pipeline.news_stage import SHARDS_PART, gather_news
 from darkfigure.pipeline.police_stage import gather_records
@@ -68,7 +68,7 @@ def _run(workspace: Workspace, results: Path, *, workers: int, scheduler: str | 
     geography = Geography(workspace.folder, workspace.settings)
     records_part, records = gather_records(workspace, geography)
     other_parts = geography.store(workspace, records_part)
-    news = gather_news(workspace, workers=workers, scheduler=scheduler)
+    news = gather_news(workspace, study_names(records_part), workers=workers, scheduler=scheduler)
     workspace.progress(0.87, "Linking the news to the records")
     summary = Summary(
         format=STUDY_FORMAT,

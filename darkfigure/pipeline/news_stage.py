@@ -32,6 +32,8 @@ from darkfigure.store.parquet import RowWriter, read_columns, writing_rows
 from darkfigure.store.settings import NewsInput
 from darkfigure.store.summary import NewsReading
 from extraction.article import Article, Extraction, Mention
+from extraction.places.candidates import address_beside
+from extraction.places.study_names import StudyNames
 from extraction.text import tidy
 from geo.addresses.address import Address, stored_form
 from geo.addresses.parser import parse_address
@@ -107,15 +109,21 @@ class _Tables:
         self.not_english = 0
 
     def add(self, article: Article, extraction: Extraction, *, row: TableIncident | None = None) -> None:
-        scenes = [mention for mention in extraction.mentions if mention.role == "incident"]
-        people = dict(zip(map(id, scenes), people_near(article.text, scenes), strict=True))
+        people: dict[int, list[int]] = {}
+        for group in extraction.mentions, extraction.places:
+            scenes = [mention for mention in group if mention.role == "incident"]
+            people |= zip(map(id, scenes), people_near(article.text, scenes), strict=True)
         addresses = [parse_address(tidy(mention.text)) for mention in extraction.mentions]
-        for mention, address in zip(extraction.mentions, addresses, strict=True):
+        spans = [(mention.start, mention.end) for mention in extraction.mentions]
+        beside = [address_beside(article.text, (place.start, place.end), spans) for place in extraction.places]
+        # Named places follow the addresses, each with the address that the story gives it.
+        given = [*addresses, *(None if at is None else addresses[at] for at in beside)]
+        for at, (mention, address) in enumerate(zip([*extraction.mentions, *extraction.places], given, strict=True)):
             is_scene = id(mention) in people
             self.mentions.add(
                 msgspec.to_builtins(mention)
                 | {
-                    "named": False,
+                    "named": at >= len(addresses),
                     "parsed": stored_form(address),
                     "address": address.label() if address else "",
                     "exact_address": address.label(exact=True) if address else "",
@@ -196,8 +204,8 @@ class News:
     parts: list[str]
 
 
-def gather_news(workspace: Workspace, *, workers: int, scheduler: str | None) -> News:
-    parts = list(_parts(workspace, workers=workers, scheduler=scheduler))
+def gather_news(workspace: Workspace, names: StudyNames, *, workers: int, scheduler: str | None) -> News:
+    parts = list(_parts(workspace, names, workers=workers, scheduler=scheduler))
     readings = [msgspec.json.decode((part / "reading.json").read_bytes(), type=NewsReading) for part in parts]
     counts = np.array([reading.articles for reading in readings], dtype=np.int64)
     articles = _joined(parts, "articles", READ_ARTICLES).to_pandas()
@@ -218,7 +226,7 @@ def _joined(parts: list[Path], name: str, schema: pa.Schema) -> pa.Table:
     return pa.concat_tables([schema.empty_table(), *(read_columns(part / f"{name}.parquet") for part in parts)])
 
 
-def _parts(workspace: Workspace, *, workers: int, scheduler: str | None) -> Iterator[Path]:
+def _parts(workspace: Workspace, names: StudyNames, *, workers: int, scheduler: str | None) -> Iterator[Path]:
     settings = workspace.settings
     if not settings.news:
         return
@@ -227,7 +235,13 @@ def _parts(workspace: Workspace, *, workers: int, scheduler: str | None) -> Iter
     def extract(articles: Iterator[Article]) -> Iterator[tuple[Article, Extraction]]:
         shards = workspace.folder.part(SHARDS_PART)
         return extract_stream(
-            articles, models=models, tagger=settings.tagger, workers=workers, scheduler=scheduler, cache=shards
+            articles,
+            models=models,
+            tagger=settings.tagger,
+            names=names,
+            workers=workers,
+            scheduler=scheduler,
+            cache=shards,
         )
 
     def write(entry: NewsInput, done: float, part: Path) -> None:
@@ -251,5 +265,6 @@ def _parts(workspace: Workspace, *, workers: int, scheduler: str | None) -> Iter
             workspace.digests("models"),
             settings.tagger,
             settings.city,
+            names,
         )
         yield workspace.part("news", depends_on, partial(write, entry, number / len(settings.news)))

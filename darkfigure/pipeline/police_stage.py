@@ -32,7 +32,7 @@ def gather_records(workspace: Workspace, geography: Geography) -> tuple[Path, Re
     geocoder = load_preferences().geocoder
     depends_on_all = (
         [part.name for part in files.values()],
-        workspace.digests("streets"),
+        workspace.digests("streets", "places"),
         settings.city,
         settings.offence_types,
         settings.stand_ins,
@@ -80,8 +80,9 @@ def _write_records(workspace: Workspace, geography: Geography, files: dict[str, 
         offence_types=settings.offence_types,
         stand_ins=settings.stand_ins,
         online=online_geocoder(settings.city),
+        add_listed_places=geography.listed_places,
     )
-    geography.index_has_police_points = True
+    geography.keep_names(part, records.streets)
     table = records.table
     firsts = np.flatnonzero(table["first_of_case"])
     tables = {

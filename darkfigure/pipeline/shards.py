@@ -12,6 +12,7 @@ import msgspec
 from darkfigure.files import write_whole
 from darkfigure.pipeline.workers import Workers
 from extraction.article import Article, Extraction
+from extraction.places.study_names import NO_NAMES, StudyNames
 
 SHARD_ARTICLES = 200  # on average
 SHARD_CHARACTERS = 4_000_000
@@ -23,6 +24,7 @@ def extract_stream(
     *,
     models: Path | None = None,
     tagger: str = "crf",
+    names: StudyNames = NO_NAMES,
     workers: int = 1,
     scheduler: str | None = None,
     cache: Path | None = None,
@@ -32,14 +34,15 @@ def extract_stream(
     Shards finished before are read from the folder `cache`.
     """
     waiting: deque[tuple[list[Article], Callable[[], list[Extraction]]]] = deque()
+    packed_names = msgspec.msgpack.encode(names, order="deterministic")
     with closing(Workers(models=models, tagger=tagger, count=workers, scheduler=scheduler)) as pool:
 
         def start(shard: list[Article]) -> Callable[[], list[Extraction]]:
             packed = msgspec.msgpack.encode(shard)
-            path = _kept_at(cache, pool.fingerprint.encode() + packed) if cache else None
+            path = _kept_at(cache, pool.fingerprint.encode() + packed_names + packed) if cache else None
             if path and (found := _load(path, len(shard))) is not None:
                 return lambda: found
-            wait = pool.submit(packed)
+            wait = pool.submit(packed, packed_names)
             return lambda: _keep(wait(), path)
 
         def finish(leave: int) -> Iterator[tuple[Article, Extraction]]:

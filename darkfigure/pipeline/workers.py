@@ -15,6 +15,7 @@ from darkfigure import files
 from darkfigure.errors import InputError
 from darkfigure.files import code_fingerprint
 from extraction.article import Article
+from extraction.places.study_names import StudyNames
 
 if TYPE_CHECKING:
     from extraction.extractor import Extractor
@@ -54,11 +55,11 @@ class Workers:
             return _SHARDS_A_WORKER * max(2, len(self._wait(self._client.nthreads)))
         return _SHARDS_A_WORKER * self._count if self._processes else 0
 
-    def submit(self, shard: bytes) -> Callable[[], bytes]:
-        """Start on packed articles; the function returned waits for their packed extractions."""
+    def submit(self, shard: bytes, names: bytes) -> Callable[[], bytes]:
+        """Start on packed articles and `StudyNames`; the function returned waits for their packed extractions."""
         if not self._scheduler and self._count == 1:
-            return partial(_extract, self._extractor, shard)
-        task: tuple[Any, ...] = (_extract_in_worker, shard, self._models, self._tagger, self.fingerprint)
+            return partial(_extract, self._extractor, shard, names)
+        task: tuple[Any, ...] = (_extract_in_worker, shard, names, self._models, self._tagger, self.fingerprint)
         if self._scheduler:
             self._client = self._client or _connect(self._scheduler)
             start = partial(self._client.submit, *task, pure=False)
@@ -125,8 +126,9 @@ def _connect(address: str) -> Any:
         ) from error
 
 
-def _extract(extractor: "Extractor", shard: bytes) -> bytes:
-    return msgspec.msgpack.encode(extractor.extract(msgspec.msgpack.decode(shard, type=list[Article])))
+def _extract(extractor: "Extractor", shard: bytes, names: bytes) -> bytes:
+    articles = msgspec.msgpack.decode(shard, type=list[Article])
+    return msgspec.msgpack.encode(extractor.extract(articles, msgspec.msgpack.decode(names, type=StudyNames)))
 
 
 def _fingerprint(models: Path | None, tagger: str) -> str:
@@ -134,9 +136,9 @@ def _fingerprint(models: Path | None, tagger: str) -> str:
     return (code_fingerprint() + (files.fingerprint(models) if models else b"")).hex() + tagger
 
 
-def _extract_in_worker(shard: bytes, models: Path | None, tagger: str, fingerprint: str) -> bytes:
+def _extract_in_worker(shard: bytes, names: bytes, models: Path | None, tagger: str, fingerprint: str) -> bytes:
     with _TAGGING:
-        return _extract(_worker_extractor(models, tagger, fingerprint), shard)
+        return _extract(_worker_extractor(models, tagger, fingerprint), shard, names)
 
 
 @lru_cache(maxsize=1)

@@ -3,7 +3,7 @@
 import numpy as np
 import pyarrow as pa
 
-from darkfigure.police.row_codes import RowAddresses, is_house, names_a_street, rank_in_group
+from darkfigure.police.row_codes import RowAddresses, is_house, rank_in_group
 from darkfigure.readers.columns import distinct, from_distinct
 from darkfigure.schema import KNOWN_POINTS
 from geo.addresses.address import Address, from_stored_forms, stored_form
@@ -11,6 +11,7 @@ from geo.geocoding.blocks import BLUR_M, blur
 from geo.geocoding.geocoder import Geocoder
 from geo.geocoding.location import Location
 from geo.geocoding.street_index import StreetIndex
+from geo.places.directory import PLACE_BLUR_M, PLACE_RADIUS_M, are_apart
 from geo.projection import metres_between
 
 _POINTS_AN_ADDRESS = 12
@@ -54,8 +55,8 @@ def place_rows(
     of_row = addresses.of_row
     wanted = np.bincount(of_row[~own], minlength=len(addresses.parsed)) > 0
     found = [
-        (_locate(geocoder, address) if address and needed else None) or _NOWHERE
-        for address, needed in zip(addresses.parsed, wanted.tolist(), strict=True)
+        (_locate(geocoder, address, name) if needed else None) or _NOWHERE
+        for address, name, needed in zip(addresses.parsed, addresses.names, wanted.tolist(), strict=True)
     ]
     exact_y, exact_x, safe_y, safe_x, radius = np.array([(*one[:4], one.radius_m) for one in found]).reshape(-1, 5).T
     own_x, own_y = _safe_points(addresses, longitude, latitude, geocoder)
@@ -65,23 +66,28 @@ def place_rows(
         own_values[others] = found_values[of_row[others]]
         return own_values
 
-    precisions = [one.precision for one in found] + [_own_precision(address) for address in addresses.parsed]
+    precisions = [one.precision for one in found] + list(map(_own_precision, addresses.parsed, addresses.names))
     return {
         "latitude": column(own_y, safe_y),
         "longitude": column(own_x, safe_x),
         "exact_latitude": column(latitude.copy(), exact_y),
         "exact_longitude": column(longitude.copy(), exact_x),
         "precision": from_distinct(precisions, of_row + own * np.int32(len(found))),
-        "radius_m": column(np.full(len(own), BLUR_M, np.float32), radius),
+        "radius_m": column(np.where(addresses.is_named, np.float32(PLACE_RADIUS_M), np.float32(BLUR_M)), radius),
         "mappable": own | np.array([one.mappable for one in found], bool)[of_row],
     }
 
 
-def _locate(geocoder: Geocoder, address: Address) -> Location | None:
-    return geocoder.locate(address) or (None if names_a_street(address) else geocoder.locate_place(address.label()))
+def _locate(geocoder: Geocoder, address: Address | None, name: str) -> Location | None:
+    """A place's own point is finer than its address's, unless the address shows this to be another branch."""
+    by_address = geocoder.locate(address) if address else None
+    by_name = geocoder.locate_place(name) if name else None
+    return by_address if not by_name or (by_address and are_apart(by_address, by_name)) else by_name
 
 
-def _own_precision(address: Address | None) -> str:
+def _own_precision(address: Address | None, name: str) -> str:
+    if name and not address:
+        return "place"
     if address and is_house(address):
         return "address"
     return "crossing" if address and address.cross and address.number is None else "block"
@@ -95,4 +101,6 @@ def _safe_points(
     x, y = block_x[addresses.of_row], block_y[addresses.of_row]
     apart = ~(metres_between(x, y, longitude, latitude) <= _NEAR_BLOCK_POINT_M) & ~np.isnan(longitude)
     x[apart], y[apart] = blur(longitude[apart], latitude[apart])
+    apart &= addresses.is_named
+    x[apart], y[apart] = blur(longitude[apart], latitude[apart], metres=PLACE_BLUR_M)
     return x, y

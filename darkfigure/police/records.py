@@ -1,6 +1,6 @@
 """The police files' rows as one table of records, grouped into cases."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -11,8 +11,9 @@ import pyarrow.compute as pc
 from darkfigure.police.counts import OffenceCount, StandIn
 from darkfigure.police.offences import offence_columns
 from darkfigure.police.overlap import Merged, merge_files
+from darkfigure.police.place_names import name_places, street_names
 from darkfigure.police.placing import add_known_points, collect_known_points, place_rows
-from darkfigure.police.row_codes import codes_of, first_rows, names_a_street, point_codes
+from darkfigure.police.row_codes import RowAddresses, codes_of, first_rows, names_a_street, point_codes
 from darkfigure.police.stand_ins import Rows, Suspect, find_stand_ins, impossible_points, shared_points
 from darkfigure.readers.columns import Column, distinct, from_distinct
 from darkfigure.readers.offence_names import seriousness
@@ -21,6 +22,7 @@ from darkfigure.schema import RECORDS, conform
 from extraction.incident_types import INCIDENT_TYPES
 from geo.geocoding.geocoder import Geocoder, OnlineLookup
 from geo.geocoding.street_index import StreetIndex
+from geo.places.words import is_surely_a_place
 
 _DAY = 86_400
 
@@ -68,6 +70,7 @@ class Records:
     stand_ins: list[StandIn]
     counts: dict[str, int]
     known_points: pa.Table
+    streets: set[str]  # the names of those that the rows or the street files hold
 
 
 def assemble_records(
@@ -77,9 +80,11 @@ def assemble_records(
     offence_types: Mapping[str, str],
     stand_ins: Mapping[str, bool] | None = None,
     online: OnlineLookup | None = None,
+    add_listed_places: Callable[[], object] = lambda: None,
 ) -> Records:
-    """Merge, type and place the files' rows. The files' own points are added to `index`.
+    """Merge, type and place the files' rows. The files' own points and named places are added to `index`.
 
+    `add_listed_places` is called between the two, since a listed address may be known only from those points.
     `stand_ins` overrules the detection: a listed label is cleared with False, and any block is marked with True.
     """
     merged = merge_files(tables, offence_types)
@@ -97,18 +102,26 @@ def assemble_records(
 
     # Whole-column work releases the GIL, so it runs beside the work on each address.
     with ThreadPoolExecutor(1) as helper:
-        evidence = Rows(rows, blocks, merged.types, points, merged.file_of_row)
+        evidence = Rows(
+            rows, blocks, from_distinct(addresses.names, addresses.of_row), merged.types, points, merged.file_of_row
+        )
         is_block = addresses.where(lambda address: address.number is not None or address.cross)
         detecting = helper.submit(lambda: list(find_stand_ins(evidence, longitude, latitude, is_block=is_block)))
         grouping = helper.submit(_cases, merged)
         known_points = collect_known_points(addresses, longitude, latitude, np.where(is_block, points, -1))
         add_known_points(index, known_points)
+        add_listed_places()
+        addresses = name_places(addresses, longitude, latitude, Geocoder(index))
         places = place_rows(addresses, longitude, latitude, Geocoder(index, online=online))
     case, first_of_case, case_number = grouping.result()
+    # A burglary's row would name the hall of a rape in the same case.
+    sexual = merged.types == INCIDENT_TYPES.index("sexual")
+    sexual |= (what_happened["charges"] >> INCIDENT_TYPES.index("sexual") & 1).astype(bool)
+    labels = addresses.public_labels(withheld=np.bincount(case_number[sexual], minlength=len(sexual))[case_number] > 0)
     stand_in = verdicts.apply(detecting.result())
-    stand_in |= verdicts.apply(verdicts.marked_blocks(blocks))
+    stand_in |= verdicts.apply(verdicts.marked_blocks(labels))
     unplaced = np.isnan(places["latitude"])
-    no_place = unplaced & ~addresses.where(names_a_street)
+    no_place = unplaced & ~addresses.where(names_a_street) & ~_at_a_named_place(addresses)
     stand_in |= false_point & no_place
 
     table = conform(
@@ -123,7 +136,8 @@ def assemble_records(
             "year": pc.year(rows["date"]).cast(pa.int16()),
             **what_happened,
             "parsed": addresses.block_forms(),
-            "address": blocks,
+            "address": labels,
+            "place": from_distinct(addresses.names, addresses.of_row),
             "exact_address": addresses.exact_labels(),
             **places,
             "stand_in": stand_in,
@@ -142,7 +156,11 @@ def assemble_records(
         "unmapped": sum(offence.rows for offence in offences if offence.source == "unmapped"),
     }
     counts["overlapping"] = counts["rows"] - counts["records"]
-    return Records(table, offences, verdicts.listed, counts, known_points)
+    return Records(table, offences, verdicts.listed, counts, known_points, street_names(addresses, index))
+
+
+def _at_a_named_place(addresses: RowAddresses) -> np.ndarray:
+    return np.array(list(map(is_surely_a_place, addresses.names)), bool)[addresses.of_row]
 
 
 def _cases(merged: Merged) -> tuple[Column, np.ndarray, np.ndarray]:

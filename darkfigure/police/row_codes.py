@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
 
 from darkfigure.readers.columns import Column, distinct, encode, from_distinct
 from geo.addresses.address import Address, stored_form
-from geo.addresses.parser import parse_address
+from geo.places.cells import Whereabouts, read_location
+from geo.places.words import place_kind
 from geo.repeats import repeats
 
 
@@ -51,11 +53,21 @@ def distinct_in_group(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
 @dataclass(frozen=True)
 class RowAddresses:
     parsed: list[Address | None]
-    labels: list[str]  # at block level, "" for none
+    names: list[str]  # of the building or park, "" for none
     of_row: np.ndarray
 
+    @cached_property
+    def labels(self) -> list[str]:
+        """The block, or else the kind of place; "" for neither."""
+        pairs = zip(self.parsed, self.names, strict=True)
+        return [address.label() if address else name and place_kind(name) for address, name in pairs]
+
+    @cached_property
+    def is_named(self) -> np.ndarray:
+        return np.array(list(map(bool, self.names)), bool)[self.of_row]
+
     def take(self, rows: np.ndarray) -> "RowAddresses":
-        return RowAddresses(self.parsed, self.labels, self.of_row[rows])
+        return RowAddresses(self.parsed, self.names, self.of_row[rows])
 
     def where(self, test: Callable[[Address], object]) -> np.ndarray:
         """For each row, whether it has an address that passes the test."""
@@ -70,10 +82,18 @@ class RowAddresses:
         )
         return from_distinct(list(map(stored_form, blocks)), self.of_row)
 
+    def public_labels(self, *, withheld: np.ndarray) -> pa.DictionaryArray:
+        """A place with no address goes by its name, except in the rows that are `withheld`."""
+        if not any(self.names):
+            return self.block_labels()
+        named = [label if one else name for one, name, label in zip(self.parsed, self.names, self.labels, strict=True)]
+        return from_distinct(named + self.labels, self.of_row + withheld * np.int32(len(named)))
+
     def exact_labels(self) -> pa.DictionaryArray:
         pairs = zip(self.parsed, self.labels, strict=True)
+        exact = (one and (one.label(exact=True) if is_house(one) else label) for one, label in pairs)
         return from_distinct(
-            [one.label(exact=True) if one and is_house(one) else label for one, label in pairs], self.of_row
+            [", ".join(filter(None, pair)) for pair in zip(self.names, exact, strict=True)], self.of_row
         )
 
 
@@ -82,26 +102,21 @@ def is_house(address: Address) -> bool:
 
 
 def names_a_street(address: Address) -> bool:
-    """False for what may be a building's name or a remark, which no news address can be compared with."""
+    """False for a lone name with no suffix, which may as well be a remark."""
     return bool(address.number is not None or address.cross or address.street.suffix)
 
 
 def parse_addresses(files: Iterable[Column]) -> RowAddresses:
     """The addresses of the files' rows, one file after another."""
-    positions: dict[Address | None, int] = {}
+    positions: dict[Whereabouts, int] = {}
     of_row = [np.empty(0, np.int32)]
     for column in files:
         texts, text_of_row = distinct(column)
-        parsed = _hundreds_as_blocks([_parse(text) for text in texts])
-        own = np.array([positions.setdefault(address, len(positions)) for address in parsed], np.int32)
+        read = list(map(read_location, texts))
+        places = map(Whereabouts, (one.name for one in read), _hundreds_as_blocks([one.address for one in read]))
+        own = np.array([positions.setdefault(place, len(positions)) for place in places], np.int32)
         of_row.append(own[text_of_row])
-    labels = [address.label() if address else "" for address in positions]
-    return RowAddresses(list(positions), labels, np.concatenate(of_row))
-
-
-def _parse(text: str) -> Address | None:
-    """A bare number is a house whose street is missing. Read as a numbered street, it would be published."""
-    return None if text.isdecimal() else parse_address(text)
+    return RowAddresses([one.address for one in positions], [one.name for one in positions], np.concatenate(of_row))
 
 
 def _hundreds_as_blocks(addresses: list[Address | None]) -> list[Address | None]:

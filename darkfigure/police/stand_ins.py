@@ -37,6 +37,7 @@ class Rows:
 
     table: pa.Table  # date, offence, premises, district
     blocks: pa.DictionaryArray
+    names: pa.DictionaryArray
     types: np.ndarray  # positions in INCIDENT_TYPES
     points: np.ndarray  # as from `point_codes`
     file_of_row: np.ndarray
@@ -53,8 +54,9 @@ def find_stand_ins(
     def name(row: int) -> str:
         return labels[block_of_row[row]] if is_block[row] else _point_label(longitude[row], latitude[row])
 
-    for position in np.flatnonzero(_matches(labels, _POLICE_ADDRESS)):
-        yield labels[position], "The address names a police building.", np.flatnonzero(block_of_row == position)
+    for texts, of_row in (labels, block_of_row), distinct(rows.names):
+        for position in np.flatnonzero(_matches(texts, _POLICE_ADDRESS)):
+            yield texts[position], "The address names a police building.", np.flatnonzero(of_row == position)
     for here, reason in _stations(rows, places):
         yield name(here[0]), reason, here
     table = rows.table

@@ -19,13 +19,12 @@ from darkfigure.readers.police.layout import Layout
 from darkfigure.readers.tables import read_table
 from geo.addresses.address import Address
 from geo.addresses.parser import parse_address
-from geo.geocoding.blocks import MIN_RADIUS_M, blur
 from geo.geocoding.geocoder import Geocoder
-from geo.geocoding.location import Location
 from geo.geocoding.sources.address_points import addresses_of
 from geo.geocoding.sources.kinds import read_layer
 from geo.geocoding.sources.layer import Layer
 from geo.geocoding.street_index import StreetIndex
+from geo.places.directory import place_at
 
 if TYPE_CHECKING:
     import geopandas as gpd
@@ -122,7 +121,7 @@ def read_areas(path: Path) -> "gpd.GeoDataFrame":
 def read_places(path: Path, geocoder: Geocoder, *, city: str = "") -> "pd.DataFrame":
     """Places by coordinates or by address. Those with names are added to the geocoder's index.
 
-    Rows that cannot be placed are left out and listed in the frame's `attrs["unplaced"]`.
+    Rows that cannot be placed are left out of the frame and listed in the frame's `attrs["unplaced"]`.
     """
     import pandas as pd
 
@@ -137,14 +136,15 @@ def read_places(path: Path, geocoder: Geocoder, *, city: str = "") -> "pd.DataFr
         )
     rows, unplaced = [], []
     for row, (name, category, address) in enumerate(zip(names, categories, addresses, strict=True)):
-        location = _own_point(*points[row]) if row in points else geocoder.locate(address) if address else None
+        block = geocoder.locate(address) if address else None
+        location = place_at(*points[row], block) if row in points else block if block and block.mappable else None
         label = " ".join(name.split()) or (address.label() if address else f"Place {row + 1}")
-        if location is None or not location.mappable:
+        if name:
+            geocoder.index.places.add(label, category=category, address=address, location=location)
+        if location is None:
             unplaced.append(label)
             continue
         rows.append((label, category.lower().rstrip(".") or "place", location.latitude, location.longitude))
-        if name:
-            geocoder.index.add_place(name, location._replace(precision="place"))
     frame = pd.DataFrame(rows, columns=["name", "category", "latitude", "longitude"])
     frame.attrs["unplaced"] = unplaced
     return frame
@@ -184,8 +184,3 @@ def _place_addresses(layer: Layer) -> list[Address | None]:
     if addresses := addresses_of(layer):
         return addresses
     return [parse_address(cell) for cell in _text_column(layer, ["addr|location|intersection"])]
-
-
-def _own_point(longitude: float, latitude: float) -> Location:
-    safe_longitude, safe_latitude = blur(longitude, latitude)
-    return Location(latitude, longitude, float(safe_latitude), float(safe_longitude), "place", MIN_RADIUS_M)

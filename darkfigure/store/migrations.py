@@ -79,9 +79,7 @@ class FormatOne:
             if name.startswith("locations-"):
                 stored = self._folder.inside("parts", name, "locations.json").read_bytes()
                 locations |= msgspec.json.decode(stored, type=dict[str, Location | None])
-        scenes = locate_scenes(
-            self._mentions, schema.conform(self._articles, schema.ARTICLES), locations, locate_name=lambda name: None
-        )
+        scenes = locate_scenes(self._mentions, schema.conform(self._articles, schema.ARTICLES), locations)
         # A named place's point, or an online geocoder's, was kept only for the scene that leads an incident.
         placed = self._result("incidents").filter(pc.is_valid(pc.field("precision")))
         points = zip(*(placed[name].to_pylist() for name in _LOCATION_COLUMNS), strict=True)

@@ -27,7 +27,14 @@ _LOCATIVE = re.compile(
     r"(?:\b(?:at|in|inside|outside|near|behind|into|within|on|from|to|by|around|through|across|along|beside|entered"
     r"|entering|leaving|left|robbed|robbing|called|burglarized|(?:side|front|rear|area|lot|floor|north|south|east|west"
     r"|out|back|lobby|room|entrance|corner|end|vicinity|grounds|basement|garage|stairwell|courtyard) of)"
-    r" +(?:(?:the|an?) +)?(?:[a-z]+ )?|(?:location|where|place|building|address)\w*(?: of \w+)? ?[:-]\s*(?:the )?|@ ?)\Z",
+    r" +(?:(?:the|an?) +)?(?:[a-z]+ )?"
+    r"|(?:location|where|place|building|address)\w*(?: of \w+)? ?[:-]\s*(?:the )?|@ ?)\Z",
+    re.IGNORECASE,
+)
+_ONE_SPOT = re.compile(
+    r"(?:[ ,;:()/–—-]|\A\.(?= ?[,(])|\A\. (?-i:(?=[a-z]))"
+    r"|\b(?:at|in|on|of|off|the|a|an|located|which|is|inside|outside|front|near"
+    r"|behind|next|to(?<=next to)|north|south|east|west|side|area|corner|intersection|parking|lot)\b){1,16}",
     re.IGNORECASE,
 )
 _LOOK_BACK = 36
@@ -61,8 +68,17 @@ def is_beside(text: str, name: Span, addresses: Sequence[Span]) -> bool:
     """As in "12 Alder St. (Quill Hall)"."""
     at = bisect_right(addresses, name)
     return any(
-        _GAP.fullmatch(text, min(end, name[1]), max(start, name[0])) for start, end in addresses[max(0, at - 1) : at + 1]
+        _GAP.fullmatch(text, min(end, name[1]), max(start, name[0]))
+        for start, end in addresses[max(0, at - 1) : at + 1]
     )
+
+
+def address_beside(text: str, name: Span, addresses: Sequence[Span]) -> int | None:
+    """Which address describes the same spot, as in "the Quickmart at 12 Alder St". One that follows comes first."""
+    at = bisect_right(addresses, name)
+    if at < len(addresses) and _ONE_SPOT.fullmatch(text[name[1] : addresses[at][0]]):
+        return at
+    return at - 1 if at and _ONE_SPOT.fullmatch(text[addresses[at - 1][1] : name[0]]) else None
 
 
 def _names_in(run: re.Match[str]) -> Iterator[Span]:

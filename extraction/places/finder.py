@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
-from msgspec import Struct
 
 from extraction.lexicon import DIRECTIONS, SUFFIXES, WEAK_SUFFIXES, any_of
 from extraction.linear import Features, Linear
 from extraction.places.candidates import find_candidates, is_beside
+from extraction.places.study_names import StudyNames
 from extraction.scenes.document import plain
 from extraction.text import Span
 from geo.places.names import ONE_OF_A_KIND, PlaceNames
@@ -24,16 +24,6 @@ _BEFORE_A_STREET = re.compile(r"\b(?:[Oo]n|along|down) \Z")
 _NOT_ALONE = re.compile(r"'s|-| [A-Z]| \d")
 _THE_ONE = re.compile(rf"\b(?:at|in|inside|outside|near|behind|from|of) the ({any_of(ONE_OF_A_KIND)})\b(?![ -][A-Z])")
 _KEPT_MARKS = frozenset(",.:;()\n'\"/-")
-
-
-class StudyNames(Struct, frozen=True, cache_hash=True):
-    """What a study calls its places and, without their suffixes, its streets."""
-
-    places: tuple[str, ...] = ()
-    streets: frozenset[str] = frozenset()  # in upper case
-
-
-NO_NAMES = StudyNames()
 
 
 @lru_cache(maxsize=1)
@@ -54,9 +44,11 @@ def find_places(
         places, streets = [], []
         for span, own_odds in zip(spans, odds, strict=False):
             written = text[span[0] : span[1]]
+            if is_vague(name_words(written)):
+                continue
             if written.upper() in names.streets and _is_a_street(text, span) and not known.exactly(written):
                 streets.append(span)
-            elif not is_vague(name_words(written)) and _is_a_place(written, own_odds, known):
+            elif _is_a_place(written, own_odds, known):
                 places.append(span)
         yield (sorted(places + _the_ones(text, places, known)) if names.places else places), streets
 

@@ -37,7 +37,9 @@ def place_features(document: Document, place: Place) -> Features:
     here = not CRIMES.isdisjoint((*left_concepts, *right_concepts))
     lead = not CRIMES.isdisjoint(document.lead_concepts)
     earlier = document.places[max(0, place.index - 8) : place.index]
-    order = "again" if any(other.head != place.head and place.is_twin(other) for other in earlier) else min(place.head, 3)
+    order = (
+        "again" if any(other.head != place.head and place.is_twin(other) for other in earlier) else min(place.head, 3)
+    )
     shared = [
         f"left {last[-1]}",
         f"left {last[-2]} {last[-1]}",
@@ -85,5 +87,5 @@ def _name_facts(document: Document, place: Place, before: str, by_a_crime: bool)
         f"address in the sentence {same_sentence[:1]}",
         f"scene nearby {any(other.role == 'incident' for other in addresses)} {bool(same_sentence)}",
         f"follows a place {place.head != place.index}",
-        f"marks {document.text[max(0, place.start - 2) : place.start].strip(' ')[-1:] in ':(' } {before}",
+        f"marks {document.text[max(0, place.start - 2) : place.start].strip(' ')[-1:] in ':('} {before}",
     ]

@@ -167,7 +167,11 @@ class Document:
     def _place(self, start: int, end: int, *, is_name: bool = False) -> Place:
         words = _ADDRESS_WORD.findall(self.text[start:end].lower()) or [""]
         if is_name:
-            form, number, words = "name", "", [word for word in name_words(self.text[start:end]) if word not in KIND_WORDS]
+            form, number, words = (
+                "name",
+                "",
+                [word for word in name_words(self.text[start:end]) if word not in KIND_WORDS],
+            )
         elif "block" in words:
             form, number = "block", words[words.index("block") - 1]
         elif words[0].isdigit():

@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, cast
 
 from msgspec import UNSET, Struct
 
@@ -98,7 +98,7 @@ def _fill(name: str, pattern: str, fillers: Mapping[str, Sequence[str]], chance:
     first, *rest = _SLOT.split(story)
     text, verdicts = first, []
     for verdict, written, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        verdicts.append((len(text), len(text) + len(written), verdict))
+        verdicts.append((len(text), len(text) + len(written), cast(Verdict, verdict)))
         text += written + after
     return NamedStory(_PATTERNS.name, Article(name, "", None, text), verdicts)
 

@@ -31,9 +31,9 @@ _MAX_STEPS = 100
 MAX_RANGE_NUMBERS = 5_000
 
 
-def blur(longitude: ArrayLike, latitude: ArrayLike) -> tuple[Floats, Floats]:
-    """Move points to the centres of a fixed 80 m grid, so that they no longer single out a house."""
-    step = BLUR_M / METRES_A_DEGREE
+def blur(longitude: ArrayLike, latitude: ArrayLike, *, metres: float = BLUR_M) -> tuple[Floats, Floats]:
+    """Move points to the centres of a fixed grid, so that they no longer single out a house."""
+    step = metres / METRES_A_DEGREE
     centre = (np.floor(np.asarray(latitude, dtype=float) / step) + 0.5) * step
     column = np.floor(np.asarray(longitude, dtype=float) * _shrinkage(centre) / step)
     return np.round((column + 0.5) * step / _shrinkage(centre), 6), np.round(centre, 6)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from geo.addresses.address import Address, Street
-from geo.addresses.parser import grid_address, parse_address, parse_street
+from geo.addresses.parser import grid_address
 from geo.addresses.similarity import is_short_form
 from geo.geocoding.blocks import house_on
 from geo.geocoding.estimates import estimate_block, meeting_spots, points_along, whole_street
@@ -67,10 +67,9 @@ class Geocoder:
         return points_along(self.index, names.resolve(street) or names.namesakes(street))
 
     def locate_place(self, text: str) -> Location | None:
-        """A place from the user's list, by its name."""
-        names = [parse_street(text), address.street if (address := parse_address(text)) and not address.cross else None]
-        found = next((places for name in names if name and (places := self.index.places.find(name))), [])
-        return found[0] if len(_distinct(found)) == 1 else None
+        """A place that the study knows, by its name."""
+        place = self.index.places.find(text)
+        return place.location if place else None
 
     def _at_block_level(self, block: int | None, street: Street, cross: tuple[Street, ...]) -> list[Location]:
         blocks = self._blocks(street, block) if block is not None else []
@@ -82,7 +81,8 @@ class Geocoder:
             found = [one._replace(radius_m=max(one.radius_m, _FROM_CORNER_M)) for one in found]
         found = found or blocks
         if not found and not cross and (block is None or not self.index.has_street(street)):
-            found = _distinct(self.index.places.find(street))
+            named = self.index.places.exactly(street.label())
+            found = [named.location] if named and named.location else []
         if not found and self._online and (block is not None or cross):
             found = [place] if (place := self._online(Address(block, block is not None, street, cross))) else []
         return found or self._along_street(block, street, cross)

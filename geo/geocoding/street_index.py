@@ -1,6 +1,5 @@
 """Everything that a study knows about its streets and named places, from street files and the police files' points."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -13,11 +12,11 @@ from numpy.typing import ArrayLike, NDArray
 from rapidfuzz import fuzz, process
 
 from geo.addresses.address import BLOCK_NUMBERS, Address, Street
-from geo.addresses.parser import parse_street
 from geo.addresses.similarity import DOUBTFUL, MISSPELT, SAME_NAME, name_key, readings, street_similarity
 from geo.geocoding.blocks import MAX_RANGE_NUMBERS, Integers, block_spots, sample_blocks
-from geo.geocoding.location import Location, Spot
+from geo.geocoding.location import Spot
 from geo.geocoding.street_data import Line, Range, StreetData
+from geo.places.directory import PlaceDirectory
 from geo.projection import METRES_A_DEGREE, Floats, Projection, metres_between
 
 Point = tuple[float, float]
@@ -31,8 +30,6 @@ _MOST_BLOCKS_AT_A_POINT = 3
 
 _CLOSE_SPELLING = 75
 _CLEARLY_BETTER = 0.05
-
-_CLOSE_PLACE_SPELLING = 92
 
 # A key packs a street's number with a block's, or with a second street's.
 _KEY = 2**32
@@ -108,31 +105,11 @@ class StreetNames:
         return {known: scores[known] for known in ranked if scores[known] >= least}
 
 
-class NamedPlaces:
-    """The user's list of places, looked up by name."""
-
-    def __init__(self) -> None:
-        self._by_key: dict[str, list[Location]] = {}
-
-    def add(self, name: str, location: Location) -> None:
-        if street := parse_street(name):
-            self._by_key.setdefault(_place_key(street), []).append(location)
-
-    def find(self, name: Street) -> list[Location]:
-        """Every place of this name, which is given as the address parser reads it. A chain has several."""
-        key = _place_key(name)
-        if key in self._by_key or len(key) < 8:
-            return self._by_key.get(key, [])
-        close = process.extract(key, list(self._by_key), scorer=fuzz.ratio, score_cutoff=_CLOSE_PLACE_SPELLING)
-        numbers = re.findall(r"\d+", key)
-        return [one for other, _, _ in close if re.findall(r"\d+", other) == numbers for one in self._by_key[other]]
-
-
 class StreetIndex:
     def __init__(self, sources: Iterable[StreetData] = ()) -> None:
         self.streets: dict[Street, KnownStreet] = {}
         self.names = StreetNames()
-        self.places = NamedPlaces()
+        self.places = PlaceDirectory()
         self.revision = 0
         self._numbered: list[KnownStreet] = []
         self._shapes: dict[Street, Any] = {}
@@ -175,10 +152,6 @@ class StreetIndex:
         self._keep_crossings(-keys[at_crossing], x[at_crossing], y[at_crossing], houses=True)
         self._shapes.clear()
         self._rows.clear()
-        self.revision += 1
-
-    def add_place(self, name: str, location: Location) -> None:
-        self.places.add(name, location)
         self.revision += 1
 
     def resolve_street(self, street: Street) -> list[Street]:
@@ -308,10 +281,6 @@ class StreetIndex:
             one, other = self._numbered[key // _KEY - 1], self._numbered[key % _KEY - 1]
             one.crossings.setdefault(other.street, spots)
             other.crossings.setdefault(one.street, spots)
-
-
-def _place_key(street: Street) -> str:
-    return "".join((street.before, street.name, street.suffix, street.after)).replace(" ", "")
 
 
 def _stands_for_street(keys: Integers, x: Floats, y: Floats) -> NDArray[np.bool_]:

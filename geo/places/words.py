@@ -56,8 +56,9 @@ _ENDINGS = {
 # A name of none but these says what sort of place it was, and not which.
 _VAGUE = """on off in near non noncampus oncampus offcampus campus student public private property location area
     residence hall housing house home apartment building parking lot garage fraternity sorority street sidewalk alley
-    roadway way off-campus other various multiple general outside inside city county town state out internet online cyberspace email
-    phone social media a an facility room office unit business vehicle see narrative report rear front n s e w"""
+    roadway way other various multiple general outside inside city county town state out internet online cyberspace email
+    phone social media a an facility room office unit business vehicle see narrative report rear front
+    n s e w"""
 _WITHHELD = "unknown unk unspecified withheld redacted confidential undisclosed suppressed restricted not no null none"
 
 
@@ -97,9 +98,19 @@ def place_kind(name: str, category: str = "") -> str:
 
 def is_vague(words: Words) -> bool:
     """True of "Off campus", "Residence hall" and "Location withheld"."""
-    return _VAGUE_WORDS.issuperset(words) or not _WITHHELD_WORDS.isdisjoint(words)
+    return _VAGUE_WORDS.issuperset(words) or is_withheld(words)
+
+
+def is_withheld(words: Words) -> bool:
+    return not _WITHHELD_WORDS.isdisjoint(words)
 
 
 def is_designator(word: str) -> bool:
     """What tells Lot 4 from Lot 5, and Garage A from Garage B."""
     return len(word) == 1 or word[0].isdigit()
+
+
+def is_surely_a_place(name: str) -> bool:
+    """A lone word that tells of no kind, in a police file's column of locations, may be a remark or a code."""
+    words = name_words(name)
+    return kind_in(words) is not None or sum(not is_designator(word) for word in words) > 1
