@@ -18,8 +18,8 @@ from geo.addresses.address import Address, from_stored_forms, stored_form
 from geo.geocoding.blocks import blur
 from geo.geocoding.geocoder import Geocoder
 from geo.geocoding.location import Location
+from geo.geocoding.named_places import KnownPlace, PlaceDirectory
 from geo.places.cells import plain_name, read_location
-from geo.places.directory import KnownPlace, PlaceDirectory
 from geo.places.words import place_kind
 from geo.projection import metres_between
 

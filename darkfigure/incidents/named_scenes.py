@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from geo.addresses.address import Address
 from geo.geocoding.location import Location
-from geo.places.directory import KnownPlace, are_apart
+from geo.geocoding.named_places import KnownPlace, are_apart
 from geo.places.words import UNIVERSITY
 
 _SURE_TYPE = 0.7

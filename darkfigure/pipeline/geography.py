@@ -18,8 +18,8 @@ from darkfigure.store.parquet import read_columns, write_shapes
 from darkfigure.store.settings import Settings
 from extraction.places.study_names import StudyNames
 from geo.geocoding.geocoder import Geocoder
+from geo.geocoding.named_places import KnownPlace, PlaceDirectory
 from geo.geocoding.street_index import StreetIndex
-from geo.places.directory import KnownPlace, PlaceDirectory
 from geo.places.words import is_surely_a_place
 
 _WORDS_ONLY = re.compile("[A-Z ]{3,}")

@@ -9,8 +9,8 @@ from geo.addresses.address import Address
 from geo.addresses.parser import parse_address
 from geo.geocoding.geocoder import Geocoder
 from geo.geocoding.location import Location
+from geo.geocoding.named_places import SAME_PLACE_M, PlaceDirectory, place_at
 from geo.geocoding.street_index import StreetIndex
-from geo.places.directory import SAME_PLACE_M, PlaceDirectory, place_at
 from geo.places.words import kind_in, name_words
 from geo.projection import metres_between
 

@@ -10,8 +10,8 @@ from geo.addresses.address import Address, from_stored_forms, stored_form
 from geo.geocoding.blocks import BLUR_M, blur
 from geo.geocoding.geocoder import Geocoder
 from geo.geocoding.location import Location
+from geo.geocoding.named_places import PLACE_BLUR_M, PLACE_RADIUS_M, are_apart
 from geo.geocoding.street_index import StreetIndex
-from geo.places.directory import PLACE_BLUR_M, PLACE_RADIUS_M, are_apart
 from geo.projection import metres_between
 
 _POINTS_AN_ADDRESS = 12

@@ -20,11 +20,11 @@ from darkfigure.readers.tables import read_table
 from geo.addresses.address import Address
 from geo.addresses.parser import parse_address
 from geo.geocoding.geocoder import Geocoder
+from geo.geocoding.named_places import place_at
 from geo.geocoding.sources.address_points import addresses_of
 from geo.geocoding.sources.kinds import read_layer
 from geo.geocoding.sources.layer import Layer
 from geo.geocoding.street_index import StreetIndex
-from geo.places.directory import place_at
 
 if TYPE_CHECKING:
     import geopandas as gpd

@@ -18,7 +18,7 @@ from geo.places.words import is_vague, kind_ending, kind_in, name_words
 FILE = "place_names.npz"
 CLASSES = ("none", "place")
 
-# Added to the log odds. One word of a known name is far weaker evidence: "Quill" may be the hall, or a student.
+# Added to the log odds. A lone word, or a name that tells of no kind, is weaker: it may be a student or a town.
 _KNOWN_NAME, _KNOWN_WORD = 5.0, 1.5
 _BEFORE_A_STREET = re.compile(r"\b(?:[Oo]n|along|down) \Z")
 _NOT_ALONE = re.compile(r"'s|-| [A-Z]| \d")
@@ -54,8 +54,9 @@ def find_places(
 
 
 def _is_a_place(written: str, odds: float, known: PlaceNames) -> bool:
-    bonus = _KNOWN_NAME if " " in written or written.isupper() or known.exactly(written) else _KNOWN_WORD
-    return odds > 0 or (odds + bonus > 0 and known.resolve(written) is not None)
+    if odds > 0 or odds + _KNOWN_NAME <= 0 or not (name := known.resolve(written)):
+        return odds > 0
+    return odds + _KNOWN_WORD > 0 or bool(kind_in(name_words(name)) and (" " in written or written.isupper()))
 
 
 def _is_a_street(text: str, span: Span) -> bool:

@@ -1,4 +1,4 @@
-"""Is a named place the scene of a crime? A hospital, a university and the offices in an alert's footer are not."""
+"""Is a named place the scene of a crime? A hospital and the offices in an alert's footer are not."""
 
 from collections.abc import Sequence
 
@@ -19,9 +19,7 @@ def assign_place_roles(model: Linear, documents: Sequence[Document]) -> None:
     shares = model.probabilities(place_features(*pair) for pair in places)[:, 1].tolist()
     for (document, place), share in zip(places, shares, strict=True):
         words = name_words(document.text[place.start : place.end])
-        # "Quill Campus" or "Quill College" may be one part of a university, so there the model decides.
-        is_whole_university = kind_in(words) == kinds.UNIVERSITY and not {"university", "uc"}.isdisjoint(words)
-        place.scene_probability = 0.0 if is_whole_university else share
+        place.scene_probability = share
         place.role = "incident" if place.scene_probability >= 0.5 else _ROLES.get(kind_in(words), "other")
 
 

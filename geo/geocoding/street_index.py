@@ -16,7 +16,7 @@ from geo.addresses.similarity import DOUBTFUL, MISSPELT, SAME_NAME, name_key, re
 from geo.geocoding.blocks import MAX_RANGE_NUMBERS, Integers, block_spots, sample_blocks
 from geo.geocoding.location import Spot
 from geo.geocoding.street_data import Line, Range, StreetData
-from geo.places.directory import PlaceDirectory
+from geo.geocoding.named_places import PlaceDirectory
 from geo.projection import METRES_A_DEGREE, Floats, Projection, metres_between
 
 Point = tuple[float, float]

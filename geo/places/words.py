@@ -16,6 +16,7 @@ _SHORT_FORMS = {
     garage: structure struct deck ramp gar, parking: pkg, high school: hs, elementary: elem, school: sch,
     station: sta stn, university: univ, hospital: hosp, saint: st, mount: mt, path: pathway, cafe: caffe,
     auditorium: aud, fraternity: frat, medical: med, field house: fieldhouse, martin luther king: mlk,
+    lane: ln, drive: dr, road: rd, avenue: av ave, way: wy, boulevard: blvd, court: ct, circle: cir,
     1: one i, 2: two ii, 3: three iii, 4: four iv""".split(",")
     for short in group.split(":")[1].split()
 }
@@ -56,7 +57,8 @@ _ENDINGS = {
 # A name of none but these says what sort of place it was, and not which.
 _VAGUE = """on off in near non noncampus oncampus offcampus campus student public private property location area
     residence hall housing house home apartment building parking lot garage fraternity sorority street sidewalk alley
-    roadway way other various multiple general outside inside city county town state out internet online cyberspace email
+    roadway way other various multiple general outside inside city county town state out internet online
+    cyberspace email
     phone social media a an facility room office unit business vehicle see narrative report rear front
     n s e w"""
 _WITHHELD = "unknown unk unspecified withheld redacted confidential undisclosed suppressed restricted not no null none"
@@ -97,8 +99,9 @@ def place_kind(name: str, category: str = "") -> str:
 
 
 def is_vague(words: Words) -> bool:
-    """True of "Off campus", "Residence hall" and "Location withheld"."""
-    return _VAGUE_WORDS.issuperset(words) or is_withheld(words)
+    """True of "Off campus", "Residence hall", "Location withheld" and a university as a whole."""
+    is_whole_university = kind_in(words) == UNIVERSITY and not {"university", "uc"}.isdisjoint(words)
+    return _VAGUE_WORDS.issuperset(words) or is_withheld(words) or is_whole_university
 
 
 def is_withheld(words: Words) -> bool:
@@ -113,4 +116,4 @@ def is_designator(word: str) -> bool:
 def is_surely_a_place(name: str) -> bool:
     """A lone word that tells of no kind, in a police file's column of locations, may be a remark or a code."""
     words = name_words(name)
-    return kind_in(words) is not None or sum(not is_designator(word) for word in words) > 1
+    return kind_in(words) is not None or sum(not is_designator(word) and word not in _VAGUE_WORDS for word in words) > 1
