@@ -9,7 +9,7 @@ from geo.geocoding.location import Location
 from geo.geocoding.named_places import KnownPlace, are_apart
 from geo.places.words import UNIVERSITY
 
-_SURE_TYPE = 0.7
+_SURE = 0.7
 _SAME_HOUR_MINUTES = 45
 # One attack is called by any of these.
 _VIOLENCE = frozenset(["homicide", "assault", "weapons", "robbery", "sexual", "other"])
@@ -44,9 +44,7 @@ def join_names(story: Sequence[Telling]) -> list[Telling]:
     names = sorted((one for one in story if one.is_named), key=_worth, reverse=True)
     alone = []
     for name in names:
-        beside = [
-            one for one in scenes if name.address and (one.sentence, one.address) == (name.sentence, name.address)
-        ]
+        beside = [one for one in scenes if _is_at_its_address(name, one)]
         if not beside and name.is_scene:
             alone.append(name)
         elif name.is_scene or (name.place and name.place.kind != UNIVERSITY):
@@ -77,9 +75,17 @@ def addresses_in_the_news(stories: Iterable[Sequence[Telling]]) -> Mapping[str, 
     return {name: next(iter(blocks.values())) for name, blocks in given.items() if len(blocks) == 1}
 
 
-def _worth(name: Telling) -> tuple[bool, bool, bool, bool, float]:
+def _is_at_its_address(name: Telling, scene: Telling) -> bool:
+    """A block or a street has many buildings, so there the name holds for its own sentence or crime alone."""
+    if name.address is None or name.address != scene.address:
+        return False
+    return name.sentence == scene.sentence or (name.is_specific and _tell_of_one_crime(name, scene))
+
+
+def _worth(name: Telling) -> tuple[bool, ...]:
+    """Among equals the first stays first, as a story goes from the spot to its surroundings."""
     is_located = bool(name.location or (name.place and name.place.location))
-    return name.is_scene, is_located, name.is_known, name.day is not None, name.probability
+    return name.is_scene, is_located, name.is_known, name.day is not None, name.probability >= _SURE
 
 
 def _tell_of_one_crime(one: Telling, other: Telling) -> bool:
@@ -88,7 +94,7 @@ def _tell_of_one_crime(one: Telling, other: Telling) -> bool:
         return False
     if one.minute is not None and other.minute is not None and abs(one.minute - other.minute) > _SAME_HOUR_MINUTES:
         return False
-    is_sure = min(one.type_probability, other.type_probability) >= _SURE_TYPE and one.sentence != other.sentence
+    is_sure = min(one.type_probability, other.type_probability) >= _SURE and one.sentence != other.sentence
     return not is_sure or one.type == other.type or {one.type, other.type} <= _VIOLENCE
 
 

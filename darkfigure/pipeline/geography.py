@@ -70,10 +70,9 @@ class Geography:
         """Knows the street files, the police files' own points and the study's named places."""
         if not self._index_is_whole:
             add_known_points(self.index, read_columns(records_part / "known_points.parquet"))
-            if (kept := records_part / "places.json").exists():
+            self.listed_places()
+            if (kept := records_part / "places.json").exists():  # an earlier release kept none
                 self.index.places = PlaceDirectory(msgspec.json.decode(kept.read_bytes(), type=list[KnownPlace]))
-            else:  # an earlier release's study
-                self.listed_places()
             self._index_is_whole = True
         return Geocoder(self.index)
 

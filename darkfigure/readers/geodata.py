@@ -25,6 +25,7 @@ from geo.geocoding.sources.address_points import addresses_of
 from geo.geocoding.sources.kinds import read_layer
 from geo.geocoding.sources.layer import Layer
 from geo.geocoding.street_index import StreetIndex
+from geo.places.cells import read_location
 
 if TYPE_CHECKING:
     import geopandas as gpd
@@ -134,12 +135,18 @@ def read_places(path: Path, geocoder: Geocoder, *, city: str = "") -> "pd.DataFr
             f"{path.name} needs a column of addresses, or columns of longitude and latitude. "
             f"Its columns are: {headings_in_words(layer.headings)}."
         )
+    # A place's address, or a crossing that is listed as a place, shows where that block or crossing lies.
+    written = [read_location(name).address for name in names]
+    crossings = [one if one and one.cross and one.street.suffix else None for one in written]
+    x, y = np.array(list(points.values())).reshape(-1, 2).T
+    if any(spots := [addresses[row] or crossings[row] for row in points]):
+        geocoder.index.add_known_points(spots, x, y)
     rows, unplaced = [], []
     for row, (name, category, address) in enumerate(zip(names, categories, addresses, strict=True)):
         block = geocoder.locate(address) if address else None
         location = place_at(*points[row], block) if row in points else block if block and block.mappable else None
         label = " ".join(name.split()) or (address.label() if address else f"Place {row + 1}")
-        if name:
+        if name and not crossings[row]:
             geocoder.index.places.add(label, category=category, address=address, location=location)
         if location is None:
             unplaced.append(label)

@@ -15,8 +15,8 @@ from geo.addresses.address import BLOCK_NUMBERS, Address, Street
 from geo.addresses.similarity import DOUBTFUL, MISSPELT, SAME_NAME, name_key, readings, street_similarity
 from geo.geocoding.blocks import MAX_RANGE_NUMBERS, Integers, block_spots, sample_blocks
 from geo.geocoding.location import Spot
-from geo.geocoding.street_data import Line, Range, StreetData
 from geo.geocoding.named_places import PlaceDirectory
+from geo.geocoding.street_data import Line, Range, StreetData
 from geo.projection import METRES_A_DEGREE, Floats, Projection, metres_between
 
 Point = tuple[float, float]

@@ -28,6 +28,7 @@ _LEAD = re.compile(
 )
 _STATE = re.compile(r"\s*(?:[A-Z]{2}|[A-Za-z ]*\d{5}(?:-\d{4})?)\s*")
 _TOWN_LIKE = frozenset(["park", "village", "beach", "grove", "station", "college", "lake", "creek", "garden", "green"])
+_HAVE_ROOMS = frozenset(["hall", "house", "library", "center", "tower", "apartments", "apts", "commons", "annex"])
 _LONGEST_NAME = 120
 
 
@@ -47,9 +48,9 @@ def read_location(text: str) -> Whereabouts:
     if not streets:
         names = [name for _, part in parts if not is_vague(name_words(name := plain_name(part)))]
         name = next((name for name in names if kind_in(name_words(name))), names[0] if names else "")
-        if not kind_in(name_words(name)) and (address := parse_address(text)) and address.cross:
-            return Whereabouts("", address)  # "Alder at Birch"
-        return Whereabouts("" if kinds.is_withheld(name_words(text)) and not kind_in(name_words(name)) else name, None)
+        if not kind_in(name_words(name)) and ((address := parse_address(text)) is None or address.cross):
+            return Whereabouts("", address)  # "Offset for privacy", or "Alder at Birch"
+        return Whereabouts(name, None)
     for at, (mark, part) in enumerate(parts):
         following = parts[at + 1][1] if at + 1 < len(parts) else ""
         if at not in streets and _names_the_spot(
@@ -63,6 +64,8 @@ def read_location(text: str) -> Whereabouts:
 def plain_name(written: str) -> str:
     """Without a room's number, and only once where an export has run two columns together."""
     words = _ROOM.sub("", _LEAD.sub("", written.strip()[:_LONGEST_NAME], 1)).split()
+    if len(words) > 2 and words[-1][0].isdigit() and len(words[-1]) > 1 and words[-2].lower() in _HAVE_ROOMS:
+        words.pop()
     lower = [word.lower() for word in words]
     again = (at for at in range(1, len(words)) if lower[at : at + min(at, 2)] == lower[: min(at, 2)])
     return " ".join(words[: next(again, None)]).strip(" ,-/#&")

@@ -7,7 +7,7 @@ from functools import lru_cache
 Words = tuple[str, ...]
 
 _WORD = re.compile(r"[a-z]+|\d+[a-z]{0,2}\b|\d+")
-_UNSAID = frozenset(["the", "and", "of", "for", "at", "jr"])
+_UNSAID = frozenset(["the", "and", "of", "for", "at", "jr", "no"])
 _SHORT_FORMS = {
     short: group.split(":")[0].strip()
     for group in """building: bldg bld bldng, center: ctr centre cntr, library: lib libr, apartment: apt apts,
@@ -61,7 +61,7 @@ _VAGUE = """on off in near non noncampus oncampus offcampus campus student publi
     cyberspace email
     phone social media a an facility room office unit business vehicle see narrative report rear front
     n s e w"""
-_WITHHELD = "unknown unk unspecified withheld redacted confidential undisclosed suppressed restricted not no null none"
+_WITHHELD = "unknown unk unspecified withheld redacted confidential undisclosed suppressed restricted null none"
 
 
 @lru_cache(maxsize=2**16)
@@ -101,11 +101,7 @@ def place_kind(name: str, category: str = "") -> str:
 def is_vague(words: Words) -> bool:
     """True of "Off campus", "Residence hall", "Location withheld" and a university as a whole."""
     is_whole_university = kind_in(words) == UNIVERSITY and not {"university", "uc"}.isdisjoint(words)
-    return _VAGUE_WORDS.issuperset(words) or is_withheld(words) or is_whole_university
-
-
-def is_withheld(words: Words) -> bool:
-    return not _WITHHELD_WORDS.isdisjoint(words)
+    return _VAGUE_WORDS.issuperset(words) or not _WITHHELD_WORDS.isdisjoint(words) or is_whole_university
 
 
 def is_designator(word: str) -> bool:

@@ -115,7 +115,7 @@ def test_a_build_warns_and_an_open_study_sees_the_next_one(tmp_path):
 def test_extract_takes_a_text_a_list_or_a_frame():
     with pytest.warns(UserWarning, match="no publication date"):
         alone, second = darkfigure.extract(TEXT), darkfigure.extract(["It rained all day.", f"  {TEXT}" * 9])
-    assert list(alone) == ["article", *Mention.__struct_fields__] == list(darkfigure.extract([]))
+    assert list(alone) == ["article", *Mention.__struct_fields__, "named"] == list(darkfigure.extract([]))
     assert [TEXT[row.start : row.end] for row in alone.itertuples()] == ["700 block of Folio Avenue"]
     assert (set(second["article"]), second["start"][0]) == ({"1"}, alone["start"][0] + 2)
     frame = pd.DataFrame({"id": [7], "published": pd.to_datetime(["2022-06-08"]), "text": TEXT})
