@@ -1,15 +1,19 @@
 """Whose case a scene is, and the case numbers that the story quotes for it."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from extraction.article import CaseNumber
-from extraction.scenes.document import Document, TaggedScene
+from extraction.linear import Features, Linear
+from extraction.model_files import model_path
+from extraction.scenes.document import Document, Place, TaggedScene
 from extraction.scenes.forces import Force, NamedForce
+
+FILE = "forces.npz"
 
 _NUMBER = r"(?:[A-Z]{1,4}-?)?\d[\dA-Z]*(?:-[A-Z]{0,4}\d[\dA-Z]*)*\b"
 _QUOTED = re.compile(
@@ -23,7 +27,6 @@ _NO_CASE = re.compile(
     r"|(?:\d+-?)?(?:C[RFMV]|FE|MI)-?\d.*"  # a court's docket
 )
 _OF_ANOTHER = re.compile(r"(?i)\b(?:court|docket|previous|prior|earlier|unrelated|stolen in|see)\b[^.\n]{0,30}$")
-_PLAIN_POLICE = Force("town", "", "")
 
 
 class Quoted(NamedTuple):
@@ -44,27 +47,76 @@ def quoted_numbers(text: str) -> Iterator[Quoted]:
                 yield Quoted(found.start(), number)
 
 
+def rival_forces(named: Sequence[NamedForce]) -> list[list[NamedForce]]:
+    """Each force's mentions, in order. "Deputies" and initials go with the first full name that they can stand for."""
+    full = [one.force for one in named if one.force.words]
+    rivals: dict[tuple[str, str], list[NamedForce]] = {}
+    for one in named:
+        force = next((longer for longer in full if _stands_for(one.force, longer)), one.force)
+        rivals.setdefault(("", "") if _is_bare(one) else (force.kind, force.place), []).append(one)
+    return list(rivals.values())
+
+
+def _stands_for(short: Force, full: Force) -> bool:
+    if short.words:
+        return False
+    if short.kind == "initials":
+        return full.kind in ("town", "county", "campus") and short.place[0] == full.place[:1]
+    return short.kind == full.kind
+
+
+def force_choice(document: Document, place: Place, rivals: Sequence[Sequence[NamedForce]]) -> list[Features]:
+    """The features of each force. Bare "police" wins where the others only help, or hold the suspect."""
+    kinds = ["plain" if _is_bare(uses[0]) else uses[0].force.kind for uses in rivals]
+    choice: list[Features] = []
+    for number, (uses, kind) in enumerate(zip(rivals, kinds, strict=True)):
+        at = bisect_left(uses, (place.start,))
+        nearest = min(uses[max(0, at - 1) : at + 1], key=lambda use: abs(use.start - place.start))
+        gap = document.sentence_at(nearest.start) - place.sentence
+        is_first = all(earlier == "plain" for earlier in kinds[:number])
+        facts = [kind, f"gap {max(-4, min(4, gap))}", f"far {abs(gap) > 8}", f"used {min(len(uses), 4)}"]
+        facts += [f"first {is_first}", f"early {document.sentence_at(uses[0].start) < 4}"]
+        facts += [f"{kind} against {other}" for other in set(kinds) - {kind}]
+        if kind == "plain":
+            choice.append({"plain": facts})
+            continue
+        words: set[str] = set()
+        for use in {nearest, *uses[:3]}:
+            start, end = document.bounds(document.sentence_at(use.start))
+            left = document.plain[max(start, use.start - 60) : use.start].split()[-6:]
+            right = document.plain[use.end : min(end, use.end + 60)].split()[:6]
+            words.update((f"before {left[-1:]}", f"after {right[:1]}"), (word[:6] for word in left + right))
+        choice.append({"named": facts, "words": words})
+    return choice
+
+
 class CaseReader:
     def __init__(self, models: Path | None) -> None:
-        pass
+        self.model = Linear.load(model_path(models, FILE))
 
-    def read(self, scenes: Sequence[TaggedScene], forces: Sequence[Sequence[NamedForce]]) -> None:
-        """`forces` are those that each scene's story names."""
+    def read(self, scenes: Sequence[TaggedScene], forces_of: Callable[[Document], Sequence[NamedForce]]) -> None:
         numbers_in = cache(lambda document: list(quoted_numbers(document.text)))
-        for scene, named in zip(scenes, forces, strict=True):
-            counts = Counter(one.force.kind for one in named if one.force != _PLAIN_POLICE)
-            scene.mention.force = next(
-                (
-                    one.name
-                    for one in named
-                    if one.force != _PLAIN_POLICE and counts[one.force.kind] == max(counts.values())
-                ),
-                None,
-            )
-            own = {q.number: q for q in numbers_in(scene.document) if _is_of_scene(q, scene)}
-            scene.mention.case_numbers = [
-                CaseNumber(q.number, _force_of(q, scene.document, named)) for q in own.values()
+        rivals_in = cache(lambda document: rival_forces(forces_of(document)))
+        policed = [scene for scene in scenes if rivals_in(scene.document)]
+        choices = self.model.choose(force_choice(one.document, one.place, rivals_in(one.document)) for one in policed)
+        for scene, shares in zip(policed, choices, strict=True):
+            scene.mention.force = _fullest_name(rivals_in(scene.document)[shares.index(max(shares))])
+        for scene in scenes:
+            document, mention = scene.document, scene.mention
+            own = {one.number: one for one in numbers_in(document) if _is_of_scene(one, scene)}
+            mention.case_numbers = [
+                CaseNumber(one.number, _force_of(one, document, forces_of(document))) for one in own.values()
             ]
+
+
+def _fullest_name(uses: Sequence[NamedForce]) -> str | None:
+    named = (use for use in uses if not _is_bare(use))
+    fullest = max(named, key=lambda use: (bool(use.force.words), not use.name.isupper()), default=None)
+    return fullest and fullest.name
+
+
+def _is_bare(use: NamedForce) -> bool:
+    return use.name.lower() in ("police", "police department", "police dept", "pd")
 
 
 def _is_of_scene(quoted: Quoted, scene: TaggedScene) -> bool:
@@ -86,5 +138,5 @@ def _force_of(quoted: Quoted, document: Document, forces: Sequence[NamedForce]) 
     """The last force named before the number in its sentence, or just before that: "Call MPD. Case 21-4417"."""
     line = document.text.rfind("\n", 0, quoted.start) + 1
     earliest = max(line, min(document.bounds(document.sentence_at(quoted.start))[0], quoted.start - 40))
-    named = (one for one in reversed(forces) if earliest <= one.start < quoted.start and one.force != _PLAIN_POLICE)
+    named = (one for one in reversed(forces) if earliest <= one.start < quoted.start and not _is_bare(one))
     return next((one.name for one in named), None)

@@ -6,35 +6,37 @@ from typing import NamedTuple
 
 from extraction import lexicon
 from extraction.lexicon import word_set
-from geo.gazetteer import state_code, town_key, towns_named
+from geo.gazetteer import IN_DETAIL, state_code, states_with_county, town_key, towns_named
 
 _HEAD = re.compile(
     r"(?:[Pp]olice|POLICE|PD\b|P\.D\.)(?: (?:[Dd]epartment|DEPARTMENT|Dept\b|Bureau|Division|Service))?"
     r"|(?:[Ss]heriff|SHERIFF)(?:'?[sS]'?)?(?: (?:[Oo]ffice|OFFICE|[Dd]epartment|DEPARTMENT|Dept|[Dd]eput(?:y|ies))\b)?"
     r"|[Dd]eputies|[Tt]roopers?|[Cc]onstable(?:'?s)?(?: [Oo]ffice)?|(?:[Hh]ighway|[Ss]tate|Border) [Pp]atrol"
     r"|(?:Department|Office|Division) of Public Safety|Bureau of (?:Criminal )?Investigations?|Secret Service"
-    r"|U\.S\. [Mm]arshals|[A-Z]{1,4}(?:PD|SO|SD)|DPS|FBI|ATF|CHP|RCMP"
+    r"|U\.S\. [Mm]arshals|[A-Z]{1,4}(?:PD|SO)|DPS|FBI|ATF|CHP|RCMP"
 )
 # A piece of each head, which is found many times faster.
 _CUE = re.compile(
     r"olice|OLICE|P\.?D|heriff|HERIFF|eputies|rooper|onstable|atrol|Safety|Bureau|Secret|"
-    r"arshals|S[OD]|DPS|FBI|ATF|CHP|RCMP"
+    r"arshals|SO|DPS|FBI|ATF|CHP|RCMP"
 )
 _KINDS = {
     "campus": word_set("campus university college uc school schools isd tech institute"),
     "special": word_set("transit airport housing authority port railroad amtrak tribal mta bart septa mbta marta"),
     "federal": word_set("fbi atf federal us secret border military capitol"),
     "state": word_set("state highway trooper troopers chp rcmp provincial investigation investigations"),
-    "sheriff": word_set("sheriff sheriffs deputy deputies constable constables"),
+    "sheriff": word_set("sheriff sheriffs deputies constable constables"),
     "county": word_set("county parish co"),
 }
 _OF_THE_TOWN = word_set("metro metropolitan city local regional")
-_OF_ANY_FORCE = word_set("police pd department dept bureau division service office patrol of public safety")
+_RANKS = word_set("assistant deputy interim acting")
+_OF_ANY_FORCE = word_set("police pd department dept bureau division service office patrol of public safety") | _RANKS
 _QUALIFIERS = word_set("campus university college school transit airport tribal military state county city metro")
 _BEFORE = re.compile(r"(?:(?:\b(?:St|Ft|Mt|Co|[A-Z]\.[A-Z])\.|\b[A-Z][\w'-]*|\b(?:of|du|de)) ){0,6}(?:\b([a-z]+) )?$")
 _NO_PART = lexicon.FUNCTION_WORDS | lexicon.TITLES | {*lexicon.WEEKDAYS, *lexicon.MONTHS}
 _NO_PART |= word_set("in on at and am pm update updated photo call contact former chief")
-_PLAIN_CAPITALS = word_set("ALSO PASO PTSD LSD USD ISD")
+_PLAIN_CAPITALS = word_set("ALSO PASO")
+_NO_FORCE = re.compile(r" (?:Review|Board|Academy|Plaza|[Ss]canner|[Uu]nion|Athletic)\b")
 
 
 class Force(NamedTuple):
@@ -68,39 +70,56 @@ def _head_at(text: str, earliest: int, cue: int) -> re.Match[str] | None:
     for head in _HEAD.finditer(text, earliest, cue + 40):
         if head.start() <= cue < head.end():
             is_word = not text[head.start() - 1 : head.start()].isalpha() and not text[head.end() :][:1].isalpha()
-            return head if is_word and head[0] not in _PLAIN_CAPITALS and not head[0].endswith("USD") else None
+            return (
+                head if is_word and head[0] not in _PLAIN_CAPITALS and not _NO_FORCE.match(text, head.end()) else None
+            )
     return None
 
 
 def _name_start(text: str, earliest: int, head: int, plain_words: frozenset[str]) -> int:
-    last_word = text[max(0, head - 12) : head].rstrip(" ").rpartition(" ")[2]
+    last_word = text[max(0, head - 30) : head].rstrip(" ").rpartition(" ")[2]
     if last_word.isalpha() and last_word.islower() and last_word not in _QUALIFIERS:
         return head
     before = _BEFORE.search(text, max(earliest, head - 70), head)
-    words = before[0].split() if before else []
-    cut = max((at + 1 for at, word in enumerate(words) if word.lower() in _NO_PART), default=0)
-    # A sentence's first word, or a headline's, has a capital too: "Responding deputies".
-    while cut < len(words) and _is_plain(words[cut:], plain_words):
-        cut += 1
-    return head - sum(len(word) + 1 for word in words[cut:])
+    words = tuple(before[0].split()) if before else ()
+    return head - sum(len(word) + 1 for word in _own_words(words, plain_words))
 
 
-def _is_plain(words: list[str], plain_words: frozenset[str]) -> bool:
-    first = words[0].lower()
-    if first in _OF_THE_TOWN or any(first in kind for kind in _KINDS.values()):
-        return False
-    starts = (town_key(" ".join(words[:count])) for count in range(1, len(words) + 1))
-    is_name = any(towns_named(key) or state_code(key) or key.endswith(" county") for key in starts)
-    return words[0].islower() or (first in plain_words and not is_name)
+@lru_cache(maxsize=2**14)
+def _own_words(words: tuple[str, ...], plain_words: frozenset[str]) -> tuple[str, ...]:
+    """Of the capitalised words before "police", those of the force's name. A caption or a street may run into it."""
+    words = words[max((at + 1 for at, word in enumerate(words) if word.lower() in _NO_PART), default=0) :]
+    lower = [word.lower() for word in words]
+    if _KINDS["campus"].isdisjoint(lower) and _KINDS["special"].isdisjoint(lower):
+        stop = len(words)
+        while stop and lower[stop - 1] in (*_OF_THE_TOWN, *_RANKS, "state", "highway"):
+            stop -= 1
+        for first in range(stop):
+            if any(_is_place(" ".join(words[first:end])) for end in {stop, len(words)}):
+                return words[first - (first > 0 and lower[first - 1] in lexicon.DIRECTIONS) :]
+    # A sentence's first word has a capital too: "Responding deputies".
+    while words and not _is_sign(word := words[0].lower()) and (word in plain_words or words[0].islower()):
+        words = words[1:]
+    return () if words and words[-1].lower().rstrip(".") in lexicon.SUFFIXES else words
+
+
+def _is_sign(word: str) -> bool:
+    return word in _OF_THE_TOWN or word == "park" or any(word in signs for signs in _KINDS.values())
+
+
+def _is_place(name: str) -> bool:
+    key = town_key(name.removesuffix("'s"))
+    is_town = any(town.countrycode in IN_DETAIL for town in towns_named(key))
+    return is_town or bool(states_with_county(key) or state_code(key))
 
 
 @lru_cache(maxsize=2**14)
 def read_force(name: str) -> Force:
     """What a name such as "Tarn County Sheriff's Office", "MPD" or "campus police" shows by itself."""
-    written = name.split()
+    written = re.sub(r"'s(?= [Pp]olice)", "", name).split()
     words = [re.sub(r"\W", "", word).lower() for word in written]
-    if len(words) == 1 and name.isupper() and re.fullmatch(r"[a-z]{1,4}(?:pd|so|sd)|dps", words[0]):
-        kind = "sheriff" if words[0].endswith(("so", "sd")) else "campus" if "u" in words[0] else "initials"
+    if len(words) == 1 and name.isupper() and re.fullmatch(r"[a-z]{1,4}(?:pd|so)|dps", words[0]):
+        kind = "sheriff" if words[0].endswith("so") else "campus" if "u" in words[0] else "initials"
         return Force(kind, words[0], "")
     # College Park and Federal Way are towns, and their police are towns' police.
     whole = " ".join(word for word, low in zip(written, words, strict=True) if low not in _OF_ANY_FORCE)

@@ -229,4 +229,4 @@ class TownReader:
         choices = self.model.choose(towns_of(scene.document).choice(scene.place, scene.setting) for scene in scenes)
         for scene, shares in zip(scenes, choices, strict=True):
             scene.mention.town = towns_of(scene.document).decide(scene.place, scene.setting, shares)
-        self.cases.read(scenes, [towns_of(scene.document).forces for scene in scenes])
+        self.cases.read(scenes, lambda document: towns_of(document).forces)

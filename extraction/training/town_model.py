@@ -1,4 +1,4 @@
-"""Fit the ranker that chooses which name is a scene's town."""
+"""Fit the rankers that choose which name is a scene's town, and which force has its case."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,6 +11,7 @@ from extraction.labels import Label
 from extraction.scenes import town
 from extraction.scenes.document import Document, setting_of
 from extraction.training.corpus import read_stories
+from extraction.training.force_model import fit_forces
 from extraction.training.invented_towns import invented_scenes
 from extraction.training.linear_fit import Case
 from extraction.training.scene_labels import Labelled, SceneLabels
@@ -31,7 +32,8 @@ def fit_towns(labelled: SceneLabels) -> dict[str, int]:
     scenes = [*labelled.scenes, *(_invented() if labelled.corpus else ())]
     cases = town_cases(scenes, homes, town.load_plain_words(labelled.folder))
     with_invented = replace(labelled, documents=list({id(scene[0]): scene[0] for scene in scenes}.values()))
-    return with_invented.fit(town.FILE, cases, ["score"], penalty=2.0, scales={})
+    counts = with_invented.fit(town.FILE, cases, ["score"], penalty=2.0, scales={})
+    return counts | fit_forces(with_invented, stories)
 
 
 def _invented() -> Iterator[Labelled]:
