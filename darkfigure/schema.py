@@ -197,13 +197,17 @@ FINDINGS = _table(
     type=TEXT,
     town=TEXT,
     circumstance=TEXT,
+    event=TEXT,
+    subtype=TEXT,
     confidence=NUMBER,
+    record_probability=NUMBER,
+    no_record_probability=NUMBER,
     status=TEXT,
     reason=TEXT,
     elsewhere=FLAG,
     record_rows=pa.list_(WHOLE),
 )
-INCIDENTS = _table(FINDINGS, id=TEXT, lead_mention=WHOLE, article_rows=pa.list_(WHOLE))
+INCIDENTS = _table(FINDINGS, id=TEXT, lead_mention=WHOLE, repeat_probability=NUMBER, article_rows=pa.list_(WHOLE))
 LINKS = _table(
     incident=WHOLE,
     row=WHOLE,
@@ -216,6 +220,7 @@ LINKS = _table(
     kind=TEXT,
     to_the_day=FLAG,
     odds=NUMBER,
-    agrees=FLAG,
-    doubt=FLAG,
+    quoted=FLAG,
+    details_differ=FLAG,
+    probability=NUMBER,
 )

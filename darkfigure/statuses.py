@@ -5,6 +5,7 @@ POSSIBLE = "possible"
 UNREPORTED = "unreported"
 NOT_COVERED = "not_covered"
 UNCLEAR = "unclear"
+SET_ASIDE = "set_aside"  # no crime, and so no incident, unless a reviewer brings it back
 
 STATUS_LABELS = {
     MATCHED: "Record found",

@@ -5,7 +5,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from darkfigure.exports.disclosure import disclose, other_columns, rewrite
-from darkfigure.linking.weights import PlaceLevel
+from darkfigure.linking.comparison import PlaceLevel
 from darkfigure.privacy import hide_house_numbers, hide_in_name, hide_units
 from darkfigure.statuses import MATCHED, STATUS_LABELS, STATUS_MEANINGS, UNREPORTED
 from darkfigure.study.built import BuiltStudy
@@ -19,7 +19,8 @@ _ARTICLE_COLUMNS = """
 """.split()
 _INCIDENT_COLUMNS = """
     id finding status date date_from date_to time year type address town reason records headline source
-    published url articles latitude longitude precision reviewed note
+    published url articles latitude longitude precision reviewed note subtype record_probability
+    no_record_probability
 """.split()
 _POLICE_COLUMNS = """
     id date type offence address latitude longitude precision stand_in in_news case file
@@ -55,6 +56,7 @@ def incident_rows(study: BuiltStudy, chosen: pd.DataFrame, *, exact: bool) -> pd
     chosen = chosen.sort_values(["date_to", "id"])
     rows = disclose(chosen.assign(finding=chosen["status"].map(STATUS_LABELS)), _INCIDENT_COLUMNS, exact=exact)
     rows = rows.assign(**{name: iso_days(rows[name]) for name in ("date", "date_from", "date_to")})
+    rows = rows.round({"record_probability": 3, "no_record_probability": 3})
     rows["source"] = rewrite(rows["source"], hide_units if exact else hide_in_name)
     if exact:
         rows["url"] = rewrite(rows["url"], hide_units)
@@ -128,6 +130,7 @@ def links(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
             "minutes_later": pairs["minutes_later"].array,
             "type": pairs["kind"].array,
             "odds": pairs["odds"].round(3).array,
+            "probability": pairs["probability"].round(3).array,
         }
     )
 

@@ -1,223 +1,240 @@
-"""Scenes become incidents: repeated mentions, copies and follow-ups merge, and a round-up splits."""
+"""Scenes become incidents: repeated mentions, copies and follow-ups merge, and a round-up splits.
+
+Two accounts are compared by levels, whose fitted weights add up to the log-odds that they are one incident.
+"""
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from enum import IntEnum
+from functools import cache
+from importlib.resources import files
 from itertools import groupby, product
 from operator import attrgetter
+
+import msgspec
 
 from darkfigure.incidents.scenes import Incident, Scene
 from geo.addresses.address import BLOCK_NUMBERS, Address, Street
 from geo.addresses.similarity import MISSPELT, street_similarity
 from geo.projection import METRES_A_DEGREE
 
-NEAR_M = 300
-_SAME_HOUR_MINUTES = 100
-_FAMILIES = {"homicide": "violence", "assault": "violence", "weapons": "violence", "vehicle_theft": "theft"}
+_FAMILIES = {"homicide": "assault", "weapons": "assault", "minor_assault": "assault", "vehicle_theft": "theft"}
+_RARE_TYPES = ("homicide", "sexual", "arson")
+_NEAR_M, _DISTRICT_M = 300, 2000
+_SURE_SCENE, _SURE_DAY = 0.9, 0.8
+_ROUND_UP_PLACES = 4
+_RUN_OF_STORIES_DAYS = 45
+_PERIOD_DAYS = 6
+_CELL_DEGREES, _CELL_MARGIN = 0.01, 0.2
+_MOST_COMPARED = 30  # the latest accounts under one key; keeps a busy block from costing its square
 
 
 class Closeness(IntEnum):
-    APART = 0
-    SAME_STREET = 1  # a few blocks apart, or at a distance that is not known
-    NEAR = 2
-    SAME_BLOCK = 3
+    FAR = 0
+    DISTRICT = 1
+    UNMEASURED = 2
+    SAME_STREET = 3  # a few blocks apart, or at a distance that is not known
+    NEAR = 4
+    SAME = 5
+
+
+@cache
+def fitted_merge_weights() -> dict[str, float]:
+    return msgspec.json.decode((files(__package__) / "merge_weights.json").read_bytes(), type=dict[str, float])
+
+
+def merge_scenes(scenes: Iterable[Scene]) -> list[Incident]:
+    """`scenes` come grouped by article."""
+    accounts = [one for _, own in groupby(scenes, attrgetter("article")) for one in accounts_in(list(own))]
+    # Sure accounts found the incidents, and vaguer ones join them.
+    accounts.sort(key=lambda one: (one.dated.day is None, not one.lead.is_specific, one.dated.published or 0))
+    groups: list[list[Incident]] = []
+    by_key: dict[Hashable, list[tuple[Incident, int]]] = {}
+    for account in accounts:
+        keys, place_keys = _keys(account)
+        sought = keys if account.date_probability >= _SURE_DAY and account.dated.day is not None else keys + place_keys
+        others = dict(pair for key in sought if key in by_key for pair in by_key[key][-_MOST_COMPARED:])
+        chances = [
+            (same_incident_probability(account, other), number)
+            for other, number in others.items()
+            # What its own story tells apart from it stays apart.
+            if all(member.lead.article != account.lead.article for member in groups[number][-_MOST_COMPARED:])
+        ]
+        chance, number = max(chances, default=(0.0, 0))
+        if chance < 0.5:
+            account.repeat_probability, number = max(chance, account.repeat_probability), len(groups)
+            groups.append([])
+        groups[number].append(account)
+        for key in keys + place_keys:
+            by_key.setdefault(key, []).append((account, number))
+    return [group[0] if len(group) == 1 else join(group) for group in groups]
+
+
+def join(incidents: list[Incident]) -> Incident:
+    joined = Incident([scene for incident in incidents for scene in incident.scenes])
+    joined.repeat_probability = min(incident.repeat_probability for incident in incidents)
+    return joined
+
+
+def accounts_in(scenes: list[Scene]) -> list[Incident]:
+    """One story's incidents. The surest scenes found them."""
+    if len(scenes) == 1:
+        return [Incident(scenes)]
+    accounts: list[Incident] = []
+    round_up = is_round_up(scenes)
+    for scene in sorted(scenes, key=lambda one: (not one.is_specific, one.scene_probability < _SURE_SCENE)):
+        single = Incident([scene])
+        latest = range(max(0, len(accounts) - _MOST_COMPARED), len(accounts))
+        chances = ((_probability(levels(single, accounts[at], round_up=round_up)), at) for at in latest)
+        chance, at = max(chances, default=(0.0, 0))
+        if chance < 0.5:
+            single.repeat_probability = chance
+            accounts.append(single)
+        else:
+            single.repeat_probability = accounts[at].repeat_probability
+            accounts[at] = join([accounts[at], single])
+    return accounts
+
+
+def is_round_up(scenes: list[Scene]) -> bool:
+    return len({scene.address for scene in scenes if scene.address and scene.is_specific}) >= _ROUND_UP_PLACES
+
+
+def same_incident_probability(one: Incident, two: Incident) -> float:
+    """Judged on the news alone."""
+    return _probability(levels(one, two))
+
+
+def _probability(found: Iterable[str]) -> float:
+    weights = fitted_merge_weights()
+    return 1 / (1 + math.exp(-sum(weights[level] for level in found)))
+
+
+def levels(one: Incident, two: Incident, *, round_up: bool = False) -> Iterator[str]:
+    a, b = one.dated, two.dated
+    told = "one story" if not one.articles.isdisjoint(two.articles) else "two stories"
+    pairs = list(product(one.scenes[:_MOST_COMPARED], two.scenes[:_MOST_COMPARED]))
+    near = max(closeness(*pair) for pair in pairs)
+    days = _day_level(one, two)
+    yield f"{told}, place {near.name.lower()}"
+    yield f"{told}, day {days}"
+    if a.minute is not None and b.minute is not None:
+        apart = abs((a.minute - b.minute + 720) % 1440 - 720)
+        yield f"{told}, hour {'same' if apart <= 20 else 'close' if apart <= 100 else 'differs'}"
+    if one.type != two.type:
+        yield f"{told}, type {'akin' if family_of(one.type) == family_of(two.type) else 'differs'}"
+    elif one.type in _RARE_TYPES and told == "two stories":
+        yield "rare type" if days != "undated" or not _in_one_run(a, b) else "rare type, stories close together"
+    yield from _detail_levels(one, two, told)
+    if told == "two stories":
+        if a.from_table and b.from_table:
+            yield "two rows of a table"
+        if any(first.passage and first.passage == second.passage for first, second in pairs):
+            yield "copied passage"
+    elif any(
+        abs(first.mention - second.mention) == 1 and max(first, second, key=_order).glosses for first, second in pairs
+    ):
+        yield "one says where the other is"
+    elif near <= Closeness.UNMEASURED:
+        if round_up:
+            yield "round-up"
+        if min(one.confidence, two.confidence) >= _SURE_SCENE and one.lead.is_specific and two.lead.is_specific:
+            yield "both surely scenes"
+
+
+def _order(scene: Scene) -> int:
+    return scene.mention
+
+
+def _day_level(one: Incident, two: Incident) -> str:
+    a, b = one.dated, two.dated
+    if not (a.days and b.days) or a.first_day is None or b.first_day is None:
+        told_before = a.days and b.days and (a.days[0] > b.days[1] + 1 or b.days[0] > a.days[1] + 1)
+        return "differs" if told_before else "undated"
+    if a.day is not None and b.day is not None and abs(a.day - b.day) <= 1:
+        return "same" if a.day == b.day else "next"
+    if a.days[0] <= b.days[1] and b.days[0] <= a.days[1]:
+        return "overlaps"
+    return "differs" if min(one.date_probability, two.date_probability) >= _SURE_DAY else "may differ"
+
+
+def _in_one_run(a: Scene, b: Scene) -> bool:
+    return abs((a.published or 0) - (b.published or 0)) <= _RUN_OF_STORIES_DAYS
+
+
+def _detail_levels(one: Incident, two: Incident, told: str) -> Iterator[str]:
+    for name, (own, other) in {
+        f"{told}, people": (one.people, two.people),
+        f"{told}, victims' ages": [{v.age for s in side.scenes for v in s.victims if v.age} for side in (one, two)],
+        "victims' sex": [{v.sex for s in side.scenes for v in s.victims if v.sex} for side in (one, two)],
+        "case numbers": [{case.number for s in side.scenes for case in s.case_numbers} for side in (one, two)],
+        "subtypes": [{side.subtype} - {None} for side in (one, two)],
+    }.items():
+        if own and other:
+            yield f"{name} {'differ' if own.isdisjoint(other) else 'agree'}"
+
+
+def _keys(account: Incident) -> tuple[list[Hashable], list[Hashable]]:
+    """What an account shares with any other of the same incident: with a day to go by, and with only its place."""
+    day, family = account.dated.day, family_of(account.type)
+    spots: set[Hashable] = set()
+    keys: list[Hashable] = [*account.people]
+    place_keys: list[Hashable] = []
+    for scene in account.scenes:
+        keys += filter(None, [scene.passage, *(case.number for case in scene.case_numbers)])
+        if scene.address:
+            names = [street.name for street in streets_of(scene.address)]
+            spots.update(names)
+            place_keys.append((frozenset(names), scene.address.block, family))
+        if scene.place:
+            spots.add(scene.place)
+            place_keys.append((scene.place, family))
+        if scene.location and scene.is_placed:
+            north, east = scene.location.latitude / _CELL_DEGREES, scene.location.longitude / _CELL_DEGREES
+            rows = int(north - _CELL_MARGIN), int(north + _CELL_MARGIN)
+            spots.update(product(rows, (int(east - _CELL_MARGIN), int(east + _CELL_MARGIN))))
+    periods = () if day is None else sorted({(day - 1) // _PERIOD_DAYS, (day + 1) // _PERIOD_DAYS})
+    return [*keys, *product(sorted(spots, key=str), periods)], place_keys
+
+
+def closeness(a: Scene, b: Scene) -> Closeness:
+    if a.place and a.place == b.place:
+        return Closeness.SAME
+    first, second, metres = a.address, b.address, _metres_apart(a, b)
+    if first and second and (shared := _shared_streets(streets_of(first), streets_of(second))):
+        blocks = (
+            None if first.block is None or second.block is None else abs(first.block - second.block) // BLOCK_NUMBERS
+        )
+        if blocks == 0 or (blocks is None and shared >= 2):
+            return Closeness.NEAR if a.place and b.place else Closeness.SAME
+        if blocks == 1 or metres <= _NEAR_M:
+            return Closeness.NEAR
+        if (blocks is None and (math.isnan(metres) or not (a.is_specific and b.is_specific))) or 0 < (blocks or 0) <= 5:
+            return Closeness.SAME_STREET
+    if math.isnan(metres):
+        return Closeness.UNMEASURED
+    return Closeness.NEAR if metres <= _NEAR_M else Closeness.DISTRICT if metres <= _DISTRICT_M else Closeness.FAR
 
 
 def streets_of(address: Address | None) -> tuple[Street, ...]:
     return (address.street, *address.cross) if address else ()
 
 
-def closeness(a: Scene, b: Scene) -> Closeness:
-    first, second = a.address, b.address
-    shared = _shared_streets(streets_of(first), streets_of(second))
-    if first and second and shared:
-        if first.block is not None and second.block is not None:
-            if first.block == second.block:
-                return Closeness.SAME_BLOCK
-            if abs(first.block - second.block) <= BLOCK_NUMBERS:
-                return Closeness.NEAR
-            if abs(first.block - second.block) <= 5 * BLOCK_NUMBERS and metres_apart(a, b) > NEAR_M:
-                return Closeness.SAME_STREET
-        elif shared >= 2:
-            return Closeness.SAME_BLOCK
-        elif not (a.is_specific and b.is_specific and a.is_placed and b.is_placed):
-            return Closeness.SAME_STREET
-    return Closeness.NEAR if metres_apart(a, b) <= NEAR_M else Closeness.APART
+def family_of(kind: str) -> str:
+    """Types that stories and police often give for the same incident."""
+    return _FAMILIES.get(kind, kind)
 
 
 def _shared_streets(first: tuple[Street, ...], second: tuple[Street, ...]) -> int:
-    shared = 0
-    for one in first:
-        for other in second:
-            if one == other or (one.name[:1] == other.name[:1] and street_similarity(one, other) >= MISSPELT):
-                shared += 1
-                break
-    return shared
+    return sum(
+        any(one == two or (one.name[:1] == two.name[:1] and street_similarity(one, two) >= MISSPELT) for two in second)
+        for one in first
+    )
 
 
-def metres_apart(a: Scene, b: Scene) -> float:
+def _metres_apart(a: Scene, b: Scene) -> float:
     if not (a.location and b.location and a.is_placed and b.is_placed):
-        return math.inf
+        return math.nan
     # One pair at a time, where the array version in geo.projection would be ten times slower.
     east = (a.location.longitude - b.location.longitude) * math.cos(math.radians(a.location.latitude))
     return math.hypot(east, a.location.latitude - b.location.latitude) * METRES_A_DEGREE
-
-
-def days_apart(a: Scene, b: Scene) -> int:
-    """0 where their dates overlap, or where either has none."""
-    first, second = a.days, b.days
-    return max(0, first[0] - second[1], second[0] - first[1]) if first and second else 0
-
-
-def hours_differ(a: Scene, b: Scene) -> bool:
-    if a.minute is None or b.minute is None:
-        return False
-    gap = abs(a.minute - b.minute)
-    return min(gap, 1440 - gap) > _SAME_HOUR_MINUTES
-
-
-def family_of(incident_type: str) -> str:
-    return _FAMILIES.get(incident_type, incident_type)
-
-
-def same_street(a: Scene, b: Scene) -> bool:
-    return bool(_shared_streets(streets_of(a.address), streets_of(b.address)))
-
-
-def same_family(a: str, b: str) -> bool:
-    return family_of(a) == family_of(b)
-
-
-_PERIOD_DAYS = 6
-_CELL_DEGREES = 0.01
-_CELL_MARGIN = 0.2
-_MOST_COMPARED = 30  # the latest entries under one key; keeps a busy block from costing its square
-_RUN_OF_STORIES_DAYS = 45
-_RARE_TYPES = ("homicide", "sexual", "arson")
-
-
-class _Story:
-    """One article's account of one incident."""
-
-    __slots__ = ("account", "group", "passages", "people")
-
-    def __init__(self, account: Incident) -> None:
-        self.account = account
-        self.people = account.people
-        self.passages = {scene.passage for scene in account.scenes if scene.passage}
-        self.group: list[Incident] = [account]
-
-
-def merge_scenes(scenes: Iterable[Scene]) -> list[Incident]:
-    """`scenes` come grouped by article."""
-    accounts = [one for _, own in groupby(scenes, attrgetter("article")) for one in _within_article(list(own))]
-    # Sure accounts found the incidents, and vaguer ones join them.
-    accounts.sort(key=lambda one: (one.dated.day is None, not one.lead.is_specific, one.dated.published or 0))
-    groups: list[list[Incident]] = []
-    by_key: dict[Hashable, list[_Story]] = {}
-    for story in map(_Story, accounts):
-        keys, place_keys = _keys(story)
-        sought = keys if story.account.dated.day is not None else keys + place_keys
-        best_strength = 0
-        for other in dict.fromkeys(other for key in sought if key in by_key for other in by_key[key][-_MOST_COMPARED:]):
-            if other.group is not story.group:
-                strength = _strength(story, other)
-                if strength > best_strength and not _told_apart(story.account, other.group):
-                    story.group, best_strength = other.group, strength
-        if best_strength:
-            story.group.append(story.account)
-        else:
-            groups.append(story.group)
-        for key in keys + place_keys:
-            by_key.setdefault(key, []).append(story)
-    return [group[0] if len(group) == 1 else join(group) for group in groups]
-
-
-def join(incidents: Iterable[Incident]) -> Incident:
-    return Incident([scene for incident in incidents for scene in incident.scenes])
-
-
-def _within_article(scenes: list[Scene]) -> list[Incident]:
-    if len(scenes) == 1:
-        return [Incident(scenes)]
-    groups: list[list[Scene]] = []
-    for scene in sorted(scenes, key=lambda scene: not scene.is_specific):
-        group = next((group for group in groups[-_MOST_COMPARED:] if _repeats(scene, group[0])), None)
-        if group:
-            group.append(scene)
-        else:
-            groups.append([scene])
-    return [Incident(group) for group in groups]
-
-
-def _repeats(scene: Scene, earlier: Scene) -> bool:
-    if scene.glosses and scene.mention == earlier.mention + 1:
-        return True
-    gap = days_apart(scene, earlier)
-    if gap > 1:
-        return False
-    near = closeness(scene, earlier)
-    if not near:
-        return False
-    if near == Closeness.SAME_BLOCK and same_family(scene.type, earlier.type) and not gap:
-        return True
-    has_own_hour = scene.minute is not None and earlier.minute is not None
-    return not hours_differ(scene, earlier) and (same_family(scene.type, earlier.type) or not has_own_hour) and not gap
-
-
-def _keys(story: _Story) -> tuple[list[Hashable], list[Hashable]]:
-    """What a story shares with any other of the same incident: with a day to go by, and with only its place."""
-    account = story.account
-    day, family = account.dated.day, family_of(account.type)
-    spots: set[Hashable] = set()
-    place_keys: list[Hashable] = []
-    for scene in account.scenes:
-        if scene.address:
-            names = [street.name for street in streets_of(scene.address)]
-            spots.update(names)
-            place_keys.append((frozenset(names), scene.address.block, account.type))
-        if scene.location and scene.is_placed:
-            north, east = scene.location.latitude / _CELL_DEGREES, scene.location.longitude / _CELL_DEGREES
-            rows = int(north - _CELL_MARGIN), int(north + _CELL_MARGIN)
-            spots.update(product(rows, (int(east - _CELL_MARGIN), int(east + _CELL_MARGIN))))
-    periods = () if day is None else sorted({(day - 1) // _PERIOD_DAYS, (day + 1) // _PERIOD_DAYS})
-    timed = product(sorted(spots, key=str) if len(spots) > 1 else spots, periods, (family,))
-    return [*story.people, *story.passages, *timed], place_keys
-
-
-def _strength(one: _Story, two: _Story) -> int:
-    """How surely two stories tell of one incident; 0 if they do not."""
-    story, other = one.account, two.account
-    a, b = story.dated, other.dated
-    gap = days_apart(a, b)
-    same_people, copied = not one.people.isdisjoint(two.people), not one.passages.isdisjoint(two.passages)
-    if gap > 2 and not (same_people or copied):
-        return 0
-    near = max([closeness(first, second) for first in story.scenes for second in other.scenes])
-    if a.from_table and b.from_table:
-        return int(near == Closeness.SAME_BLOCK and a.day is not None and a.day == b.day and a.type == b.type)
-    if copied and near:
-        return 9
-    related = same_family(story.type, other.type)
-    if same_people and near:
-        return 5 + near
-    if not related or not near or gap > 2:
-        return 0
-    if a.day is None or b.day is None:
-        known = a.first_day is not None and b.first_day is not None
-        rare = story.type in _RARE_TYPES
-        if near == Closeness.SAME_BLOCK:
-            return int(story.type == other.type and (known or rare))
-        # Stories that give only the street are of one case if they come close together, and nothing sets them apart.
-        same_run = abs((a.published or 0) - (b.published or 0)) <= _RUN_OF_STORIES_DAYS
-        return int(rare and story.type == other.type and same_run and story.lead.address == other.lead.address)
-    if near == Closeness.SAME_BLOCK:
-        return 4 - gap if story.type == other.type == "homicide" or (gap <= 1 and not hours_differ(a, b)) else 0
-    return 2 - gap if not hours_differ(a, b) and (not gap or story.type == other.type) else 0
-
-
-def _told_apart(story: Incident, group: list[Incident]) -> bool:
-    """A round-up that lists two incidents has said that they are two."""
-    return any(member.lead.article == story.lead.article for member in group[-_MOST_COMPARED:]) and (
-        story.dated.minute is not None
-    )

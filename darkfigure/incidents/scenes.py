@@ -1,6 +1,7 @@
 """A scene is one mention of where an incident happened. An incident is all the scenes that tell of it."""
 
-from collections import Counter
+import math
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from typing import TypeVar
 
@@ -12,7 +13,6 @@ from geo.addresses.address import Address
 from geo.geocoding.location import Location
 
 LONGEST_LOOK_BACK_DAYS = 3650
-_FRESH_DAYS = 4
 _SHORT_STREET_RADIUS_M = 600
 
 Value = TypeVar("Value", bound=Hashable)
@@ -63,24 +63,32 @@ class Scene(Struct, kw_only=True, gc=False):
         address, location = self.address, self.location
         self.is_placed = location is not None and location.mappable
         self.is_bounded = location is not None and (self.is_placed or location.radius_m <= _SHORT_STREET_RADIUS_M)
-        self.is_specific = (address.number is not None or bool(address.cross)) if address else self.is_placed
+        numbered = address is not None and (address.number is not None or bool(address.cross))
+        self.is_specific = numbered or bool(self.place) or (self.is_placed and not address)
 
 
 class Incident:
     """Scenes in, and what they agree on out."""
 
-    __slots__ = ("dated", "lead", "scenes", "type")
+    __slots__ = ("dated", "lead", "repeat_probability", "scenes", "type", "vouched")
 
     def __init__(self, scenes: list[Scene]) -> None:
         self.scenes = scenes
+        self.repeat_probability = 0.0  # that it is another incident over again
+        self.vouched = False  # a reviewer has read it
         if len(scenes) == 1:
             self.lead = self.dated = scenes[0]
             self.type = scenes[0].type
             return
-        places = Counter(scene.address for scene in scenes)
+        places = Counter((scene.address, scene.place) for scene in scenes)
         self.lead = max(
             scenes,
-            key=lambda s: (s.is_specific, s.is_placed, places[s.address], s.scene_probability),
+            key=lambda s: (
+                s.event == "crime",
+                s.is_specific and (s.is_placed or not s.place),
+                s.is_placed,
+                places[s.address, s.place] * s.scene_probability,
+            ),
         )
         self.dated = _best_dated(scenes)
         # A victim who dies later turns an assault into a homicide, so one sure voice is enough.
@@ -145,17 +153,24 @@ class Incident:
         return sum(by_story.values()) / len(by_story)
 
     @property
-    def day_is_sure(self) -> bool:
-        """A table's day is; so is one that two stories give, or one that a fresh story gives with its hour.
+    def event(self) -> str:
+        """One story of a crime is enough, unless another says that the report was unfounded."""
+        events = {scene.event for scene in self.scenes}
+        return next((event for event in ("unfounded", "crime") if event in events), self.lead.event)
 
-        Otherwise it may be the day of a hearing or of the story itself.
-        """
+    @property
+    def crime_probability(self) -> float:
+        return max(scene.crime_probability for scene in self.scenes)
+
+    @property
+    def date_probability(self) -> float:
+        """Stories that give the same day bear each other out."""
         dated = self.dated
-        if dated.day is None:
-            return False
-        fresh = dated.published is not None and dated.published - dated.day <= _FRESH_DAYS
-        agreeing = {scene.article for scene in self.scenes if scene.day == dated.day}
-        return dated.from_table or len(agreeing) > 1 or (fresh and dated.minute is not None)
+        by_story: dict[int, float] = {}
+        for scene in self.scenes:
+            if scene is dated or (scene.day is not None and scene.day == dated.day):
+                by_story[scene.article] = max(scene.date_probability, by_story.get(scene.article, 0.0))
+        return 1 - math.prod(1 - sure for sure in by_story.values())
 
 
 def minute_of(time: str | None) -> int | None:
@@ -163,13 +178,14 @@ def minute_of(time: str | None) -> int | None:
 
 
 def _best_dated(scenes: list[Scene]) -> Scene:
-    """The scene with the narrowest dates; among those, the day that most give, from the earliest story."""
-    votes = Counter(scene.day for scene in scenes)
+    """The day that the stories most surely give; with no day, the narrowest period."""
+    votes: dict[int | None, float] = defaultdict(float)
+    for scene in scenes:
+        votes[scene.day] += scene.date_probability if scene.day is not None else 0
 
-    def doubt(scene: Scene) -> tuple[float, int, bool, int]:
-        days = scene.days
-        width = days[1] - days[0] if days else float("inf")
-        return width, -votes[scene.day], scene.minute is None, scene.published or 0
+    def doubt(scene: Scene) -> tuple[float, float, bool, float, int]:
+        width = scene.days[1] - scene.days[0] if scene.days else math.inf
+        return -votes[scene.day], width, scene.minute is None, -scene.date_probability, scene.published or 0
 
     return min(scenes, key=doubt)
 

@@ -1,70 +1,97 @@
 """Turn incidents into searches, and find the records that are worth comparing with each."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
+import shapely
+from numpy.typing import NDArray
 
 from darkfigure.incidents.merging import streets_of
-from darkfigure.incidents.scenes import Incident, Scene
-from darkfigure.linking.record_index import NEIGHBOUR_CELLS, DayIndex, Ints, RecordIndex, block_key, cell_of
-from darkfigure.linking.weights import (
-    KIND_LIKELIHOOD,
+from darkfigure.incidents.scenes import LONGEST_LOOK_BACK_DAYS, Incident, Scene
+from darkfigure.linking.record_index import (
+    CELL_M,
+    FAMILIES,
     KINDS,
-    LATEST_DAYS,
-    MISDATED_DAYS,
-    USUAL_EARLY_DAYS,
-    USUAL_LATE_DAYS,
+    NEIGHBOUR_CELLS,
+    SMALL_CELL_M,
+    Ints,
+    RecordIndex,
+    block_key,
+    cell_of,
 )
-from extraction.incident_types import INCIDENT_TYPES
 from geo.addresses.address import Street
+from geo.geocoding.geocoder import Geocoder
+from geo.geocoding.location import Location
 from geo.repeats import repeats
 
-_MOST_SEARCHES = 6
-_MOST_STREETS = 3
-_SURE_TYPE = 0.9
-_TYPE_NUMBERS = {name: number for number, name in enumerate(INCIDENT_TYPES)}
+NARROW_DAYS = 31  # a period this short is searched for records of every kind
+EARLY_DAYS, LATE_DAYS = 2, 4  # how far from the story's day a record usually is, at most
+LATEST_DAYS = 365
+
+_SURE_DAY = 0.9
+_MOST_PLACES, _MOST_TIMES, _MOST_STREETS = 6, 3, 3
+_STREET_STEP_M = 60  # between the points of `Geocoder.street_points`
+_MOST_NEAR = 2000
+_MOST_DISTANT = 60  # where more share a place over years, or a day in the whole town, none of them says anything
+
+
+class Period(NamedTuple):
+    """When an incident may have happened, and the chance that this reading of its stories is the right one."""
+
+    first: int
+    last: int
+    prior: float
+    undated: bool = False  # only the day of publication, `last`, is known
+    minute: int = -1
+    published_minute: int = -1  # given where the story ran on the day itself
 
 
 class Searches:
-    """Each attribute has a value for each search. -1 stands for a missing minute, block or street."""
+    """One search for each place and period that an incident's stories allow. -1 stands for a missing value."""
 
-    def __init__(self, incidents: Sequence[Incident], index: RecordIndex, *, shift_days: int = 0) -> None:
-        made = [(number, *pair) for number, one in enumerate(incidents) for pair in _distinct(one) if pair[1].days]
-        places, times = [place for _, place, _ in made], [time for _, _, time in made]
-        self.incident = np.array([number for number, _, _ in made], dtype=np.int64)
-        self.type = np.array([_TYPE_NUMBERS[one.type] for one in incidents], dtype=np.int64)[self.incident]
-        self.sure_type = np.array([one.type_probability >= _SURE_TYPE for one in incidents], dtype=bool)[self.incident]
-        self.sure_day = np.array([one.day_is_sure for one in incidents], dtype=bool)[self.incident]
+    def __init__(self, incidents: Sequence[Incident], index: RecordIndex, geocoder: Geocoder, *, shift_days: int = 0):
+        self.incidents, self._index, self._geocoder = incidents, index, geocoder
+        made = [
+            (number, scene, location, period)
+            for number, incident in enumerate(incidents)
+            for periods in [_periods(incident, index)]
+            for scene, location in _places(incident, geocoder)
+            for period in periods
+        ]
+        scenes = [scene for _, scene, _, _ in made]
+        self.incident = np.array([number for number, *_ in made], dtype=np.int64)
+        self.type = np.array([KINDS.index(one.type) for one in incidents], dtype=np.int64)[self.incident]
+        first, last, self.prior, undated, minute, published = np.array([one[3] for one in made], float).reshape(-1, 6).T
+        self.first_day, self.last_day = first.astype(np.int64) + shift_days, last.astype(np.int64) + shift_days
+        self.undated, self.minute, self.published_minute = undated > 0, minute.astype(int), published.astype(int)
 
-        days = np.array([time.days for time in times], dtype=np.int64).reshape(-1, 2)
-        self.first_day, self.last_day = days.T + shift_days
-        self.undated = np.array([time.first_day is None for time in times], dtype=bool)
-        self.minute = _or_missing(time.minute for time in times)
-
-        self.specific = np.array([place.is_specific for place in places], dtype=bool)
-        self.block = _or_missing(place.address.block if place.address else None for place in places)
-        longitude, latitude, self.reach = np.array([_point(place) for place in places], dtype=float).reshape(-1, 3).T
+        self.specific = np.array([scene.is_specific for scene in scenes], dtype=bool)
+        self.block = _or_missing(scene.address.block if scene.address else None for scene in scenes)
+        ends = _or_missing(scene.address.last_number if scene.address else None for scene in scenes)
+        self.last_block = np.maximum(self.block, ends - ends % 100 * (ends >= 0))
+        self.named = np.array([bool(scene.place) for scene in scenes], dtype=bool)
+        self.name = _or_missing(index.names.get(scene.place or "") for scene in scenes)
+        points = [(spot.longitude, spot.latitude, spot.radius_m) if spot else (np.nan,) * 3 for _, _, spot, _ in made]
+        longitude, latitude, self.radius = np.array(points, dtype=float).reshape(-1, 3).T
         self.x, self.y = index.projection.to_metres(longitude, latitude)
-        self.cell = cell_of(self.x, self.y)
 
-        streets: dict[Street, int] = {}
-        ids = ([streets.setdefault(street, len(streets)) for street in streets_of(place.address)] for place in places)
+        self._streets: dict[Street, int] = {}
+        ids = ([self._streets.setdefault(one, len(self._streets)) for one in streets_of(s.address)] for s in scenes)
         padded = [(own + [-1] * _MOST_STREETS)[:_MOST_STREETS] for own in ids]
         self.streets = np.array(padded, dtype=np.int64).reshape(-1, _MOST_STREETS)
-        self._file_similarities(streets, index)
-
-    def __len__(self) -> int:
-        return len(self.incident)
-
-    def _file_similarities(self, streets: dict[Street, int], index: RecordIndex) -> None:
         self._width = len(index.streets.ids) + 1
-        alike = [sorted(index.streets.like(street).items()) for street in streets]
+        alike = [sorted(index.streets.like(street).items()) for street in self._streets]
         self._starts = np.cumsum([0, *map(len, alike)])
         pairs = [(own * self._width + other, score) for own, found in enumerate(alike) for other, score in found]
         self._pairs = np.array([*(pair for pair, _ in pairs), np.iinfo(np.int64).max], dtype=np.int64)
         self._scores = np.array([*(score for _, score in pairs), -1.0])
 
-    def similarity(self, own: Ints, recorded: Ints) -> np.ndarray:
+    def __len__(self) -> int:
+        return len(self.incident)
+
+    def similarity(self, own: Ints, recorded: Ints) -> NDArray:
         """Of sought streets to recorded ones: -1 for another name, and 0 for the name with another direction."""
         wanted = own * self._width + recorded
         at = np.searchsorted(self._pairs, wanted)
@@ -77,76 +104,136 @@ class Searches:
         named, turns = repeats(self._starts[own + 1] - self._starts[own])
         return searches[named], self._pairs[self._starts[own[named]] + turns] % self._width
 
+    def metres_from_street(self, search: Ints, row: Ints) -> tuple[NDArray, NDArray]:
+        """Where a story's place is known only to its streets: each record's distance from them, and their length."""
+        metres, length = np.full(len(search), np.nan), np.zeros(len(search))
+        asked = np.flatnonzero(np.isnan(self.x[search]) & np.isfinite(self._index.x[row]))
+        points = shapely.points(self._index.x[row[asked]], self._index.y[row[asked]])
+        streets, shapes = list(self._streets), cache(self._street_shape)
+        for slot in self.streets[search[asked]].T:
+            named, at = np.unique(slot, return_inverse=True)
+            lines = np.array([shapes(streets[one]) if one >= 0 else None for one in named], dtype=object)[at]
+            away = shapely.distance(points, lines)
+            # A crossing that could not be found is still near both of its streets.
+            metres[asked] = np.fmax(metres[asked], away)
+            known = shapely.get_num_geometries(lines) * _STREET_STEP_M
+            length[asked] = np.where(
+                (length[asked] > 0) & ((known == 0) | (length[asked] < known)), length[asked], known
+            )
+        return metres, length
+
+    def _street_shape(self, street: Street) -> shapely.Geometry | None:
+        points = self._geocoder.street_points(street)
+        return (
+            shapely.multipoints(np.column_stack(self._index.projection.to_metres(*points.T))) if len(points) else None
+        )
+
+    @cached_property
+    def quoted(self) -> tuple[Ints, Ints]:
+        """Pairs of an incident and a row whose case number one of its stories quotes."""
+        numbers = [{case.number for scene in one.scenes for case in scene.case_numbers} for one in self.incidents]
+        rows = self._index.rows_numbered(set().union(*numbers))
+        pairs = [(at, row) for at, own in enumerate(numbers) for number in own for row in rows.get(number, ())]
+        incident, row = np.array(pairs, dtype=np.int64).reshape(-1, 2).T
+        return incident, row
+
 
 def _or_missing(numbers: Iterable[int | None]) -> Ints:
     return np.array([-1 if number is None else number for number in numbers], dtype=np.int64)
 
 
-def _point(scene: Scene) -> tuple[float, float, float]:
-    """Its longitude and latitude, and how far a place that is only a street reaches from there."""
-    if not (scene.location and scene.is_bounded):
-        return np.nan, np.nan, 0
-    reach = 0 if scene.is_placed and scene.is_specific else scene.location.radius_m
-    return scene.location.longitude, scene.location.latitude, reach
+def _places(incident: Incident, geocoder: Geocoder) -> list[tuple[Scene, Location | None]]:
+    """A bare street is searched only where no story says more. An ambiguous address is tried in each place."""
+    scenes = {(scene.address, scene.place): scene for scene in (incident.lead, *incident.scenes)}.values()
+    exact = any(scene.is_specific and scene.is_placed for scene in scenes)
+    places: list[tuple[Scene, Location | None]] = []
+    for scene in scenes:
+        if scene.is_placed:
+            places.append((scene, scene.location))
+        elif scene.is_specific or not exact:
+            readings = geocoder.candidates(scene.address) if scene.address and not scene.location else []
+            places += [(scene, one) for one in readings if one.mappable] or [(scene, None)]
+    return places[:_MOST_PLACES]
 
 
-def _distinct(incident: Incident) -> list[tuple[Scene, Scene]]:
-    """Pairs of the scene that gives the place and the one that gives the time. Vague scenes borrow from sure ones."""
-    if len(incident.scenes) == 1:
-        return [(incident.lead, incident.lead)]
-    searches: dict[object, tuple[Scene, Scene]] = {}
-    for scene in incident.lead, *incident.scenes:
-        place = scene if scene.is_specific else incident.lead
-        for time in incident.dated, scene if scene.day is not None else incident.dated:
-            searches.setdefault((place.address, time.first_day, time.last_day, time.minute), (place, time))
-    return list(searches.values())[:_MOST_SEARCHES]
-
-
-NARROW_DAYS = 31  # dates this close are searched for records of every kind
-_MOST_NEAR = 5000
-_MOST_ANYWHERE = 20
-_MOST_DISTANT = 60  # where more share a place over years, none of them says anything
+def _periods(incident: Incident, index: RecordIndex) -> list[Period]:
+    periods: dict[tuple[int, int, int], Period] = {}
+    for scene in incident.dated, *incident.scenes:
+        minute = next((one.minute for one in (scene, *incident.scenes) if one.minute is not None), -1)
+        spans = [] if scene.day is None else [(scene.day, scene.day)]
+        spans += [scene.days] if scene.days and scene.first_day is not None else []
+        for first, last in spans:
+            posted = scene.published_minute if scene.published == last and scene.published_minute is not None else -1
+            period = Period(first, last, max(scene.date_probability, 1 - _SURE_DAY), False, minute, posted)
+            periods.setdefault((first, last, minute), period)
+    dated = list(periods.values())[:_MOST_TIMES]
+    sure = incident.date_probability if dated else 0
+    if sure >= _SURE_DAY:
+        return dated
+    published = [scene.published for scene in incident.scenes if scene.published is not None]
+    last = min(published, default=int(index.day.max(initial=0)))
+    minute = next((scene.minute for scene in incident.scenes if scene.minute is not None), -1)
+    first = last - LONGEST_LOOK_BACK_DAYS if published else int(last - index.days_held)
+    return [*dated, Period(first, last, 1 - sure, bool(published), minute)]
 
 
 def candidate_pairs(searches: Searches, index: RecordIndex) -> tuple[Ints, Ints]:
     """Distinct pairs of a search and a record's row."""
     rows = max(1, len(index.day))
-    pairs = np.unique(np.concatenate([search * rows + row for search, row in _searches(searches, index)]))
+    pairs = np.unique(np.concatenate([search * rows + row for search, row in _look_ups(searches, index)]))
     return pairs // rows, pairs % rows
 
 
-def _searches(searches: Searches, index: RecordIndex) -> Iterator[tuple[Ints, Ints]]:
-    def look_up(by_day: DayIndex, who: Ints, keys: Ints, first: Ints, last: Ints, most: int) -> tuple[Ints, Ints]:
-        questions, rows = by_day.between(keys, first[who], last[who], most=most)
-        return who[questions], rows
-
-    def with_kind(who: Ints, keys: Ints) -> Ints:
-        return keys * len(KINDS) + searches.type[who]
-
+def _look_ups(searches: Searches, index: RecordIndex) -> Iterator[tuple[Ints, Ints]]:
     # A record known only by its month is filed under the month's first and last day.
-    first = searches.first_day - USUAL_EARLY_DAYS - (31 if index.by_month else 0)
-    last = searches.last_day + USUAL_LATE_DAYS
-    recent = np.maximum(first, searches.last_day - NARROW_DAYS - USUAL_EARLY_DAYS - (31 if index.by_month else 0))
-    recent = np.where(searches.undated, searches.last_day - 3, recent)
-    latest = searches.last_day + LATEST_DAYS[searches.type]
+    early = EARLY_DAYS + (31 if index.by_month else 0)
+    first, last = searches.first_day - early, searches.last_day + LATE_DAYS
+    recent = np.maximum(first, searches.last_day - np.where(searches.undated, 1, NARROW_DAYS) - early)
+    periods = {
+        "close": (recent, last, _MOST_NEAR),
+        "allowed": (first, last, _MOST_NEAR),
+        "few": (first, last, _MOST_DISTANT),
+        "before": (first - LONGEST_LOOK_BACK_DAYS * ~searches.undated, first, _MOST_DISTANT // 10),
+        "after": (last, last + LATEST_DAYS * ~searches.undated, _MOST_DISTANT),
+        "the day": (np.maximum(recent, searches.first_day - 1), searches.last_day + 1, _MOST_DISTANT),
+    }
 
-    placed = np.flatnonzero(searches.cell >= 0)
-    who = np.repeat(placed, len(NEIGHBOUR_CELLS))
-    cells = (searches.cell[placed, None] + NEIGHBOUR_CELLS).ravel()
-    yield look_up(index.by_cell, who, cells, recent, last, _MOST_NEAR)
-    yield look_up(index.by_cell_and_kind, who, with_kind(who, cells), first - 7, latest, _MOST_DISTANT)
+    def look_up(key: str, who: Ints, keys: Ints, period: str, *, by_family: bool = True) -> tuple[Ints, Ints]:
+        if not len(who):
+            return who, who
+        start, end, most = periods[period]
+        keys = keys * len(KINDS) + FAMILIES[searches.type[who]] if by_family else keys
+        asked, rows = index.filed(key, by_family).between(keys, start[who], end[who], most=most)
+        return who[asked], rows
 
-    who, streets = searches.recorded_streets()
-    yield look_up(index.by_street, who, streets, recent, last, _MOST_NEAR)
-    yield look_up(index.by_street_and_kind, who, with_kind(who, streets), first - 7, latest, _MOST_DISTANT)
-    blocks = block_key(streets, searches.block[who])
-    yield look_up(index.by_block_and_kind, who, with_kind(who, blocks), first, latest, _MOST_NEAR)
-    yield look_up(index.by_block_and_kind, who, with_kind(who, blocks), first - MISDATED_DAYS, first, _MOST_DISTANT)
-    yield look_up(index.undated_by_block, who, blocks, first * 0, first * 0, _MOST_DISTANT)
+    def around(size: float) -> tuple[Ints, Ints]:
+        cells = cell_of(searches.x, searches.y, size=size)
+        placed = np.flatnonzero(cells >= 0)
+        return np.repeat(placed, len(NEIGHBOUR_CELLS)), (cells[placed, None] + NEIGHBOUR_CELLS).ravel()
 
-    who, kinds = np.nonzero((KIND_LIKELIHOOD[searches.type] >= 0.05) | (np.array(KINDS) == "other"))
-    yield look_up(index.placeless_by_kind, who, kinds, recent, last, _MOST_NEAR)
+    on_streets, streets = searches.recorded_streets()
+    named = np.flatnonzero(searches.name >= 0)
+    blocks = block_key(streets, searches.block[on_streets])
+    here = {"small cell": around(SMALL_CELL_M), "block": (on_streets, blocks), "name": (named, searches.name[named])}
+    for key, (who, keys) in here.items():
+        if key != "block":
+            yield look_up(key, who, keys, "close", by_family=False)
+        for period in "few" if key == "small cell" else "allowed", "before", "after":
+            yield look_up(key, who, keys, period)
+    yield look_up("cell", *around(CELL_M), "close")
+    yield look_up("street", on_streets, streets, "close", by_family=False)
+    yield look_up("street", on_streets, streets, "few")
+    asked, rows = index.undated_by_block.between(blocks, blocks * 0, blocks * 0, most=_MOST_DISTANT)
+    yield on_streets[asked], rows
+
     everyone = np.arange(len(searches))
+    for period in "few", "after":
+        yield look_up("placeless", everyone, everyone * 0, period)
+    yield look_up("placeless", everyone, everyone * 0, "the day", by_family=False)
     # Where a kind is rare, one on the same day anywhere in town may be it, at an address that the story got wrong.
-    yield look_up(index.by_kind, everyone, searches.type, searches.first_day, searches.last_day + 1, _MOST_ANYWHERE)
-    yield look_up(index.placeless_by_kind, everyone, searches.type, first, latest, _MOST_DISTANT)
+    yield look_up("anywhere", everyone, everyone * 0, "the day")
+    unplaced = np.flatnonzero(np.isnan(searches.x))
+    yield look_up("anywhere", unplaced, unplaced * 0, "close")
+
+    incident, rows = searches.quoted
+    yield np.searchsorted(searches.incident, incident), rows

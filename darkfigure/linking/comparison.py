@@ -1,268 +1,283 @@
-"""Weigh each pair of an incident and a record: how much likelier it is if they are one incident than by chance."""
+"""Compare incidents with records by levels, and say how often the file would give such a record by chance."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from enum import IntEnum
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from darkfigure.incidents.scenes import Incident
-from darkfigure.linking import weights
-from darkfigure.linking.candidates import NARROW_DAYS, Searches, candidate_pairs
-from darkfigure.linking.record_index import CELL_M, NO_DAY, Ints, RecordIndex
-from darkfigure.linking.weights import (
-    AKIN,
-    KINDS,
-    LATEST_DAYS,
-    SAME_KIND,
-    USUAL_EARLY_DAYS,
-    USUAL_LATE_DAYS,
-    PlaceLevel,
-)
+from darkfigure.linking.candidates import LATE_DAYS, NARROW_DAYS, Searches
+from darkfigure.linking.record_index import CELL_M, KINDS, MINOR, NO_DAY, VAGUE, Ints, RecordIndex
 from extraction.incident_types import INCIDENT_TYPES
 from geo.addresses.similarity import DOUBTFUL, MISSPELT
 
-Flags = NDArray[np.bool_]
+# Studies store these numbers, so new levels go at the end.
+PlaceLevel = IntEnum(
+    "PlaceLevel",
+    "SAME_BLOCK SAME_CORNER NEXT_BLOCK NEARBY ON_THE_STREET FEW_BLOCKS_ALONG LOOKALIKE IN_THE_AREA IN_THE_DISTRICT "
+    "FAR_ALONG UNKNOWN ELSEWHERE SAME_NAME OTHER_STREET UNMEASURED",
+    start=0,
+)
 
-_ODDS_TO_MATCH = 2.0
-_ODDS_WITH_ONE_FLAW = 3.5
-_ODDS_WITH_MORE_FLAWS = 12.0
-_EASE_FOR_A_KILLING = 0.4  # nearly every killing has a record, so less evidence will do
-_ODDS_TO_DOUBT = 0.35
-_UNCERTAIN_KIND = 0.03
-_HOMICIDE, _ASSAULT, _SEXUAL = (KINDS.index(name) for name in ("homicide", "assault", "sexual"))
-_GUNFIRE = [KINDS.index(name) for name in ("homicide", "assault", "weapons")]
+# Each comparison's levels. The first of "hour" and those below it means that one side does not say, and has no weight.
+LEVELS = {
+    "place": [level.name.lower() for level in PlaceLevel],
+    "day": """
+        same day_before day_after days_before days_after weeks_before weeks_after long_before long_after reported_late
+        undated_record fresh this_week this_month this_year older
+    """.split(),
+    "type": "same death_differs akin vague other".split(),
+    "hour": "unknown minutes hour hours later earlier just_before_story before_story after_story".split(),
+    "type_doubt": "unknown other_type".split(),
+    "subtype": "unknown same differs".split(),
+    "weapon": "unknown same differs".split(),
+    "victim_age": "unknown same differs".split(),
+    "victim_sex": "unknown same differs".split(),
+    "case_number": "unknown quoted".split(),
+}
 
+_CORNER_M, _NEARBY_M, _AREA_M, _DISTRICT_M = 130, 280, 600, 1200
+_FROM_A_STREET_M = 90
+_BLOCK_SQUARE_KM = 0.03
+_SAME_NIGHT_MINUTES = 180
+_SURE_TYPE = 0.75
+_SAME_NUMBER_DAYS = 400  # forces and years reuse numbers
 
-@dataclass(frozen=True, kw_only=True)
-class Pairs:
-    """Each field has a value for each pair of a search and a record."""
+# The ground on which a chance record would stand at each level, where that is more than its own site.
+_SQUARE_KM = {
+    PlaceLevel.SAME_CORNER: 0.05,
+    PlaceLevel.NEXT_BLOCK: 0.06,
+    PlaceLevel.NEARBY: 0.2,
+    PlaceLevel.FEW_BLOCKS_ALONG: 0.1,
+    PlaceLevel.LOOKALIKE: 0.06,
+    PlaceLevel.IN_THE_AREA: 0.9,
+    PlaceLevel.IN_THE_DISTRICT: 3.4,
+}
+_ANYWHERE = [PlaceLevel.UNKNOWN, PlaceLevel.ELSEWHERE, PlaceLevel.OTHER_STREET, PlaceLevel.UNMEASURED]
 
-    told: NDArray  # the story's type and the record's kind, as positions in KINDS
-    filed: NDArray
-    place: NDArray
-    metres: NDArray
-    gap: NDArray  # days by which the record is later; NaN for an undated record
-    minutes: NDArray
-    record_minute: NDArray
-    kind: NDArray  # how likely the story's type is to be filed as the record's
-    odds: NDArray
-    narrow: Flags  # the story dates it to within a month
-    sure_type: Flags
-    mostly_masked: Flags  # the files give no place for most records of this kind
-    rough: Flags  # the story gives only the street
-
-    @property
-    def _same_kind(self) -> Flags:
-        return self.kind == SAME_KIND
-
-    @property
-    def _here(self) -> Flags:
-        return (self.place <= PlaceLevel.SAME_CORNER) | (self.place == PlaceLevel.ON_THE_STREET)
-
-    @property
-    def _that_night(self) -> Flags:
-        small_hours = (self.record_minute >= 0) & (self.record_minute < 360)
-        return self.narrow & ((self.gap == 0) | ((self.gap == 1) & small_hours) | (np.abs(self.minutes) <= 180))
-
-    def _within(self, earliest: int, latest: int | NDArray) -> Flags:
-        return (self.gap >= earliest) & (self.gap <= latest)
-
-    def kind_in_a_word(self) -> NDArray:
-        levels = [self._same_kind, self.kind >= AKIN, self.kind >= _UNCERTAIN_KIND]
-        return np.select(levels, ["same", "akin", "uncertain"], "other")
-
-    def agree(self) -> Flags:
-        close = self.place <= PlaceLevel.NEXT_BLOCK
-        latest = np.where(self._same_kind & close, LATEST_DAYS[self.told], USUAL_LATE_DAYS)
-        flaws = (~close).astype(int) + ~self._same_kind + (self.gap > 1) + (self.place == PlaceLevel.IN_THE_AREA)
-        flaws += (self.gap > USUAL_LATE_DAYS) & (self.told != _SEXUAL)
-        flaws += self.minutes < -180
-        needed = np.select([flaws == 0, flaws == 1], [_ODDS_TO_MATCH, _ODDS_WITH_ONE_FLAW], _ODDS_WITH_MORE_FLAWS)
-        needed = needed * np.where((self.told == _HOMICIDE) & self._same_kind, _EASE_FOR_A_KILLING, 1)
-        agrees = (self.kind >= AKIN) & self._within(-1, latest) & (self.odds >= needed)
-        # A story of someone wounded and a record of someone killed: the victim may have died, but a person must say.
-        agrees &= ~((self.told == _ASSAULT) & (self.filed == _HOMICIDE) & self.sure_type)
-        agrees &= (self.place <= PlaceLevel.IN_THE_AREA) & (~self.rough | (self.place == PlaceLevel.ON_THE_STREET))
-        return agrees & (self.narrow | (self._same_kind & (self.gap == 0) & self._here))
-
-    def could_be_close(self) -> Flags:
-        """Records of that type and time whose distance is unknown, because the story's place could not be found."""
-        return np.isnan(self.metres) & self._same_kind & self._that_night & ~(np.abs(self.minutes) > 180)
-
-    def raise_doubt(self) -> Flags:
-        """By the odds; and, however busy the place, where a reader who saw the record would take it for the same."""
-        akin, uncertain = self.kind >= AKIN, self.kind >= _UNCERTAIN_KIND
-        that_day = self._within(-1, 1) & self.narrow
-        that_night = self._that_night
-        other_hour = np.abs(self.minutes) > 180
-        sexual = self._same_kind & (self.told == _SEXUAL)
-        gunfire = np.isin(self.told, _GUNFIRE) & np.isin(self.filed, _GUNFIRE)
-        masked = (self.place == PlaceLevel.UNKNOWN) & self._same_kind
-        rules = [
-            (self.odds >= _ODDS_TO_DOUBT) & (self.kind > 0.001),
-            self._here & akin & self._within(-USUAL_EARLY_DAYS, USUAL_LATE_DAYS),
-            self._here & uncertain & that_day,
-            self._here & self._same_kind & np.isnan(self.gap),
-            (self.place <= PlaceLevel.NEARBY) & akin & that_day & (self._same_kind | ~other_hour),
-            (self.metres <= 150) & uncertain & that_night & ~other_hour,
-            # The wounded run or are driven, and shots are reported from where they were heard.
-            (self.metres <= 1000) & gunfire & that_night & ~other_hour,
-            (self.metres <= 2500) & gunfire & (np.abs(self.minutes) <= 30),
-            masked & self._within(0, np.where(sexual, 7, 1)),
-            masked & self.mostly_masked & self._within(-1, LATEST_DAYS[self.told]),
-            (self.place <= PlaceLevel.NEXT_BLOCK) & sexual & self._within(0, np.where(self._here, 180, 21)),
-        ]
-        return np.any(rules, axis=0)
+# How police often file each type, other than as itself.
+_FILED_AS = {
+    "homicide": ("weapons", "robbery"),
+    "assault": ("weapons", "robbery", "sexual"),
+    "weapons": ("assault", "vandalism", "homicide", "robbery", MINOR),
+    "sexual": ("assault", MINOR, "burglary", "robbery"),
+    "robbery": ("assault", "theft", "vehicle_theft", "burglary", "homicide", MINOR, "weapons"),
+    "burglary": ("theft", "vandalism", "robbery"),
+    "theft": ("burglary", "vehicle_theft", "robbery", "vandalism"),
+    "vehicle_theft": ("theft", "robbery"),
+    "vandalism": ("burglary", "theft", "arson", "weapons"),
+    "arson": ("vandalism",),
+}
 
 
-KEPT_FOR_EACH = 6
-_BATCH = 4000
-_NEARBY_M = 250
-_OTHER = INCIDENT_TYPES.index("other")
+def _type_level(told: str, filed: str) -> str:
+    if told == filed or (told, filed) == ("assault", MINOR):
+        return "same"
+    if {told, filed} == {"homicide", "assault"}:
+        return "death_differs"
+    if filed in _FILED_AS.get(told, ()):
+        return "akin"
+    return "vague" if filed == VAGUE or told == "other" else "other"
 
 
-def weigh(
-    incidents: Sequence[Incident], index: RecordIndex, *, shift_days: int = 0, ruled_out: Sequence[int] = ()
-) -> pd.DataFrame:
-    """The strongest few cases for each incident, strongest first, with the evidence.
+_TYPE_LEVELS = np.array(
+    [[LEVELS["type"].index(_type_level(told, filed)) for filed in KINDS] for told in INCIDENT_TYPES]
+)
+_SAME_TYPE, _, _AKIN_TYPE, _VAGUE_TYPE, _OTHER_TYPE = range(len(LEVELS["type"]))
 
-    `agrees` marks a pair that is good enough to match, and `doubt` one that forbids saying that there is no record.
+
+def compare(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> pd.DataFrame:
+    """A row for each pair, with its level in each comparison.
+
+    `chance` is the number of records that would agree so far by coincidence, divided by the search's prior.
     """
-    batches = []
-    for start in range(0, max(1, len(incidents)), _BATCH):
-        searches = Searches(incidents[start : start + _BATCH], index, shift_days=shift_days)
-        pairs = _compare(searches, index, *candidate_pairs(searches, index))
-        if len(ruled_out):
-            pairs.loc[pairs["case"].isin(index.case[list(ruled_out)]), ["agrees", "doubt", "unmeasured"]] = False
-        batch = _strongest(pairs)
-        batch["incident"] += start
-        batches.append(batch)
-    return pd.concat(batches, ignore_index=True)
+    incident, told = searches.incident[search], searches.type[search]
+    kind = _TYPE_LEVELS[told, index.kind[row]]
+    kind = np.where((index.hides[row] >> told) & 1, np.minimum(kind, _AKIN_TYPE), kind)
+    kind = np.where((index.charges[row] >> told) & 1 & (kind >= _AKIN_TYPE), _SAME_TYPE, kind)
+    place, metres, similarity, street_metres = _compare_places(searches, index, search, row)
+    day, days, gap, minutes = _compare_days(searches, index, search, row)
+    hour, share_of_day = _compare_hours(searches, index, search, row, minutes)
+    chance = _records_there(index, row, place, street_metres, of_kind=kind != _OTHER_TYPE)
+    chance = chance * index.share_a_day(row) * days * share_of_day / searches.prior[search]
+
+    unsure = np.array([one.type_probability < _SURE_TYPE for one in searches.incidents], dtype=bool)[incident]
+    levels = {"place": place, "day": day, "type": kind, "hour": hour, "type_doubt": unsure & (kind != _SAME_TYPE)}
+    for name, (level, share) in _compare_details(searches.incidents, index, incident, row, kind).items():
+        levels[name], chance = level, chance * share
+    rows = max(1, len(index.day))
+    quoted = np.isin(incident * rows + row, searches.quoted[0] * rows + searches.quoted[1])
+    levels["case_number"] = quoted & (~(np.abs(gap) > _SAME_NUMBER_DAYS) | (place != PlaceLevel.ELSEWHERE))
+    one_day = (searches.first_day == searches.last_day)[search] & (index.last_day[row] - index.day[row] < 2)
+    evidence = {"metres": metres, "street_similarity": np.maximum(similarity, 0), "days_later": gap}
+    evidence |= {"minutes_later": np.where(np.abs(gap) <= 1, minutes, np.nan), "to_the_day": one_day, "chance": chance}
+    levels = {name: level.astype(np.int8) for name, level in levels.items()}
+    return pd.DataFrame({"incident": incident, "row": row, "case": index.case[row]} | levels | evidence, copy=False)
 
 
-def weigh_records(incident: Incident, index: RecordIndex, rows: Sequence[int]) -> pd.DataFrame:
-    """The evidence for each of these rows, however unlike the incident it is."""
-    searches = Searches([incident], index)
-    search, row = np.repeat(np.arange(len(searches)), len(rows)), np.tile(np.array(rows, dtype=np.int64), len(searches))
-    pairs = _compare(searches, index, search, row, every=True)
-    return pairs.sort_values("odds", ascending=False).drop_duplicates("row")
+def _first_true(comparison: str, conditions: dict[str, NDArray], otherwise: str) -> Ints:
+    names = LEVELS[comparison]
+    return np.select(list(conditions.values()), [names.index(name) for name in conditions], names.index(otherwise))
 
 
-def _compare(searches: Searches, index: RecordIndex, search: Ints, row: Ints, *, every: bool = False) -> pd.DataFrame:
-    place, metres, similarity = _place_relation(searches, index, search, row)
-    near = every | (place != PlaceLevel.ELSEWHERE) | (index.kind[row] == searches.type[search])
-    search, row, place, metres, similarity = (column[near] for column in (search, row, place, metres, similarity))
-    told = searches.type[search]
-    gap, minutes, time_likelihood = _time_relation(searches, index, search, row)
-    kind = weights.KIND_LIKELIHOOD[told, index.kind[row]]
-    hidden = np.where(index.kind[row] == _OTHER, weights.HIDDEN_AS_NO_CRIME, weights.HIDDEN_AS_A_CRIME)
-    kind = np.where((index.hides[row] >> told) & 1, np.maximum(kind, hidden), kind)
-    odds = weights.PLACE_LIKELIHOOD[place] * time_likelihood * kind / _chance_a_day(index, row, place)
-
-    pairs = Pairs(
-        told=told,
-        filed=index.kind[row],
-        place=place,
-        metres=metres,
-        gap=np.where(index.day[row] == NO_DAY, np.nan, gap),
-        minutes=minutes,
-        record_minute=index.minute[row],
-        kind=kind,
-        odds=odds,
-        narrow=searches.last_day[search] - searches.first_day[search] <= NARROW_DAYS,
-        mostly_masked=index.mostly_placeless[index.kind[row]],
-        sure_type=searches.sure_type[search],
-        rough=searches.reach[search] > 0,
-    )
-    agrees = pairs.agree()
-    return pd.DataFrame(
-        {
-            "incident": searches.incident[search],
-            "row": row,
-            "case": index.case[row],
-            "place": place,
-            "metres": metres,
-            "street_similarity": np.maximum(similarity, 0),
-            "days_later": pairs.gap,
-            "minutes_later": minutes,
-            "kind": pairs.kind_in_a_word(),
-            "narrow": pairs.narrow & (index.last_day[row] - index.day[row] < 27),
-            "to_the_day": (searches.first_day[search] == searches.last_day[search])
-            & (index.last_day[row] - index.day[row] < 2),
-            "odds": odds,
-            "agrees": agrees,
-            "unmeasured": pairs.could_be_close(),
-            "doubt": agrees | pairs.raise_doubt(),
-        }
+def _first_span(
+    comparison: str, spans: dict[str, tuple[NDArray, Any]], otherwise: str, span: int
+) -> tuple[Ints, NDArray]:
+    tests = {name: test for name, (test, _) in spans.items()}
+    return _first_true(comparison, tests, otherwise), np.select(
+        list(tests.values()), [own for _, own in spans.values()], span
     )
 
 
-def _place_relation(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> tuple[Ints, NDArray, NDArray]:
+def _compare_places(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> tuple[NDArray, ...]:
     metres = np.hypot(searches.x[search] - index.x[row], searches.y[search] - index.y[row])
-    # Of a bare street only the middle and the reach are known, so nothing is closer to it than "nearby".
-    reach = searches.reach[search]
-    metres = np.where(reach > 0, np.maximum(metres - reach, _NEARBY_M), metres)
+    # A park or a long block reaches some way from its point.
+    edge = metres - np.clip(searches.radius[search] - _CORNER_M, 0, None)
     own = searches.streets[search]
     to_street = np.max([searches.similarity(street, index.street[row]) for street in own.T], axis=0)
     to_cross = np.max([searches.similarity(street, index.cross[row]) for street in own.T], axis=0)
     similarity = np.maximum(to_street, to_cross)
-    same_street = similarity >= MISSPELT
+    same_street, unmeasured, specific = similarity >= MISSPELT, np.isnan(metres), searches.specific[search]
     numbered = (searches.block[search] >= 0) & (index.block[row] >= 0)
-    blocks = np.where(numbered, np.abs(searches.block[search] - index.block[row]) // 100, np.nan)
-    two_crossings = (own[:, 1] >= 0) & (to_street >= MISSPELT) & (to_cross >= MISSPELT)
-    point_only = (own[:, 0] < 0) | (index.street[row] < 0)
-    unmeasured = np.isnan(metres)
-    relations = {
-        PlaceLevel.SAME_BLOCK: (same_street & (blocks == 0)) | two_crossings,
-        PlaceLevel.UNKNOWN: index.placeless[row],
-        PlaceLevel.SAME_CORNER: (~numbered & (similarity >= DOUBTFUL) & (metres <= 220))
-        | (point_only & (metres <= 130)),
-        PlaceLevel.NEXT_BLOCK: (same_street & (blocks == 1)) | ((similarity >= DOUBTFUL) & (metres <= 150)),
-        PlaceLevel.ON_THE_STREET: same_street & ~numbered & (unmeasured | ~searches.specific[search]),
-        PlaceLevel.NEARBY: metres <= _NEARBY_M,
-        PlaceLevel.FEW_BLOCKS_ALONG: same_street & ((blocks <= 4) | (metres <= 700)),
-        PlaceLevel.LOOKALIKE: ((similarity >= 0) & (blocks <= 0))
+    apart = np.maximum(searches.block[search] - index.last_block[row], index.block[row] - searches.last_block[search])
+    blocks = np.where(numbered, np.maximum(apart, 0) // 100, np.nan)
+    by_street = (own[:, 0] >= 0) & (index.street[row] >= 0)
+    by_name = (searches.name[search] >= 0) & (index.name[row] >= 0)
+    from_street, street_metres = searches.metres_from_street(search, row)
+    beside = (from_street <= _FROM_A_STREET_M) & ~(numbered & same_street)
+    levels = {
+        "unknown": index.placeless[row],
+        "same_name": by_name & (searches.name[search] == index.name[row]),
+        "same_block": (same_street & (blocks == 0))
+        | ((own[:, 1] >= 0) & (np.minimum(to_street, to_cross) >= MISSPELT)),
+        "same_corner": ~numbered & ~by_name & (edge <= np.where(similarity >= DOUBTFUL, _NEARBY_M, _CORNER_M)),
+        "next_block": (same_street & (blocks == 1)) | (edge <= _CORNER_M),
+        "on_the_street": (same_street & ~numbered & (unmeasured | ~specific)) | beside,
+        "nearby": edge <= _NEARBY_M,
+        "few_blocks_along": same_street & ((blocks <= 4) | (edge <= _AREA_M)),
+        "lookalike": ((similarity >= 0) & (blocks == 0))
         | (same_street & (blocks % 10 == 0))
         | ((similarity >= DOUBTFUL) & ~numbered & unmeasured),
-        PlaceLevel.IN_THE_AREA: metres <= 600,
-        PlaceLevel.IN_THE_DISTRICT: metres <= 1200,
-        PlaceLevel.FAR_ALONG: same_street,
+        "in_the_area": (edge <= _AREA_M) | (from_street <= _NEARBY_M),
+        "in_the_district": edge <= _DISTRICT_M,
+        "far_along": same_street,
+        "elsewhere": ~unmeasured | np.isfinite(from_street),
+        "other_street": by_street | by_name,
     }
-    return np.select(list(relations.values()), list(relations), PlaceLevel.ELSEWHERE), metres, similarity
+    return _first_true("place", levels, "unmeasured"), metres, similarity, street_metres
 
 
-def _time_relation(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> tuple[Ints, NDArray, NDArray]:
-    first, last, told = searches.first_day[search], searches.last_day[search], searches.type[search]
+def _records_there(index: RecordIndex, row: Ints, place: Ints, street_metres: NDArray, *, of_kind: NDArray) -> NDArray:
+    """How many of the file's records, of this one's kind, stand at this level to a story's place."""
+
+    def count(group: str) -> NDArray:
+        own = index.counts(group, True)[row]
+        return own if of_kind.all() else np.where(of_kind, own, index.counts(group, False)[row])
+
+    site, on_a_street = count("site"), index.street[row] >= 0
+    a_square_km = np.where(index.cell[row] >= 0, count("cell") / (CELL_M / 1000) ** 2, site / _BLOCK_SQUARE_KM)
+    square_km = np.array([_SQUARE_KM.get(level, 0) for level in PlaceLevel])[place]
+    width_m = 2 * np.where(place == PlaceLevel.ON_THE_STREET, _FROM_A_STREET_M, _NEARBY_M)
+    along = np.isin(place, [PlaceLevel.ON_THE_STREET, PlaceLevel.FAR_ALONG])
+    near = np.maximum(site, a_square_km * np.maximum(square_km, street_metres * width_m / 1e6 * ~(along & on_a_street)))
+    near = np.maximum(near, count("street") * (along & on_a_street))
+    # Where a file hides most places of a kind, a record is seldom found at its story's place: that makes it say less.
+    shown = 1 - index.placeless_share[index.kind[row]] * (place != PlaceLevel.UNKNOWN)
+    return np.where(np.isin(place, _ANYWHERE), count("files"), near) / shown
+
+
+def _compare_days(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> tuple[NDArray, ...]:
+    """The level, how many days it spans, and the days and minutes by which the record is later."""
+    first, last, undated = searches.first_day[search], searches.last_day[search], searches.undated[search]
     day, last_day, reported = index.day[row], index.last_day[row], index.reported_day[row]
     gap = np.maximum(day - last, 0) + np.minimum(last_day - first, 0)
-    gap = np.where((reported >= first) & (reported <= last), 0, gap)
-    width = (last - first + 1) + np.minimum(last_day - day, NARROW_DAYS)
-    likelihood = weights.gap_likelihood(gap, told, sure=searches.sure_day[search])
-    likelihood = np.where(width > 1, np.minimum(likelihood, 0.9 / width), likelihood)
-    likelihood = np.where(searches.undated[search], weights.age_likelihood(last - day) * (gap == 0), likelihood)
+    timed = (searches.minute[search] >= 0) & (index.minute[row] >= 0)
+    minutes = (day - np.where(first == last, first, day)) * 1440 + index.minute[row] - searches.minute[search]
+    minutes = np.where(timed, minutes - np.clip(minutes, -index.minutes_long[row], 0), np.nan)
+    is_same = ((first == last) & (np.abs(minutes) <= _SAME_NIGHT_MINUTES)) | ((reported >= first) & (reported <= last))
+    gap = np.where(is_same & ~undated, 0, gap)
+    age = np.where(undated & (gap == 0), last - np.minimum(last_day, last), -1)
+    late_report = (searches.type[search] == KINDS.index("sexual")) & index.dated_by_report[row]
+    width = last - first + 1 + np.minimum(last_day - day, NARROW_DAYS)
+    spans: dict[str, tuple[NDArray, Any]] = {
+        "undated_record": (day == NO_DAY, index.days_held),
+        "older": (age > 365, 9 * 365),
+        "this_year": (age > 30, 335),
+        "this_month": (age > 7, 23),
+        "this_week": (age > 1, 6),
+        "fresh": (age >= 0, 2),
+        "same": (gap == 0, width),
+        "reported_late": ((gap > 1) & late_report, 2 * gap),
+        "day_before": (gap == -1, width),
+        "day_after": (gap == 1, width),
+        "days_before": ((gap < 0) & (gap >= -LATE_DAYS), width + LATE_DAYS - 2),
+        "days_after": ((gap > 0) & (gap <= LATE_DAYS), width + LATE_DAYS - 2),
+        "weeks_before": ((gap < 0) & (gap >= -NARROW_DAYS), width + NARROW_DAYS - LATE_DAYS),
+        "weeks_after": ((gap > 0) & (gap <= NARROW_DAYS), width + NARROW_DAYS - LATE_DAYS),
+        "long_before": (gap < 0, np.maximum(365, -2 * gap)),
+    }
+    level, days = _first_span("day", spans, "long_after", 365)
+    return level, days, np.where(day == NO_DAY, np.nan, np.where(undated, day - last, gap)), minutes
 
-    timed = (searches.minute[search] >= 0) & (index.minute[row] >= 0) & (width == 1) & (np.abs(day - first) <= 1)
-    minutes = np.where(timed, (day - first) * 1440 + index.minute[row] - searches.minute[search], np.nan)
-    # Stories often give the right hour and the day before or after: "late Friday" for 1 a.m. on Saturday.
-    on_the_clock = (minutes + 720) % 1440 - 720
-    factor = weights.clock_factor(np.where(np.abs(on_the_clock) <= 180, on_the_clock, minutes))
-    likelihood = np.where(np.abs(minutes) <= 180, np.maximum(likelihood, 0.78), likelihood)
-    return gap, minutes, likelihood * np.where(timed, factor, 1.0)
+
+def _compare_hours(
+    searches: Searches, index: RecordIndex, search: Ints, row: Ints, minutes: NDArray
+) -> tuple[Ints, NDArray]:
+    """The level, and the share of a day that it spans. A story may give the right hour and the wrong day."""
+    on_the_clock = np.abs((minutes + 720) % 1440 - 720)
+    long = np.minimum(index.minutes_long[row], 1440)
+    posted = searches.published_minute[search]
+    known = (posted >= 0) & (index.minute[row] >= 0) & (np.abs(index.day[row] - searches.last_day[search]) <= 1)
+    ahead = np.where(known, (searches.last_day[search] - index.day[row]) * 1440 + posted - index.minute[row], np.nan)
+    spans: dict[str, tuple[NDArray, Any]] = {
+        "minutes": (on_the_clock <= 20, 40 + long),
+        "hour": (on_the_clock <= 60, 80 + long),
+        "hours": (on_the_clock <= _SAME_NIGHT_MINUTES, 240 + long),
+        "later": (minutes > 0, 720),
+        "earlier": (minutes < 0, 720),
+        "just_before_story": ((ahead >= -15) & (ahead <= 120), 135),
+        "before_story": (ahead > 0, 1440),
+        "after_story": (ahead < 0, 1440),
+    }
+    level, span = _first_span("hour", spans, "unknown", 1440)
+    return level, np.minimum(span / 1440, 1)
 
 
-def _chance_a_day(index: RecordIndex, row: Ints, place: Ints) -> NDArray:
-    """How many records of this kind stand in this relation to the place on an ordinary day."""
-    alike = {name: counts[row] for name, counts in index.alike.items()}
-    a_square_km = np.where(index.cell[row] >= 0, alike["cell"] / (CELL_M / 1000) ** 2, alike["place"] / 0.03)
-    count = np.maximum(alike["place"], a_square_km * weights.PLACE_SQUARE_KM[place])
-    count = np.where((place == PlaceLevel.ON_THE_STREET) | (place == PlaceLevel.FAR_ALONG), alike["street"], count)
-    return np.where(place >= PlaceLevel.UNKNOWN, alike["files"], count) / index.days_held
+def _compare_details(
+    incidents: Sequence[Incident], index: RecordIndex, incident: Ints, row: Ints, kind: Ints
+) -> dict[str, tuple[Ints, NDArray]]:
+    """For each detail that both sides give, the level, and the share of such records that would be at that level."""
 
+    def levelled(name: str, same: NDArray, known: NDArray) -> tuple[Ints, NDArray]:
+        codes, _, share = index.values(name)
+        known = known & (codes[row] >= 0)
+        return np.where(known, 2 - same, 0), np.where(known & same, share[row], 1)
 
-def _strongest(pairs: pd.DataFrame) -> pd.DataFrame:
-    ranked = pairs.iloc[
-        np.lexsort((-pairs["odds"], ~pairs["unmeasured"], ~pairs["doubt"], ~pairs["agrees"], pairs["incident"]))
-    ]
-    return ranked.drop_duplicates(["incident", "case"]).groupby("incident").head(KEPT_FOR_EACH).copy()
+    def among(name: str, told: Sequence[set]) -> tuple[Ints, NDArray]:
+        codes, code_of, _ = index.values(name)
+        bits = np.array([sum(1 << code_of[value] for value in own if value in code_of) for own in told], dtype=np.int64)
+        same = (bits[incident] >> np.maximum(codes[row], 0)) & 1 == 1
+        return levelled(name, same, np.array(list(map(bool, told)), dtype=bool)[incident])
+
+    victims = [[victim for scene in one.scenes for victim in scene.victims] for one in incidents]
+    details = {
+        "subtype": among("subtype", [{one.subtype} - {None} for one in incidents]),
+        "weapon": among("weapon", [{one.weapon} - {None} for one in incidents]),
+        "victim_sex": among("victim_sex", [{victim.sex for victim in own} - {None} for own in victims]),
+    }
+    level, share = details["subtype"]
+    details["subtype"] = level * (kind < _AKIN_TYPE), np.where(kind < _AKIN_TYPE, share, 1)
+    # A shooting is always by gun, so the two must not count twice.
+    level, share = details["weapon"]
+    details["weapon"] = level * (details["subtype"][0] == 0), np.where(details["subtype"][0] == 0, share, 1)
+
+    ages = [[victim.age for victim in own if victim.age is not None][:4] for own in victims]
+    told = np.array([own + [np.nan] * (4 - len(own)) for own in ages], dtype=float).reshape(-1, 4)[incident]
+    low, high = (
+        index.columns[f"victim_{end}"].take(row).to_numpy(float, na_value=np.nan) for end in ("youngest", "oldest")
+    )
+    fits = ((told >= low[:, None] - 1) & ~(told > high[:, None] + 1)).any(axis=1)
+    return details | {"victim_age": levelled("victim_youngest", fits, ~np.isnan(told[:, 0]))}

@@ -3,7 +3,32 @@
 import math
 from typing import NamedTuple
 
-from darkfigure.linking.weights import PLACES, PlaceLevel
+import numpy as np
+import pandas as pd
+
+from darkfigure.linking.comparison import LEVELS, PlaceLevel
+from darkfigure.schema import LINKS
+
+_PLACES = {
+    PlaceLevel.SAME_NAME: "at the same named place",
+    PlaceLevel.SAME_BLOCK: "on the same block",
+    PlaceLevel.SAME_CORNER: "at the same corner",
+    PlaceLevel.NEXT_BLOCK: "on the next block",
+    PlaceLevel.ON_THE_STREET: "on the same street",
+    PlaceLevel.FEW_BLOCKS_ALONG: "a few blocks along the street",
+    PlaceLevel.LOOKALIKE: "at an address that is easily confused with it",
+    PlaceLevel.FAR_ALONG: "far along the same street",
+    PlaceLevel.UNKNOWN: "with no usable address",
+    PlaceLevel.UNMEASURED: "at a place that cannot be compared",
+}
+_CLOSE = {*list(_PLACES)[:5], PlaceLevel.NEARBY}
+_KIND_OF_LEVEL = {"same": "same", "death_differs": "akin", "akin": "akin", "vague": "uncertain", "other": "other"}
+_KINDS = {
+    "same": "of the same type",
+    "akin": "of a related type",
+    "uncertain": "under an offence that could hide this type",
+    "other": "of another type",
+}
 
 
 class Link(NamedTuple):
@@ -17,27 +42,31 @@ class Link(NamedTuple):
     minutes_later: float
     kind: str
     to_the_day: bool  # both the story and the record give a single day
-    odds: float
-    agrees: bool
-    doubt: bool
+    quoted: bool  # the story gives its case number
+    details_differ: bool
+    probability: float
 
 
-_KINDS = {
-    "same": "of the same type",
-    "akin": "of a related type",
-    "uncertain": "under an offence that could hide this type",
-    "other": "of another type",
-}
+def as_links(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Compared pairs as rows of `LINKS`. What was compared of a victim is not kept."""
+    details = pairs[["subtype", "weapon", "victim_age", "victim_sex"]] == LEVELS["subtype"].index("differs")
+    kinds = np.array([_KIND_OF_LEVEL[level] for level in LEVELS["type"]])[pairs["type"]]
+    links = pairs.assign(kind=kinds, quoted=pairs["case_number"] > 0, details_differ=details.any(axis="columns"))
+    return links[LINKS.names].reset_index(drop=True)
 
 
 def describe(link: Link) -> str:
     """Such as "of the same type, on the next block, dated 2 days later"."""
-    place = PLACES[PlaceLevel(link.place)].words
-    if link.place in (PlaceLevel.NEARBY, PlaceLevel.IN_THE_AREA, PlaceLevel.IN_THE_DISTRICT):
-        place = f"about {max(50, round(link.metres / 50) * 50):,} m away"
+    if link.place in _PLACES:
+        place = _PLACES[PlaceLevel(link.place)]
+    elif math.isnan(link.metres):
+        place = "on another street"
     elif link.place == PlaceLevel.ELSEWHERE:
-        place = "on another street" if math.isnan(link.metres) else f"{link.metres / 1000:.1f} km away"
-    return f"{_KINDS[link.kind]}, {place}, {_when(link)}"
+        place = f"{link.metres / 1000:.1f} km away"
+    else:
+        place = f"about {max(50, round(link.metres / 50) * 50):,} m away"
+    quoted = "with the case number that the story quotes, " if link.quoted else ""
+    return f"{quoted}{_KINDS[link.kind]}, {place}, {_when(link)}"
 
 
 def _when(link: Link) -> str:
@@ -54,14 +83,14 @@ def _when(link: Link) -> str:
 def why_not_linked(link: Link, *, taken: bool) -> str:
     if taken:
         return "It is the record of another incident."
-    if link.agrees:
-        return "It agrees, but another record agrees as well or better."
     faults = []
     if link.kind not in ("same", "akin"):
         faults.append("the offence differs")
-    if link.place == PlaceLevel.UNKNOWN:
-        faults.append("it has no usable address")
-    elif link.place > PlaceLevel.ON_THE_STREET:
+    if link.details_differ:
+        faults.append("a detail such as the weapon differs")
+    if link.place in (PlaceLevel.UNKNOWN, PlaceLevel.UNMEASURED):
+        faults.append("its place cannot be compared")
+    elif link.place not in _CLOSE:
         faults.append("it is too far away")
     if math.isnan(link.days_later):
         faults.append("it has no date")
@@ -72,5 +101,7 @@ def why_not_linked(link: Link, *, taken: bool) -> str:
     elif abs(link.minutes_later) > 180:
         faults.append("the hour differs")
     if not faults:
-        faults.append("the offence is only related" if link.kind == "akin" else "such a record may be chance here")
+        faults.append(
+            "the offence is only related" if link.kind == "akin" else "another record fits as well, or it may be chance"
+        )
     return " and ".join(faults).capitalize() + "."

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from darkfigure.incidents.scenes import Scene
-from darkfigure.linking.record_index import Ints, RecordIndex, block_key, cell_of
-from darkfigure.linking.weights import KINDS, VAGUE
+from darkfigure.linking.record_index import KINDS, VAGUE, Ints, RecordIndex, block_key, cell_of
 from geo.addresses.address import BLOCK_NUMBERS, Address, Street
 from geo.addresses.similarity import MISSPELT, SAME_NAME, street_similarity
 from geo.geocoding.location import Location
@@ -142,7 +141,7 @@ class Jurisdiction:
     @cached_property
     def _usual_around(self) -> float:
         records = self._records
-        _, rows = np.unique(records.place, return_index=True)
+        _, rows = np.unique(records.site, return_index=True)
         rows = rows[np.isfinite(records.x[rows])]
         sample = rows[:: max(1, len(rows) // 200)]
         return float(np.median([self._around(records.x[row], records.y[row]) for row in sample])) if len(rows) else 0.0

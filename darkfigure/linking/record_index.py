@@ -1,16 +1,21 @@
 """The police records as arrays, with ways to find those near a place and a day, and how common such records are."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
-from darkfigure.linking.weights import KINDS, MINOR, VAGUE
+from darkfigure.incidents.merging import family_of
 from darkfigure.schema import Columns
+from extraction.incident_types import INCIDENT_TYPES
 from geo.addresses.address import Address, Street, from_stored_forms
 from geo.addresses.similarity import name_key, readings, street_similarity
 from geo.projection import Projection
@@ -18,7 +23,17 @@ from geo.repeats import repeats
 
 Ints = NDArray[np.int64]
 
+MINOR = "minor_assault"
+VAGUE = "vague"
+KINDS = (*INCIDENT_TYPES, MINOR, VAGUE)  # what a record can be filed as
+FAMILIES = np.array([KINDS.index(family_of(kind)) for kind in KINDS])
+
 CELL_M = 1200
+SMALL_CELL_M = 300
+_LOOSEST_RATIO = 66
+_HALF_YEAR = 182
+_STEADY_RECORDS = 20  # a kind with fewer than about this many in a year is taken to come at its usual rate
+_SHORTEST_CASE_NUMBER = 5
 NO_DAY = -(2**20)
 _DAY_BITS = 22
 _CELLS_A_ROW = 2**15
@@ -28,18 +43,18 @@ class DayIndex:
     """Rows filed under a key and a day, to be fetched for many keys and ranges of days at once."""
 
     def __init__(self, keys: Ints, days: Ints, rows: Ints) -> None:
-        slots = self._slots(keys, days)
+        slots = self.slots(keys, days)
         order = np.argsort(slots)
         self._sorted, self._rows = slots[order], rows[order]
 
     @staticmethod
-    def _slots(keys: Ints, days: Ints) -> Ints:
+    def slots(keys: Ints, days: Ints) -> Ints:
         return (keys << _DAY_BITS) + (days - NO_DAY)
 
     def between(self, keys: Ints, first: Ints, last: Ints, *, most: int) -> tuple[Ints, Ints]:
         """Pairs of a question's number and a row. Of more than `most` rows, the latest are given."""
-        end = np.searchsorted(self._sorted, self._slots(keys, last), side="right")
-        start = np.clip(np.searchsorted(self._sorted, self._slots(keys, first)), end - most, end)
+        end = np.searchsorted(self._sorted, self.slots(keys, last), side="right")
+        start = np.clip(np.searchsorted(self._sorted, self.slots(keys, first)), end - most, end)
         questions, turns = repeats(end - start)
         return questions, self._rows[start[questions] + turns]
 
@@ -58,9 +73,6 @@ NEIGHBOUR_CELLS = np.array([row * _CELLS_A_ROW + column for row in (-1, 0, 1) fo
 
 def block_key(street: Ints, block: Ints) -> Ints:
     return np.where(street >= 0, street * 4096 + (block // 100 + 1) % 4096, -1)
-
-
-_LOOSEST_RATIO = 66
 
 
 class RecordedStreets:
@@ -103,99 +115,148 @@ def _names(street: Street) -> set[str]:
 
 
 class RecordIndex:
-    """Has an entry for each row of the records table, since each row of a case may name another offence."""
+    """Has an entry for each row of the records table, since each row of a case may name another offence or victim."""
 
     def __init__(self, records: Columns) -> None:
         self.columns = records
         self.case = records["case_number"].to_numpy(dtype=np.int64)
         self.files = records["files_mask"].to_numpy()
+        self.kind, self.hides = _kinds(records), _hidden_types(records)
+        self.charges = records["charges"].fillna(0).to_numpy(dtype=np.int64)
+        self._read_times(records)
+        self._read_places(records)
+
+    def _read_times(self, records: Columns) -> None:
         self.day = _days(records["date"])
         self.last_day = np.maximum(self.day, _days(records["date_end"]))
         self.reported_day = _days(records["reported"])
-        minutes = records["date"].to_numpy("datetime64[m]").astype(np.int64) % 1440
-        self.minute = np.where(records["has_time"], minutes, -1)
-        self.kind, self.hides = _kinds(records), _hidden_types(records)
+        self.dated_by_report = records["date_is_report"].to_numpy(dtype=bool)
+        start, end = (records[name].to_numpy("datetime64[m]") for name in ("date", "date_end"))
+        self.minute = np.where(records["has_time"], start.astype(np.int64) % 1440, -1)
+        self.minutes_long = np.where(np.isnat(end) | np.isnat(start), 0, (end - start).astype(np.int64)).clip(0)
         dated = self.day[self.day != NO_DAY]
-        self.days_held = max(30.0, float(np.diff(np.percentile(dated, [1, 99]))[0])) if len(dated) else 30.0
+        self._period = np.percentile(dated, [0.5, 99.5]) if len(dated) else np.zeros(2)
+        self.days_held = max(30.0, float(np.diff(self._period)[0]))
         self.by_month = bool(len(dated)) and float(np.mean(self.last_day - self.day >= 27)) > 0.3
-        self._read_places(records)
 
     def _read_places(self, records: Columns) -> None:
         self.masked = (records["masked"] | records["stand_in"]).to_numpy(dtype=bool)
         rough = self.masked | (records["precision"] == "street").to_numpy(dtype=bool, na_value=False)
-        longitude, latitude = (np.where(rough, np.nan, records[name]) for name in ("longitude", "latitude"))
+        longitude, latitude = (np.where(rough, np.nan, records[f"exact_{name}"]) for name in ("longitude", "latitude"))
         placed = np.isfinite(latitude)
+        self.has_points = bool(len(placed)) and placed.mean() > 0.5
         self.projection = Projection.around(longitude, latitude) if placed.any() else Projection(0, 0)
         self.x, self.y = self.projection.to_metres(longitude, latitude)
         self.cell = cell_of(self.x, self.y)
-        codes, forms = pd.factorize(records["parsed"])
-        self.streets = RecordedStreets(from_stored_forms(forms))
-        self.street, self.cross, self.block = self.streets.parts[codes].T
-        spot = cell_of(self.x, self.y, size=100)
-        self.place = pd.factorize(np.where(self.street >= 0, -2 - codes, spot))[0]
 
-    def _by_day(self, keys: Ints, *more_keys: Ints, by_kind: bool) -> DayIndex:
+        codes, forms = pd.factorize(records["parsed"])
+        addresses = from_stored_forms(forms)
+        self.streets = RecordedStreets(addresses)
+        self.street, self.cross, self.block = np.where(self.masked[:, None], -1, self.streets.parts[codes]).T
+        last = np.array([(one and one.last_number) or -1 for one in addresses], dtype=np.int64)[codes]
+        self.last_block = np.maximum(self.block, last - last % 100 * (last >= 0))
+        self.name, names = pd.factorize(records["place"].where(~self.masked))
+        self.names: dict[str, int] = {name: number for number, name in enumerate(names) if name}
+        self.name[self.name == dict(zip(names, range(len(names)), strict=True)).get("", -2)] = -1
+        site = np.where(self.street >= 0, -2 - codes, cell_of(self.x, self.y, size=100))
+        self.site = pd.factorize(np.where(self.name >= 0, -2 - len(forms) - self.name, site))[0]
+        # Rows that could be anywhere: masked, at a stand-in, or with no street, point or name.
+        self.placeless = self.masked | ((self.street < 0) & (self.cell < 0) & (self.name < 0))
+
+    def _by_day(self, *key_columns: Ints, by_family: bool) -> DayIndex:
         entries = []
-        for key in keys, *more_keys:
-            filed = key * len(KINDS) + self.kind if by_kind else key
+        for keys in key_columns:
+            filed = keys * len(KINDS) + FAMILIES[self.kind] if by_family else keys
             for days in self.day, self.last_day, self.reported_day:
-                rows = np.flatnonzero((key >= 0) & (days != NO_DAY) & ((days is self.day) | (days != self.day)))
+                rows = np.flatnonzero((keys >= 0) & (days != NO_DAY) & ((days is self.day) | (days != self.day)))
                 entries.append((filed[rows], days[rows], rows))
         return DayIndex(*(np.concatenate(column) for column in zip(*entries, strict=True)))
 
     @cached_property
-    def by_kind(self) -> DayIndex:
-        return self._by_day(np.zeros_like(self.kind), by_kind=True)
+    def _keys(self) -> dict[str, tuple[Ints, ...]]:
+        wide = np.where(self.last_block > self.block, block_key(self.street, self.last_block), -1)
+        return {
+            "anywhere": (np.zeros_like(self.kind),),
+            "placeless": (np.where(self.placeless, 0, -1),),
+            "cell": (self.cell,),
+            "small cell": (cell_of(self.x, self.y, size=SMALL_CELL_M),),
+            "street": (self.street, self.cross),
+            "block": (block_key(self.street, self.block), wide),
+            "name": (self.name,),
+        }
 
     @cached_property
-    def by_cell(self) -> DayIndex:
-        return self._by_day(self.cell, by_kind=False)
-
-    @cached_property
-    def by_cell_and_kind(self) -> DayIndex:
-        return self._by_day(self.cell, by_kind=True)
-
-    @cached_property
-    def by_street(self) -> DayIndex:
-        return self._by_day(self.street, self.cross, by_kind=False)
-
-    @cached_property
-    def by_block_and_kind(self) -> DayIndex:
-        return self._by_day(block_key(self.street, self.block), by_kind=True)
-
-    @cached_property
-    def by_street_and_kind(self) -> DayIndex:
-        return self._by_day(self.street, self.cross, by_kind=True)
-
-    @cached_property
-    def placeless(self) -> NDArray[np.bool_]:
-        """Rows that could be anywhere: masked, at a stand-in, or with neither a street nor a point."""
-        return self.masked | ((self.street < 0) & (self.cell < 0))
-
-    @cached_property
-    def mostly_placeless(self) -> NDArray[np.bool_]:
-        """For each kind, whether the files hide its places as a rule."""
-        hidden, every = (np.bincount(kinds, minlength=len(KINDS)) for kinds in (self.kind[self.placeless], self.kind))
-        return hidden > every / 2
-
-    @cached_property
-    def placeless_by_kind(self) -> DayIndex:
-        return self._by_day(np.where(self.placeless, 0, -1), by_kind=True)
+    def filed(self) -> Callable[[str, bool], DayIndex]:
+        """The rows by one of `_keys` and by day, and if asked, by the family of their offence too."""
+        return cache(lambda key, by_family: self._by_day(*self._keys[key], by_family=by_family))
 
     @cached_property
     def undated_by_block(self) -> DayIndex:
         rows = np.flatnonzero((self.day == NO_DAY) & (self.street >= 0))
         return DayIndex(block_key(self.street, self.block)[rows], np.zeros_like(rows), rows)
 
+    def rows_numbered(self, numbers: Collection[str]) -> dict[str, list[int]]:
+        """The rows whose id or case is one of these numbers, whatever its letters and punctuation."""
+        wanted = {
+            number: digits for number in numbers if len(digits := re.sub(r"\D", "", number)) >= _SHORTEST_CASE_NUMBER
+        }
+        found: dict[str, set[int]] = defaultdict(set)
+        for name in ("id", "case") if wanted else ():
+            digits = pc.replace_substring_regex(pa.array(self.columns[name]).cast(pa.string()), r"\D", "")
+            rows = np.flatnonzero(pc.is_in(digits, pa.array(set(wanted.values()))))
+            for row, own in zip(rows.tolist(), digits.take(rows).to_pylist(), strict=True):
+                found[own].add(row)
+        return {number: sorted(found[digits]) for number, digits in wanted.items() if digits in found}
+
     @cached_property
-    def alike(self) -> dict[str, Ints]:
-        """For each row, how many of its kind share its place, its street, its cell, or the files."""
-        groups = {"place": self.place, "street": self.street, "cell": self.cell, "files": np.zeros_like(self.kind)}
-        counts = {}
-        for name, keys in groups.items():
-            codes = pd.factorize(keys * len(KINDS) + self.kind)[0]
-            counts[name] = np.bincount(codes)[codes]
-        return counts
+    def counts(self) -> Callable[[str, bool], Ints]:
+        """For each row, how many share its site, its street, its cell or the files: of its kind, or of any."""
+        groups = {"site": self.site, "street": self.street, "cell": self.cell, "files": np.zeros_like(self.kind)}
+        return cache(lambda name, of_kind: _group_sizes(groups[name] * len(KINDS) + self.kind * of_kind))
+
+    @cached_property
+    def values(self) -> Callable[[str], tuple[Ints, dict[Any, int], NDArray]]:
+        """A column as codes (-1 for none), each value's code, and for each row its value's share within its kind."""
+
+        def coded(name: str) -> tuple[Ints, dict[Any, int], NDArray]:
+            column = self.columns[name]
+            codes, distinct = pd.factorize(column.where(column != ""))
+            if not len(distinct):
+                return codes, {}, np.broadcast_to(1.0, len(codes))
+            known = _group_sizes((codes >= 0) * len(KINDS) + self.kind)
+            return (
+                codes,
+                {value: code for code, value in enumerate(distinct)},
+                _group_sizes(codes * len(KINDS) + self.kind) / known,
+            )
+
+        return cache(coded)
+
+    @cached_property
+    def placeless_share(self) -> NDArray:
+        """For each kind, the share of its records that could be anywhere."""
+        hidden, every = (np.bincount(kinds, minlength=len(KINDS)) for kinds in (self.kind[self.placeless], self.kind))
+        return hidden / (every + 1)
+
+    def share_a_day(self, rows: Ints) -> NDArray:
+        """The share of the records of each row's kind that fall on one day of its year, as a file's scope changes."""
+        day, kind = self.day[rows], self.kind[rows]
+        first, last = np.maximum(day - _HALF_YEAR, self._period[0]), np.minimum(day + _HALF_YEAR, self._period[1])
+        days = np.maximum(last - first, 30)
+        slots = [DayIndex.slots(kind, end.astype(np.int64)) for end in (first, np.maximum(first, last) + 1)]
+        then = np.diff(np.searchsorted(self._days_by_kind, slots), axis=0)[0]
+        every = self.counts("files", True)[rows]
+        usual = every * days / self.days_held
+        return np.where(day == NO_DAY, 1, (then + _STEADY_RECORDS) / (usual + _STEADY_RECORDS)) / self.days_held
+
+    @cached_property
+    def _days_by_kind(self) -> Ints:
+        return np.sort(DayIndex.slots(self.kind, self.day))
+
+
+def _group_sizes(keys: Ints) -> Ints:
+    codes = pd.factorize(keys)[0]
+    return np.bincount(codes)[codes]
 
 
 def _days(stamps: pd.Series) -> Ints:

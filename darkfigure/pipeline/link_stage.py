@@ -10,11 +10,12 @@ import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from darkfigure.days import to_date
 from darkfigure.incidents.locating import locate_addresses, locate_scenes, place_online, scenes_from
-from darkfigure.incidents.merging import merge_scenes
+from darkfigure.incidents.merging import Closeness, closeness, merge_scenes
 from darkfigure.incidents.scenes import Incident
 from darkfigure.incidents.towns import Towns, parts_of_town
 from darkfigure.linking.linker import Linkage, Linker
@@ -24,8 +25,11 @@ from darkfigure.pipeline.news_stage import News
 from darkfigure.pipeline.online_geocoding import online_geocoder
 from darkfigure.pipeline.workspace import Workspace
 from darkfigure.police.coverage import FileCoverage, years_of
-from darkfigure.privacy import hide_house_numbers
+from darkfigure.privacy import hide_house_numbers, hide_units
+from darkfigure.reviews.attaching import find_unchanged
+from darkfigure.reviews.verdicts import ReviewStore
 from darkfigure.schema import ARTICLES, INCIDENTS, LINKS, MENTIONS, READ_ARTICLES, RECORDS, Columns, conform
+from darkfigure.statuses import SET_ASIDE
 from darkfigure.store.parquet import StoredTable, read_columns, to_frame
 from darkfigure.store.summary import NewsSummary
 from extraction.incident_types import TYPE_LABELS
@@ -56,10 +60,12 @@ def link_news(
         located = place_online(located, scenes, Geocoder(geocoder.index, online=online), towns)
         scenes = scenes_from(located)
     records: Columns = StoredTable(records_part / "records.parquet") if has_news else to_frame(RECORDS.empty_table())
-    linker = Linker.of(records, geocoder.index, coverage, towns)
-    linkage = linker.link(merge_scenes(scenes))
+    linker = Linker(records, geocoder, coverage, towns)
+    linkage = linker.link(merge_scenes(scenes), _judged(workspace, news, records))
     chance_matches, chance_trials = linker.chance_rate(linkage)
-    incidents = write_results(results, news, located, linkage).select(["mappable", "year"]).to_pandas()
+    incidents = write_results(results, news, located, linkage).select(["mappable", "year", "status"]).to_pandas()
+    set_aside = incidents["status"] == SET_ASIDE
+    incidents = incidents[~set_aside]
     return NewsSummary(
         files=news.readings,
         articles=len(news.articles),
@@ -69,12 +75,32 @@ def link_news(
         incidents=len(incidents),
         placed=int(incidents["mappable"].sum()),
         in_period=int(incidents["year"].isin(years_of(span for file in coverage for span in file.spans)).sum()),
-        statuses=dict(Counter(decision.status for decision in linkage.decisions)),
+        statuses=dict(Counter(incidents["status"])),
+        set_aside=int(set_aside.sum()),
+        weights=linkage.weights,
         chance_matches=chance_matches,
         chance_trials=chance_trials,
         city=towns.city,
         local_names=sorted(towns.local),
     )
+
+
+def _judged(workspace: Workspace, news: News, records: Columns) -> dict[int, int | None]:
+    """For each mention whose record a reviewer has settled, that record's row, or None. The weights learn from them."""
+    verdicts = [
+        one for one in ReviewStore(workspace.folder.reviews_file).verdicts() if one.action in ("link", "no_record")
+    ]
+    if not verdicts or not len(news.mentions):
+        return {}
+    rows = find_unchanged(records, {verdict.record for verdict in verdicts if verdict.record})
+    hashes = news.articles["text_hash"].take(news.mentions["article"].to_numpy())
+    mention_at = {key: row for row, key in enumerate(zip(hashes, news.mentions["start"].to_pylist(), strict=True))}
+    return {
+        mention_at[key]: rows[verdict.record] if verdict.record else None
+        for verdict in verdicts
+        for anchor in verdict.anchors[:1]
+        if (key := (anchor.text_hash, anchor.start)) in mention_at and (not verdict.record or verdict.record in rows)
+    }
 
 
 def _locations(workspace: Workspace, news: News, records_part: Path, geocoder: Geocoder) -> dict[str, Location | None]:
@@ -94,12 +120,13 @@ def finding(incident: Incident, decision: Decision) -> dict[str, Any]:
     lead, dated = incident.lead, incident.dated
     # Another town's Madison Street must not be drawn on this one's.
     spot = None if decision.in_another_town else lead.location
-    last = dated.last_day if dated.last_day is not None else dated.published
+    last = next((day for day in (dated.day, dated.last_day, dated.published) if day is not None), None)
+    address, exact_address = _labels(incident)
     town = incident.town
     return {
         "parsed": stored_form(lead.address),
-        "address": lead.address.label() if lead.address else "",
-        "exact_address": lead.address.label(exact=True) if lead.address else "",
+        "address": address,
+        "exact_address": exact_address,
         "latitude": spot and spot.block_latitude,
         "longitude": spot and spot.block_longitude,
         "exact_latitude": spot and spot.latitude,
@@ -115,12 +142,31 @@ def finding(incident: Incident, decision: Decision) -> dict[str, Any]:
         "type": incident.type,
         "town": town and hide_house_numbers(town),
         "circumstance": incident.circumstance,
+        "event": incident.event,
+        "subtype": incident.subtype,
         "confidence": incident.confidence,
+        "record_probability": decision.record_probability,
+        "no_record_probability": decision.no_record_probability,
         "status": decision.status,
         "reason": decision.reason,
         "elsewhere": decision.elsewhere,
         "record_rows": decision.rows,
     }
+
+
+def _labels(incident: Incident) -> tuple[str, str]:
+    """Its place by default, and exactly. The building of a sexual offence can name its victim, so it is withheld."""
+    lead = incident.lead
+    named = next(
+        (scene for scene in (lead, *incident.scenes) if scene.place and closeness(scene, lead) >= Closeness.NEAR), lead
+    )
+    block, house = (lead.address.label(exact=exact) if lead.address else "" for exact in (False, True))
+    if not named.place:
+        return block, house
+    exact = ", ".join(filter(None, [hide_units(named.place), house]))
+    if any(scene.type == "sexual" for scene in incident.scenes):
+        return block or (named.place_kind or "a named place").capitalize(), exact
+    return ", ".join(filter(None, [hide_house_numbers(named.place), block])), exact
 
 
 def write_results(folder: Path, news: News, scenes: pa.Table, linkage: Linkage) -> pa.Table:
@@ -130,6 +176,7 @@ def write_results(folder: Path, news: News, scenes: pa.Table, linkage: Linkage) 
     rows = [
         finding(incident, decision)
         | {"id": name, "lead_mention": incident.lead.mention, "article_rows": sorted(incident.articles)}
+        | {"repeat_probability": incident.repeat_probability}
         for incident, decision, name in zip(incidents, linkage.decisions, _incident_ids(news, leads), strict=True)
     ]
     table = pa.Table.from_pylist(rows, INCIDENTS)
@@ -161,6 +208,9 @@ def _incident_ids(news: News, leads: np.ndarray) -> list[str]:
 def _with_year_and_type(articles: pd.DataFrame, incidents: pa.Table, mentions: pa.Table) -> pd.DataFrame:
     """An article is filtered by its first incident, or failing that by its own date and topic."""
     rows, incident = mentions["article"].to_numpy(), mentions["incident"].to_numpy()
+    scenes = np.bincount(rows[incident >= 0], minlength=len(articles))
+    is_crime = np.append(pc.not_equal(incidents["status"], SET_ASIDE).to_numpy(), False)
+    incident = np.where(is_crime[incident], incident, -1)
     told, first = np.unique(rows[incident >= 0], return_index=True)
     firsts = incidents.select(["year", "type"]).take(incident[incident >= 0][first]).to_pandas().set_axis(told)
     years = firsts["year"].reindex(articles.index).fillna(pd.to_numeric(articles["published"].str[:4]))
@@ -171,5 +221,5 @@ def _with_year_and_type(articles: pd.DataFrame, incidents: pa.Table, mentions: p
         year=years.astype("Int16"),
         type=firsts["type"].astype("str").reindex(articles.index).fillna(topics),
         addresses=np.bincount(rows, minlength=len(articles)),
-        scenes=np.bincount(rows[incident >= 0], minlength=len(articles)),
+        scenes=scenes,
     )

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import Any
 
 import msgspec
-import numpy as np
 import pandas as pd
 
 from darkfigure.days import day_number
@@ -14,14 +13,13 @@ from darkfigure.incidents.locating import scenes_from
 from darkfigure.incidents.scenes import Incident, Scene
 from darkfigure.incidents.towns import Towns
 from darkfigure.linking.linker import Linker
-from darkfigure.linking.status import Decision
+from darkfigure.linking.weights import LinkWeights, fitted_weights
 from darkfigure.pipeline.geography import Geography
 from darkfigure.pipeline.link_stage import finding
 from darkfigure.reviews.verdicts import Correction
 from darkfigure.statuses import MATCHED
 from darkfigure.store.results import Results
 from geo.addresses.parser import parse_address
-from geo.geocoding.geocoder import Geocoder
 
 _one_at_a_time = threading.Lock()  # visitors share the linker, which is dear to load and keeps state
 
@@ -32,8 +30,9 @@ def relink(results: Results, row: int, correction: Correction, ruled_out: Sequen
         incidents = results.table("incidents")
         taken = incidents["record_rows"][(incidents["status"] == MATCHED) & (incidents.index != row)]
         incident = _corrected(results, row, correction)
-        linkage = _stored_linker(results)[1].link(
-            [incident], ruled_out=ruled_out, taken=[rows[0] for rows in taken], settled=_related(results, row, incident)
+        incident.vouched = bool(ruled_out) or correction.is_crime
+        linkage = stored_linker(results).relink(
+            incident, _weights(results), ruled_out=ruled_out, taken=[rows[0] for rows in taken]
         )
     return finding(linkage.incidents[0], linkage.decisions[0]), linkage.links.assign(incident=row).to_dict("records")
 
@@ -41,7 +40,7 @@ def relink(results: Results, row: int, correction: Correction, ruled_out: Sequen
 def compare(results: Results, row: int, correction: Correction, records: Sequence[int]) -> pd.DataFrame:
     """The evidence between an incident and these records, however far from it they are."""
     with _one_at_a_time:
-        return _stored_linker(results)[1].compare(_corrected(results, row, correction), records)
+        return stored_linker(results).compare(_corrected(results, row, correction), records, _weights(results))
 
 
 def load_linker(results: Results) -> None:
@@ -51,11 +50,15 @@ def load_linker(results: Results) -> None:
 
 
 @lru_cache(maxsize=2)
-def _stored_linker(results: Results) -> tuple[Geocoder, Linker]:
+def stored_linker(results: Results) -> Linker:
     summary = results.summary
     geocoder = Geography(results.folder, summary.settings).geocoder(results.folder.part(summary.records_part))
     towns = Towns(summary.settings.city or summary.news.city, summary.news.local_names)
-    return geocoder, Linker.of(results.records, geocoder.index, summary.records.coverage, towns)
+    return Linker(results.records, geocoder, summary.records.coverage, towns)
+
+
+def _weights(results: Results) -> LinkWeights:
+    return results.summary.news.weights or fitted_weights()
 
 
 def _scenes_of(results: Results, row: int) -> list[Scene]:
@@ -70,9 +73,9 @@ def _corrected(results: Results, row: int, correction: Correction) -> Incident:
     """A reviewer vouches for what they corrected, and for nothing else."""
     changes: dict[str, Any] = {}
     if correction.address:
-        geocoder, address = _stored_linker(results)[0], parse_address(correction.address)
+        geocoder, address = stored_linker(results).geocoder, parse_address(correction.address)
         place = (geocoder.locate(address) if address else None) or geocoder.locate_place(correction.address)
-        changes |= {"address": address, "location": place, "scene_probability": 1.0}
+        changes |= {"address": address, "location": place, "place": None, "scene_probability": 1.0}
     if correction.date:
         changes |= dict.fromkeys(["day", "first_day", "last_day"], day_number(correction.date))
         changes |= {"date_probability": 1.0}
@@ -86,17 +89,8 @@ def _corrected(results: Results, row: int, correction: Correction) -> Incident:
         changes |= {"town": correction.town}
     if correction.is_crime:
         changes |= {"circumstance": None, "event": "crime", "crime_probability": 1.0, "scene_probability": 1.0}
-    return Incident([Scene(**msgspec.structs.asdict(scene) | changes) for scene in _scenes_of(results, row)])
-
-
-def _related(results: Results, row: int, incident: Incident) -> list[tuple[Incident, Decision]]:
-    """The incidents that share a story or a person with this one, as the build decided them."""
-    stored, built = results.stored("scenes"), results.table("incidents")
-    shares = stored["article"].isin(incident.articles).to_numpy(copy=True)
-    people = stored.arrow["people"].combine_chunks()
-    shares[people.value_parent_indices().to_numpy()[np.isin(people.flatten(), list(incident.people))]] = True
-    rows = set(results.table("mentions")["incident"].to_numpy()[stored["mention"][shares]].tolist()) - {row, -1}
-    return [
-        (Incident(_scenes_of(results, other)), Decision(built.at[other, "status"], "", tuple(records)))
-        for other, records in built["record_rows"].loc[sorted(rows)].items()
-    ]
+    incident = Incident([Scene(**msgspec.structs.asdict(scene) | changes) for scene in _scenes_of(results, row)])
+    incident.repeat_probability = (
+        0.0 if correction.is_crime else results.table("incidents").at[row, "repeat_probability"]
+    )
+    return incident

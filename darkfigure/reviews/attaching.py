@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from darkfigure.reviews.verdicts import Anchor, RecordKey, Verdict
+from darkfigure.schema import Columns
 from darkfigure.store.results import Results
 
 
@@ -51,26 +52,26 @@ def _under(anchor: Anchor, spans: Iterable[SceneSpan]) -> list[SceneSpan]:
     return same_day or (overlapping if len({span.anchor.published for span in overlapping}) == 1 else [])
 
 
-def keys_of(results: Results, rows: Sequence[int]) -> list[RecordKey]:
+def keys_of(records: Columns, rows: Sequence[int]) -> list[RecordKey]:
     positions = np.array(rows, dtype=np.int64)
-    dates = results.records["date"].to_numpy()[positions].astype("datetime64[s]").astype(str).tolist()
+    dates = records["date"].to_numpy()[positions].astype("datetime64[s]").astype(str).tolist()
     ids, addresses, offences = (
-        results.records[name].take(positions).astype("str").fillna("").tolist() for name in ("id", "address", "offence")
+        records[name].take(positions).astype("str").fillna("").tolist() for name in ("id", "address", "offence")
     )
     return list(map(RecordKey, ids, dates, addresses, offences))
 
 
-def find_unchanged(results: Results, keys: Collection[RecordKey]) -> dict[RecordKey, int]:
+def find_unchanged(records: Columns, keys: Collection[RecordKey]) -> dict[RecordKey, int]:
     """The row of each record that is still as it was seen. One with a new id counts if nothing else is like it."""
     if not keys:
         return {}
     wanted = np.array([key.date for key in keys], dtype="datetime64[s]")
-    dates = results.records["date"]
-    near = dates.isin(wanted) & results.records["address"].isin({key.address for key in keys} | {None})
+    dates = records["date"]
+    near = dates.isin(wanted) & records["address"].isin({key.address for key in keys} | {None})
     rows = np.flatnonzero(near).tolist()
-    cases = results.records["case_number"].to_numpy()
+    cases = records["case_number"].to_numpy()
     alike: dict[tuple[str, ...], dict[str, int]] = defaultdict(dict)
-    for row, key in zip(rows, keys_of(results, rows), strict=True):
+    for row, key in zip(rows, keys_of(records, rows), strict=True):
         alike[key.date, key.address, key.offence].setdefault(key.id, row)
     found = {}
     for key in keys:
@@ -82,13 +83,13 @@ def find_unchanged(results: Results, keys: Collection[RecordKey]) -> dict[Record
     return found
 
 
-def find_amended(results: Results, keys: Collection[RecordKey]) -> dict[RecordKey, int]:
+def find_amended(records: Columns, keys: Collection[RecordKey]) -> dict[RecordKey, int]:
     """The row of each record that kept its id, and its day or its address, while the police changed the rest."""
     if not keys:
         return {}
-    rows = np.flatnonzero(results.records["id"].isin({key.id for key in keys})).tolist()
+    rows = np.flatnonzero(records["id"].isin({key.id for key in keys})).tolist()
     by_id = defaultdict(list)
-    for row, key in zip(rows, keys_of(results, rows), strict=True):
+    for row, key in zip(rows, keys_of(records, rows), strict=True):
         if not key.id.startswith("row "):  # given where a file has no ids, and so not the record's own
             by_id[key.id].append((row, key))
     return {

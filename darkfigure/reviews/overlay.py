@@ -15,7 +15,7 @@ from darkfigure.files import code_fingerprint, write_whole
 from darkfigure.reviews.attaching import SceneSpan, attach, find_amended, find_unchanged
 from darkfigure.reviews.verdicts import Correction, RecordKey, Verdict
 from darkfigure.schema import DAY, FINDINGS
-from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, UNREPORTED
+from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, SET_ASIDE, UNREPORTED
 from darkfigure.store.results import Results
 
 Fields = dict[str, Any]
@@ -119,17 +119,25 @@ class Reviewed:
     links: pd.DataFrame
     attached: dict[int, list[Verdict]] = field(default_factory=dict)  # by the incident's row, oldest first
     rejected: dict[int, Verdict] = field(default_factory=dict)  # by the incident's row
+    set_aside: pd.DataFrame = field(default_factory=pd.DataFrame)  # scenes of no crime, with the incidents' columns
     detached: list[tuple[Verdict, str]] = field(default_factory=list)  # each with why it no longer applies
     spans: dict[int, list[SceneSpan]] = field(default_factory=dict)  # by the verdict's id: the scenes that it falls on
 
 
 def apply_verdicts(results: Results, verdicts: Sequence[Verdict], relink: Relink) -> Reviewed:
+    reviewed = _with_verdicts(results, verdicts, relink)
+    aside = reviewed.incidents["status"] == SET_ASIDE
+    reviewed.incidents, reviewed.set_aside = reviewed.incidents[~aside], reviewed.incidents[aside]
+    return reviewed
+
+
+def _with_verdicts(results: Results, verdicts: Sequence[Verdict], relink: Relink) -> Reviewed:
     reviewed = Reviewed(results.table("incidents").assign(reviewed=False, exact_note=""), results.table("links"))
     if not verdicts:
         return reviewed
     linked = {verdict.record for verdict in verdicts if verdict.record}
-    unchanged = find_unchanged(results, linked | {key for verdict in verdicts for key in verdict.ruled_out})
-    rulings = Rulings(results, relink, unchanged | find_amended(results, linked - set(unchanged)), unchanged)
+    unchanged = find_unchanged(results.records, linked | {key for verdict in verdicts for key in verdict.ruled_out})
+    rulings = Rulings(results, relink, unchanged | find_amended(results.records, linked - set(unchanged)), unchanged)
     reviewed.spans = attach(results, verdicts)
     _sort_by_incident(results, verdicts, reviewed)
     reviewed.detached += [

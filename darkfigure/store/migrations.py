@@ -33,8 +33,8 @@ class FormatOne:
             "articles": lambda: schema.conform(self._articles, schema.ARTICLES),
             "mentions": lambda: schema.conform(self._mentions, schema.MENTIONS),
             "scenes": self._scenes,
-            "incidents": lambda: schema.conform(_with_parsed(read_columns(path), "exact_address"), schema.INCIDENTS),
-            "links": lambda: schema.conform(read_columns(path), schema.LINKS),
+            "incidents": lambda: _incidents(read_columns(path)),
+            "links": lambda: _links(read_columns(path)),
             "records": lambda: schema.conform(_with_parsed(read_columns(path), "address"), schema.RECORDS),
             "cases": lambda: schema.conform(_with_parsed(read_columns(path), "address"), schema.CASES),
         }
@@ -87,6 +87,16 @@ class FormatOne:
         pairs = zip(scenes["mention"].to_pylist(), scenes["location"].to_pylist(), strict=True)
         found = [Location(*of_lead[mention])._asdict() if mention in of_lead else own for mention, own in pairs]
         return _with(scenes, location=pa.array(found, schema.LOCATION))
+
+
+def _incidents(table: pa.Table) -> pa.Table:
+    usual = {"event": pa.repeat("crime", len(table)), "repeat_probability": np.zeros(len(table))}
+    return schema.conform(_with(_with_parsed(table, "exact_address"), **usual), schema.INCIDENTS)
+
+
+def _links(table: pa.Table) -> pa.Table:
+    never = np.zeros(len(table), dtype=bool)
+    return schema.conform(_with(table, quoted=never, details_differ=never), schema.LINKS)
 
 
 def _with(table: pa.Table, **columns: object) -> pa.Table:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from darkfigure.linking.weights import LinkWeights
 from darkfigure.police.counts import OffenceCount, StandIn
 from darkfigure.police.coverage import FileCoverage
 from darkfigure.readers.police.layout import Layout
@@ -62,6 +63,8 @@ class NewsSummary(Struct, frozen=True, kw_only=True):
     chance_trials: int
     city: str
     local_names: list[str]
+    set_aside: int = 0  # scenes of no crime, merged as incidents are
+    weights: LinkWeights | None = None  # as they were adapted to this study
 
 
 class Summary(Struct, frozen=True, kw_only=True):

@@ -45,7 +45,7 @@ def nearest_records(study: BuiltStudy, incident_id: str) -> pd.DataFrame:
     taken = _cases_of_others(study, incident)
     ruled_out = {key for verdict in verdicts for key in verdict.ruled_out}
     words = []
-    for (row, record), key in zip(records.iterrows(), keys_of(study.results, rows), strict=True):
+    for (row, record), key in zip(records.iterrows(), keys_of(study.results.records, rows), strict=True):
         link = evidence.get(row)
         is_linked = incident["status"] == MATCHED and row == own[0]
         why = why_not_linked(link, taken=record["case_number"] in taken) if link else "The story has no date."

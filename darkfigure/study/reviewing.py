@@ -49,7 +49,7 @@ def confirm(study: BuiltStudy, incident_id: str, *, note: str = "") -> int:
 
 
 def link(study: BuiltStudy, incident_id: str, record_row: int, *, note: str = "") -> int:
-    return _add(study, incident_id, "link", note=note, record=keys_of(study.results, [record_row])[0])
+    return _add(study, incident_id, "link", note=note, record=keys_of(study.results.records, [record_row])[0])
 
 
 def link_by_id(study: BuiltStudy, incident_id: str, record_id: str, *, note: str = "") -> int:
@@ -65,7 +65,7 @@ def link_by_id(study: BuiltStudy, incident_id: str, record_id: str, *, note: str
 
 def no_record(study: BuiltStudy, incident_id: str, *, note: str = "") -> int:
     """None of the nearest records is this incident's. One that a later build brings will still raise a doubt."""
-    seen = keys_of(study.results, nearest_records(study, incident_id).index.tolist())
+    seen = keys_of(study.results.records, nearest_records(study, incident_id).index.tolist())
     return _add(study, incident_id, "no_record", note=note, ruled_out=seen)
 
 

@@ -146,7 +146,7 @@ def test_a_reviewed_study_opens_again_without_the_linker(study, monkeypatch):
     give(reviewing.no_record, study, "n2")
     before = export_table(now(study), "incidents", Filters())
     shared_results.cache_clear()
-    monkeypatch.delattr("darkfigure.pipeline.relinking._stored_linker")
+    monkeypatch.delattr("darkfigure.pipeline.relinking.stored_linker")
     assert export_table(now(study), "incidents", Filters()).equals(before)
 
 

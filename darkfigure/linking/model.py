@@ -1,0 +1,80 @@
+"""The fitted model: from the levels of each pair and each incident's doubts, to probabilities.
+
+An incident has one of three kinds of explanation, each with a weight, and the weights are shared out as probabilities:
+
+    a candidate is its record    (1 - missing share) x the product of its levels' weights / its chance
+    it has no record             the missing share
+    its story misleads           for each doubt, its odds x its weight
+"""
+
+from typing import NamedTuple
+
+import msgspec
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from darkfigure.linking.comparison import LEVELS
+from darkfigure.linking.weights import LinkWeights
+
+# How many links, and how many incidents, a study must have before its own count as much as the fitted figures.
+_PRIOR_LINKS = 60
+_PRIOR_INCIDENTS = 8
+_ROUNDS = 25
+ADAPTED = ("day", "type", "hour", "place")
+_SURE_LINK = 0.5
+
+
+class Probabilities(NamedTuple):
+    pairs: NDArray  # that each candidate is its incident's record
+    no_record: NDArray  # for each incident
+    doubts: NDArray  # for each incident and doubt
+
+
+def odds_of(pairs: pd.DataFrame, weights: LinkWeights) -> NDArray:
+    """How much likelier each record is if it is the incident's than by chance."""
+    tables = {name: np.array([weights.levels[name].get(level, 0.0) for level in LEVELS[name]]) for name in LEVELS}
+    return np.exp(sum(table[pairs[name].to_numpy()] for name, table in tables.items())) / pairs["chance"].to_numpy()
+
+
+def probabilities(incident: NDArray, odds: NDArray, doubts: pd.DataFrame, weights: LinkWeights) -> Probabilities:
+    """`incident` and `odds` are of each pair, and `doubts` has each incident's odds of each doubt."""
+    doubted = doubts.to_numpy() * np.exp([weights.doubts[name] for name in doubts])
+    recorded = odds * (1 - weights.missing_share)
+    total = np.bincount(incident, recorded, len(doubts)) + weights.missing_share + doubted.sum(axis=1)
+    return Probabilities(recorded / total[incident], weights.missing_share / total, doubted / total[:, None])
+
+
+def adapt(
+    fitted: LinkWeights, pairs: pd.DataFrame, doubts: pd.DataFrame, covered: NDArray, verdicts: dict[int, int | None]
+) -> LinkWeights:
+    """Fit the weights to one study, by its sure links and by `verdicts`: the case of some incidents, or None."""
+    incident = pairs["incident"].to_numpy()
+    judged = np.isin(np.arange(len(doubts)), list(verdicts))
+    has_none = np.isin(np.arange(len(doubts)), [number for number, case in verdicts.items() if case is None])
+    confirmed = pairs["case"].to_numpy() == pairs["incident"].map(verdicts).to_numpy(float, na_value=np.nan)
+
+    found = probabilities(incident, odds_of(pairs, fitted), doubts, fitted).pairs
+    links = np.where(judged[incident], confirmed, found * (found >= _SURE_LINK))
+    levels = dict(fitted.levels)
+    for name in ADAPTED:
+        # Most records have no hour, and their number says nothing of the rest.
+        seen = np.bincount(pairs[name], links, len(LEVELS[name]))
+        counts = {level: count for level, count in zip(LEVELS[name], seen, strict=True) if level in fitted.shares[name]}
+        expected = _PRIOR_LINKS + sum(counts.values())
+        # A level gains where the study's links show it more. None loses: sure links are the easy ones.
+        levels[name] = fitted.levels[name] | {
+            level: fitted.levels[name][level] + max(0.0, float(np.log((_PRIOR_LINKS + count / share) / expected)))
+            for level, count in counts.items()
+            for share in [fitted.shares[name][level]]
+        }
+    weights = msgspec.structs.replace(fitted, levels=levels)
+
+    odds = odds_of(pairs, weights)
+    for _ in range(_ROUNDS):
+        now = probabilities(incident, odds, doubts, weights)
+        missing = np.where(judged, has_none, now.no_record)[covered].sum()
+        recorded = np.where(judged, ~has_none, np.bincount(incident, now.pairs, len(doubts)))[covered].sum()
+        share = (missing + _PRIOR_INCIDENTS * fitted.missing_share) / (missing + recorded + _PRIOR_INCIDENTS)
+        weights = msgspec.structs.replace(weights, missing_share=float(share))
+    return weights
