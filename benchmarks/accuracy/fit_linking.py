@@ -28,7 +28,7 @@ from darkfigure.incidents.locating import scenes_from
 from darkfigure.incidents.scenes import Incident, Scene
 from darkfigure.linking import model
 from darkfigure.linking.comparison import LEVELS
-from darkfigure.linking.doubts import DOUBT_REASONS, OUTSIDE_COVERAGE
+from darkfigure.linking.doubts import DOUBT_REASONS
 from darkfigure.linking.linker import SHIFT_DAYS, Linker
 from darkfigure.linking.weights import LinkWeights, fitted_weights
 from darkfigure.pipeline.relinking import stored_linker

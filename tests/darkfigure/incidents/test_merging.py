@@ -62,7 +62,10 @@ def test_one_block_can_have_two_incidents(other):
 
 def test_a_shared_name_does_not_join_two_places():
     victim = frozenset({1})
-    assert groups(scene(0, "400 Alder St", people=victim), scene(1, "90 Birch Rd", day=160, people=victim)) == [[0], [1]]
+    assert groups(scene(0, "400 Alder St", people=victim), scene(1, "90 Birch Rd", day=160, people=victim)) == [
+        [0],
+        [1],
+    ]
 
 
 @pytest.mark.parametrize(
