@@ -10,10 +10,29 @@ import shapely
 from msgspec import Struct
 
 from darkfigure.days import day_in_words, day_number
-from extraction.incident_types import TYPE_LABELS
+from extraction.incident_types import SUBTYPES, TYPE_LABELS
 
 Span = tuple[dt.date, dt.date]  # both ends included
 _DAY = dt.timedelta(days=1)
+
+# A file may hold carjackings alone, so the other robberies need a name too.
+COVERAGE_SUBTYPES = SUBTYPES | {"robbery": ("carjacking", "plain")}
+SUBTYPE_LABELS = {
+    "sexual": {"rape": "rape", "fondling": "fondling", "exposure": "indecent exposure"},
+    "homicide": {
+        "shooting": "killings by gun",
+        "stabbing": "killings by knife",
+        "armed": "killings with other weapons",
+        "unarmed": "killings with no weapon",
+    },
+    "assault": {
+        "shooting": "shootings",
+        "stabbing": "stabbings",
+        "armed": "other armed assaults (such as shots that missed)",
+        "unarmed": "assaults with no weapon",
+    },
+    "robbery": {"carjacking": "carjackings", "plain": "robberies other than carjackings"},
+}
 
 
 class CoverageEdit(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -26,10 +45,24 @@ class CoverageEdit(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid
     area: Literal["boundary", "records"] | None = None
 
 
+class SubtypeCoverage(Struct, frozen=True):
+    chance: float  # that the file holds the subtype at all
+    spans: list[Span]
+
+
 class TypeCoverage(Struct, frozen=True):
     cases: int
     spans: list[Span]  # empty where the file does not cover the type
     note: str = ""
+    subtypes: dict[str, SubtypeCoverage] = {}  # those that are covered less surely, or for less long, than the type
+    guns_only: bool = False
+
+
+class PartOfArea(Struct, frozen=True):
+    """For these days the file covers only this much of its area."""
+
+    span: Span
+    area: str
 
 
 class FileCoverage(Struct, frozen=True, kw_only=True):
@@ -41,6 +74,7 @@ class FileCoverage(Struct, frozen=True, kw_only=True):
     area_note: str
     report_dates: bool  # its dates say when the police heard, not when it happened
     edited: bool = False
+    parts: list[PartOfArea] = []
 
     @property
     def gaps(self) -> list[Span]:
@@ -77,7 +111,7 @@ class CoverageCheck:
         self._spans = lru_cache(maxsize=None)(self._find_spans)
 
     @cached_property
-    def _areas(self) -> list[shapely.Geometry | None]:
+    def areas(self) -> list[shapely.Geometry | None]:
         areas = [shapely.from_wkt(file.area) for file in self.files]
         shapely.prepare(areas)
         return areas
@@ -89,7 +123,7 @@ class CoverageCheck:
     def files_at(self, longitude: np.ndarray, latitude: np.ndarray) -> list[tuple[int, ...]]:
         """For each point, the files whose area holds it."""
         inside = np.zeros((len(longitude), len(self.files)), dtype=bool)
-        for number, area in enumerate(self._areas):
+        for number, area in enumerate(self.areas):
             inside[:, number] = shapely.contains_xy(area, longitude, latitude) if area else not self.has_areas
         kinds, kind_of_point = np.unique(inside, axis=0, return_inverse=True)
         files = [tuple(np.flatnonzero(kind).tolist()) for kind in kinds]

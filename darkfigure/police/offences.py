@@ -13,6 +13,7 @@ from darkfigure.readers.columns import distinct, distinct_together, from_distinc
 from darkfigure.readers.offence_names import (
     ANY_TYPE,
     DETAIL_SEPARATOR,
+    VIOLENT_TYPES,
     OffenceKind,
     charges_in,
     classify_offence,
@@ -23,7 +24,6 @@ from darkfigure.readers.police.victims import VICTIM_COLUMNS
 from extraction.incident_types import INCIDENT_TYPES
 
 UNKNOWN = OffenceKind("other", may_hide=(ANY_TYPE,))
-_WITH_A_WEAPON = ("homicide", "sexual", "assault", "robbery", "weapons")
 
 
 def kind_of(offence: str, chosen_types: Mapping[str, str]) -> tuple[OffenceKind, str]:
@@ -72,7 +72,7 @@ def _charge_bits(offence: str, kind: OffenceKind) -> int:
 
 def _subtype_and_weapon(offence: str, incident_type: str, weapon_cell: str) -> tuple[str | None, str | None]:
     # The gun in "Theft of a firearm" is the loot.
-    weapon = weapon_in(weapon_cell) or (weapon_in(offence) if incident_type in _WITH_A_WEAPON else None)
+    weapon = weapon_in(weapon_cell) or (weapon_in(offence) if incident_type in VIOLENT_TYPES else None)
     subtypes = possible_subtypes(f"{offence} {weapon_cell}", incident_type, weapon)
     subtype = subtypes[0] if len(subtypes) == 1 else None
     return subtype, weapon or ("none" if subtype == "unarmed" else None)

@@ -13,6 +13,7 @@ from extraction.incident_types import INCIDENT_TYPES, SUBTYPES
 DETAIL_SEPARATOR = " | "
 CHARGE_SEPARATOR = "; "
 ANY_TYPE = "*"
+VIOLENT_TYPES = ("homicide", "sexual", "assault", "robbery", "weapons")
 _MOST_SERIOUS_FIRST = (
     *("homicide", "sexual", "robbery", "assault", "burglary"),
     *("arson", "vehicle_theft", "theft", "weapons"),

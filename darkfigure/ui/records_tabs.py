@@ -24,7 +24,7 @@ from darkfigure.ui.review.position import go_to
 from darkfigure.ui.session import cached
 from darkfigure.views.maps import coverage_map, when
 from darkfigure.views.marked_text import ROLE_LABELS
-from darkfigure.views.police_files import distances, search_records
+from darkfigure.views.police_files import area_in_words, distances, search_records, type_in_words
 from extraction.incident_types import TYPE_LABELS
 
 _MOST_ROWS = 5000
@@ -98,21 +98,10 @@ def _show_file(file: FileCoverage) -> None:
             st.caption("Its records give no area to draw. Add a boundary on the Data page.")
     with words_column:
         whole = [(file.spans[0][0], file.spans[-1][1])] if file.spans else []
-        lines = {"Area": file.area_note, "Period": _dates(whole), "Gaps": _dates(file.gaps)}
+        lines = {"Area": area_in_words(file), "Period": _dates(whole), "Gaps": _dates(file.gaps)}
         heading = f"**{literal(file.file)}**: {file.cases:,} cases" + ", with your corrections" * file.edited
         st.markdown("  \n".join([heading, *(f"{label}: {literal(words)}" for label, words in lines.items())]))
-        types = [
-            (
-                TYPE_LABELS[kind],
-                f"{own.cases:,}",
-                "Yes"
-                if own.spans and own.spans == file.spans
-                else _dates(own.spans)
-                if own.spans
-                else f"No: {own.note}",
-            )
-            for kind, own in file.types.items()
-        ]
+        types = [(TYPE_LABELS[kind], f"{own.cases:,}", type_in_words(file, kind)) for kind, own in file.types.items()]
         st.table(pd.DataFrame(types, columns=["Type", "Cases", "Covered"]).set_index("Type"), border="horizontal")
 
 

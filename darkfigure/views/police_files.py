@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from darkfigure.days import day_in_words, day_number
-from darkfigure.police.coverage import FileCoverage, Span
+from darkfigure.police.coverage import SUBTYPE_LABELS, FileCoverage, Span
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding
@@ -28,15 +28,48 @@ def coverage_table(study: BuiltStudy) -> Finding:
 
 def _row(file: FileCoverage) -> dict[str, object]:
     types = {TYPE_LABELS[kind]: covered.spans for kind, covered in file.types.items()}
-    in_part = (f"{name} ({_periods(spans)})" for name, spans in types.items() if spans and spans != file.spans)
+    in_part = (f"{TYPE_LABELS[kind]}: {limits}" for kind in file.types if (limits := _limits(file, kind)))
     return {
         "File": file.file + (" (coverage edited)" if file.edited else ""),
         "Cases": file.cases,
         "Period": _periods(file.spans),
-        "Area": file.area_note,
+        "Area": area_in_words(file),
         "Types not covered": ", ".join(name for name, spans in types.items() if not spans) or "None",
-        "Types covered in part": "; ".join(in_part) or "None",
+        "Types covered in part": " ".join(in_part) or "None",
     }
+
+
+def area_in_words(file: FileCoverage) -> str:
+    in_part = f", but only a part of it from {_periods(part.span for part in file.parts)}" if file.parts else ""
+    return file.area_note + in_part
+
+
+def type_in_words(file: FileCoverage, kind: str) -> str:
+    """Whether the file covers a type."""
+    own = file.types[kind]
+    return f"No: {own.note}." if not own.spans else f"In part. {limits}" if (limits := _limits(file, kind)) else "Yes"
+
+
+def _limits(file: FileCoverage, kind: str) -> str:
+    """What the file leaves out of a type that it covers, in sentences."""
+    own = file.types[kind]
+    if not own.spans:
+        return ""
+    subtypes = {SUBTYPE_LABELS[kind][name]: covered for name, covered in own.subtypes.items()}
+    absent = [name for name, covered in subtypes.items() if covered.chance < 0.5]
+    unsure = [name for name, covered in subtypes.items() if 0.5 <= covered.chance < 0.8]
+    limits = [
+        own.spans != file.spans and f"It is covered only from {_periods(own.spans)}.",
+        own.guns_only and "The file holds only cases with a gun.",
+        absent and f"The file does not cover {' or '.join(absent)}.",
+        unsure and f"The file is too small to show whether it covers {' or '.join(unsure)}.",
+        *(
+            f"The file covers {name} only from {_periods(covered.spans)}."
+            for name, covered in subtypes.items()
+            if name not in absent and covered.spans != own.spans
+        ),
+    ]
+    return " ".join(limit for limit in limits if isinstance(limit, str))
 
 
 def _periods(spans: Iterable[Span]) -> str:

@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from darkfigure.errors import InputError
 from darkfigure.privacy import headings_in_words, hide_house_numbers
 from darkfigure.readers.columns import Column, from_distinct, is_missing, map_text, read_flag
-from darkfigure.readers.offence_names import CHARGE_SEPARATOR, DETAIL_SEPARATOR, classify_offence
+from darkfigure.readers.offence_names import CHARGE_SEPARATOR, DETAIL_SEPARATOR, VIOLENT_TYPES, classify_offence
 from darkfigure.readers.police.coordinates import POINT_PATTERN, read_coordinates
 from darkfigure.readers.police.guessing import guess_columns, guess_town, name_in_words
 from darkfigure.readers.police.layout import Layout
@@ -37,7 +37,6 @@ _NO_WORDS = r"(?i)^((grand )?totals?|sum|count)?[^a-z]*$"
 # "N/A", "REDACTED", "00-0000", "22-XXXXX", and 2.015E+11, which a spreadsheet makes of 201500004153.
 _NO_ID = r"^[^1-9]*$|[Xx*#]{3}|E\+"
 _LONGEST_LABEL = 400
-_VIOLENT_TYPES = ("homicide", "sexual", "assault", "robbery", "weapons")
 _LABEL = pa.dictionary(pa.int32(), pa.string())
 ROW_SCHEMA = pa.schema(
     {
@@ -147,7 +146,7 @@ def shape_rows(table: pa.Table, file: TableFile, layout: Layout, *, city: str) -
 
 def _violent_share(offences: pa.DictionaryArray) -> float:
     kinds = [classify_offence(name) for name in offences[:: len(offences) // 500 + 1].to_pylist()]
-    return sum(bool(kind and kind.type in _VIOLENT_TYPES and not kind.minor) for kind in kinds) / max(len(kinds), 1)
+    return sum(bool(kind and kind.type in VIOLENT_TYPES and not kind.minor) for kind in kinds) / max(len(kinds), 1)
 
 
 def _without_notes(rows: pa.Table, table: pa.Table, layout: Layout) -> tuple[pa.Table, dict[str, int]]:

@@ -6,7 +6,8 @@ import pytest
 import shapely
 
 from darkfigure.police.coverage import CoverageEdit
-from darkfigure.police.coverage_inference import infer_area, infer_coverage
+from darkfigure.police.coverage_inference import infer_coverage
+from darkfigure.police.footprint import infer_area
 
 START = dt.date(2020, 1, 1)
 
@@ -23,7 +24,7 @@ def coverage(edit=None, **days_of_type):
     rows = [(day(int(number)), kind) for kind, days in days_of_type.items() for number in days]
     records = pd.DataFrame(rows, columns=["date", "type"]).astype({"date": "datetime64[s]"})
     records = records.assign(files_mask=1, date_end=pd.NaT, date_is_report=False, offence=records["type"])
-    records = records.assign(first_of_case=True, latitude=np.nan, longitude=np.nan, stand_in=False)
+    records = records.assign(first_of_case=True, latitude=np.nan, longitude=np.nan, stand_in=False, weapon=None)
     return infer_coverage(records, {"file": edit or CoverageEdit()}, None)[0]
 
 
@@ -78,3 +79,19 @@ def test_a_file_of_a_few_days_a_month_covers_only_those():
     days = steady(5000)
     spans = coverage(theft=days[days % 30 < 3]).types["theft"].spans
     assert spans[:2] == [(day(0), day(2)), (day(30), day(32))]
+
+
+def test_a_file_may_widen_midway_and_a_rare_type_is_not_assumed_before_it():
+    file = coverage(assault=steady(3000), theft=steady(30_000, first=700), arson=steady(8, first=700))
+    assert file.spans == file.types["assault"].spans == [(day(0), day(1000))]
+    assert file.types["theft"].spans == [(day(700), day(1000))]
+    assert day(700) <= file.types["arson"].spans[0][0] < day(750)
+
+
+def test_a_type_that_grows_fivefold_was_covered_all_along():
+    file = coverage(theft=steady(9000), vehicle_theft=[*steady(100, last=499), *steady(800, first=500)])
+    assert file.types["vehicle_theft"].spans[0][0] < day(30)
+
+
+def test_the_late_reports_just_before_a_file_starts_do_not_move_its_start():
+    assert coverage(theft=[*steady(20_000), *steady(60, -10, -1)]).spans[0][0] == day(0)
