@@ -13,8 +13,6 @@ _NAME_BEFORE = re.compile(_NAME + r"(?:,?\s+(?:Jr|Sr)\.?)?$")
 _NAME_AFTER = re.compile(_NAME)
 _IS_A_PART = re.compile(r"neighbou?rhood")
 _NEIGHBOURHOOD = re.compile(r"(?:\bthe|['’]s)\s+((?:[A-Z][a-z]+\s+){1,3})$")
-_NOT_THE_CRIME = re.compile(r"\b(?:drill|exercise|search(?:ed| warrant)|raided|elsewhere|another location)\b")
-_NO_CRIME_AT_ALL = ("hoax", "unfounded", "false alarm", "false report", "fabricated", "justifiable", "ruled justified")
 _SHORTEST_PASSAGE = 160
 
 
@@ -43,17 +41,6 @@ def neighbourhoods_in(text: str) -> list[str]:
     """The names that the story itself calls neighbourhoods, which other stories may give as if they were towns."""
     names = (_NEIGHBOURHOOD.search(text, max(0, word.start() - 40), word.start()) for word in _IS_A_PART.finditer(text))
     return sorted({" ".join(name[1].split()) for name in names if name})
-
-
-def may_be_no_crime(text: str, scene: Mention, *, scenes: int) -> bool:
-    """Whether the story gives a reason why police would hold no crime at this place. It can only withhold a row."""
-    if _NOT_THE_CRIME.search(text, scene.sentence_start, scene.sentence_end):
-        return True
-    return scenes <= 2 and any(word in text for word in _NO_CRIME_AT_ALL)
-
-
-def tells_of_grave_wounds(text: str) -> bool:
-    return any(words in text for words in ("critical", "life-threatening inj", "life support", "grave cond"))
 
 
 def _mark(words: str) -> int:

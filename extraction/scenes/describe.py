@@ -8,9 +8,9 @@ from extraction.article import Mention
 from extraction.linear import Linear
 from extraction.model_files import model_path
 from extraction.scenes import role
-from extraction.scenes.circumstance import EventReader
 from extraction.scenes.day import DayReader
 from extraction.scenes.document import Document, Place, TaggedScene, setting_of
+from extraction.scenes.event import EventReader
 from extraction.scenes.scene_type import TypeReader
 from extraction.scenes.town import TownReader
 

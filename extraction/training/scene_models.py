@@ -6,6 +6,7 @@ from pathlib import Path
 from extraction.addresses.taggers import Tagger, fit_tagger, load_tagger
 from extraction.labels import Passage
 from extraction.training.day_model import fit_days
+from extraction.training.event_model import fit_events
 from extraction.training.role_model import fit_roles
 from extraction.training.scene_labels import SceneLabels, labelled_documents
 from extraction.training.town_model import fit_towns
@@ -23,4 +24,5 @@ def fit_scene_models(
 ) -> dict[str, int]:
     folder.mkdir(parents=True, exist_ok=True)
     labelled = SceneLabels(*labelled_documents(passages, tagger), folder, labels, corpus)
-    return {file: count for fit in (fit_roles, fit_types, fit_days, fit_towns) for file, count in fit(labelled).items()}
+    fits = (fit_roles, fit_types, fit_events, fit_days, fit_towns)
+    return {file: count for fit in fits for file, count in fit(labelled).items()}
