@@ -10,7 +10,8 @@ from geo.places.words import kind_ending, kind_in, name_words
 
 _CAPITAL = r"(?:(?:St|Mt|Ft|Dr|Jr|Bldg|Univ|[A-Z])\.|[A-ZÀ-Þ][\w'&]*(?:-\w+)*)"
 _RUN = re.compile(
-    rf"(?:7-(?:Eleven|11)|{_CAPITAL})(?: ?{_CAPITAL}| (?:of the|of|de|la|&|and) {_CAPITAL}"
+    rf"(?:7-(?:Eleven|11)|\b\d{{1,3}}(?:st|nd|rd|th)(?= [A-Z])|{_CAPITAL})"
+    rf"(?: ?{_CAPITAL}| (?:of the|of|de|la|&|and) {_CAPITAL}"
     r"| #?\d{1,3}[A-Z]?\b(?![:/.,-]\d| ?[ap]\.?m))*"
 )
 _TOKEN = re.compile(r"\S+")
@@ -96,7 +97,7 @@ def _names_in(run: re.Match[str]) -> Iterator[Span]:
             name = []
         is_cut = word in _NO_PART and not (name and word in _LINKS) and not (word == "a" and is_whole)
         if token and not is_cut and not (is_whole and word == "and" and last != "bar"):
-            if name or (word not in _LINKS and word.lstrip("#")[:1].isalpha()) or word.startswith("7-"):
+            if name or (word not in _LINKS and not word.lstrip("#").isdigit()):
                 name.append(token)
             continue
         while name and name[-1][0].lower() in _LINKS:

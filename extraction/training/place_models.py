@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple, cast
 
 from msgspec import UNSET, Struct
 
-from extraction.addresses.taggers import Tagger
+from extraction.addresses.taggers import Tagger, load_tagger
 from extraction.article import Article
 from extraction.labels import read_labelled_file, read_rows
 from extraction.linear import Linear
@@ -22,7 +22,7 @@ from extraction.training.corpus import LABELLED_FILES, read_more_articles, read_
 from extraction.training.linear_fit import Case, fit_linear
 from extraction.training.scene_labels import Labelled, SceneLabels
 from extraction.vocabulary import unlisted_words
-from geo.places.words import KIND_WORDS
+from geo.places.words import KIND_WORDS, is_vague, name_words
 
 Verdict = Literal["scene", "place", "none"]
 
@@ -51,11 +51,12 @@ class PlaceCases(NamedTuple):
     roles: list[Case]
 
 
-def fit_places(labelled: SceneLabels, tagger: Tagger) -> dict[str, int]:
+def fit_places(labelled: SceneLabels) -> dict[str, int]:
     """A user's labels mark only addresses, so their models leave the shipped ones for places in use."""
     if labelled.corpus is None or labelled.labels is None:
         return {}
     stories = [*read_named_stories(labelled.corpus, labelled.labels), *invented_stories()]
+    tagger = load_tagger("crf", labelled.folder)
     cases = place_cases(stories, tagger, Linear.load(model_path(labelled.folder, role.FILE)))
     cases.roles.extend(address_cases(labelled.places))
     rare = rare_words([*(story.article for story in stories), *(one.article for one in labelled.documents)])
@@ -111,6 +112,7 @@ def place_cases(stories: Sequence[NamedStory], tagger: Tagger, address_roles: Li
         judged: dict[Span, Verdict] = {
             span: verdict
             for span in find_candidates(text, addresses)
+            if not is_vague(name_words(text[span[0] : span[1]]))
             for start, end, verdict in story.verdicts
             if start < span[1] and span[0] < end
         }
