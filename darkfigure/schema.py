@@ -178,6 +178,7 @@ SCENES = _table(
     published=DAY,
     published_minute=WHOLE,
     from_table=FLAG,
+    among_others=FLAG,
     glosses=FLAG,
 )
 # What linking makes of an incident, and so what a reviewer's correction can change.

@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, groupby
 from operator import attrgetter
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -129,28 +130,34 @@ def fit_merging(examples: list[tuple[list[str], bool]]) -> dict[str, float]:
         counts[tuple(levels), same] += 1
     choices = Choices(len(names))
     for (levels, same), count in counts.items():
-        choices.add([([names[name] for name in levels], 0.0, same), ([], 0.0, not same)], count)
+        choices.add([Option([names[name] for name in levels], 0, same), Option([], 0, not same)], count)
     fitted = choices.fit(np.array(list(START["merging"].values())), _SPREAD["merging"])
     return {name: round(float(weight), 2) for name, weight in zip(names, fitted, strict=True)}
 
 
+class Option(NamedTuple):
+    """Its log-weight is the sum of the weights in these columns, and an offset."""
+
+    columns: list[int]
+    offset: float
+    right: bool
+
+
 class Choices:
-    """Cases that each have some options, of which any marked right will do. An option sums weights and an offset."""
+    """Cases that each have some options, of which any marked right will do."""
 
     def __init__(self, width: int) -> None:
         self.width, self.options, self.weights = width, [], []
 
-    def add(self, options: list[tuple[list[int], float, bool]], weight: float) -> None:
-        if any(right for *_, right in options):
+    def add(self, options: list[Option], weight: float) -> None:
+        if any(option.right for option in options):
             self.options += [(len(self.weights), *option) for option in options]
             self.weights.append(weight)
 
     def fit(self, start: np.ndarray, spread: np.ndarray | float) -> np.ndarray:
         case, columns, offset, right = zip(*self.options, strict=True)
-        ends = np.cumsum([0, *map(len, columns)])
-        matrix = sparse.csr_array(
-            (np.ones(ends[-1]), [at for own in columns for at in own], ends), (len(case), self.width)
-        )
+        ends, used = np.cumsum([0, *map(len, columns)]), [at for own in columns for at in own]
+        matrix = sparse.csr_array((np.ones(len(used)), used, ends), (len(case), self.width))
         case, offset, right, weights = np.array(case), np.array(offset), np.array(right), np.array(self.weights, float)
 
         def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
@@ -209,30 +216,32 @@ def link_examples(study: LabelledStudy, *, with_points: bool) -> list[tuple[list
         doubted = [([_COLUMN[name]], math.log(value)) for name, value in odds.items() if value > 0]
         records = event.records if event else set()
         pairs = _options(found[0].get(number), study.ids, records)
-        is_found = any(right for *_, right in pairs)
+        is_found = any(option.right for option in pairs)
         true_gap = bool(
             event and event.covered and firsts[event] == number and told[number][1] and (is_found or not records)
         )
 
         def case(pairs: list, *, none: bool, doubt: bool, doubted: list = doubted) -> list:
-            return [*pairs, ([], math.log(0.5), none), *((*option, doubt) for option in doubted)]
+            return [*pairs, Option([], math.log(0.5), none), *(Option(*option, doubt) for option in doubted)]
 
         if is_found:
             examples.append((case(pairs, none=False, doubt=not true_gap), 1.0))
-        struck = [option for option in pairs if not option[2]]
+        struck = [option for option in pairs if not option.right]
         examples.append((case(struck, none=true_gap, doubt=not true_gap), 1.0 if is_found or true_gap else 2.0))
         for shift in (-SHIFT_DAYS, SHIFT_DAYS) if incident.dated.day is not None else ():
             if linker.covers(incident, shift):
-                moved = [option for option in _options(found[shift].get(number), study.ids, records) if not option[2]]
+                moved = [
+                    option for option in _options(found[shift].get(number), study.ids, records) if not option.right
+                ]
                 examples.append((case(moved, none=True, doubt=True), _SHIFTED_WEIGHT))
     return examples
 
 
-def _options(pairs: pd.DataFrame | None, ids: np.ndarray, records: set[str]) -> list[tuple[list[int], float, bool]]:
+def _options(pairs: pd.DataFrame | None, ids: np.ndarray, records: set[str]) -> list[Option]:
     options = []
     for pair in [] if pairs is None else pairs.to_dict("records"):
         columns = [_COLUMN[key] for name in LEVELS if (key := (name, LEVELS[name][pair[name]])) in _COLUMN]
-        options.append((columns, math.log(0.5 / pair["chance"]), ids[pair["row"]] in records))
+        options.append(Option(columns, math.log(0.5 / pair["chance"]), ids[pair["row"]] in records))
     return options
 
 
@@ -249,8 +258,8 @@ def fit_links(examples: list[tuple[list, float]]) -> LinkWeights:
     start, choices, seen = starting_weights(), Choices(len(_COLUMN)), np.zeros(len(_COLUMN))
     for options, weight in examples:
         choices.add(options, weight)
-        if len(true := [columns for columns, _, right in options if right and len(columns) > 1]):
-            seen[true[0]] += weight
+        if true := [option for option in options if option.right and len(option.columns) > 1]:
+            seen[true[0].columns] += weight
     values = [
         *(start.levels[name][level] for name, level in _PARAMETERS),
         *(start.doubts[name] for name in DOUBT_REASONS),
@@ -259,10 +268,11 @@ def fit_links(examples: list[tuple[list, float]]) -> LinkWeights:
     fitted = dict(zip(_COLUMN, np.round(choices.fit(np.array(values), spread), 2).tolist(), strict=True))
     levels = {name: {level: fitted[name, level] for level in own} for name, own in START["levels"].items()}
     shares = {}
-    for name in model.ADAPTED:
-        counts = {level: seen[_COLUMN[name, level]] + 2 for level in levels[name]}
-        shares[name] = {level: round(float(count / sum(counts.values())), 4) for level, count in counts.items()}
-    return LinkWeights(levels, shares, {name: fitted[name] for name in DOUBT_REASONS}, START["missing_share"])
+    for name, (agreeing, slips) in model.ADAPTED.items():
+        counts = {level: seen[_COLUMN[name, level]] + 2 for level in (*agreeing, *slips)}
+        shares[name] = {level: round(float(counts[level] / sum(counts.values())), 4) for level in slips}
+    doubts = {name: fitted[name] for name in DOUBT_REASONS}
+    return LinkWeights(levels, shares, doubts, START["missing_share"])
 
 
 def write(path: Path, weights: object) -> None:

@@ -53,7 +53,9 @@ def locate_scenes(
         if one.place and not one.place.address and (address := in_the_news.get(one.place.name)):
             location = one.place.location or locations.get(stored_form(address))
             one.place = msgspec.structs.replace(one.place, address=address, location=location)
-    scenes = [scene for story in stories for scene in join_names(story)]
+    by_story = [join_names(story) for story in stories]
+    scenes = [scene for story in by_story for scene in story]
+    places_told = [len({scene.address or scene.place for scene in story}) for story in by_story]
     rows = np.array([scene.row for scene in scenes], dtype=np.int64)
     told = mentions.take(rows)
     stories_of = articles.select(["published_day", "published_minute", "from_table"]).take(told["article"])
@@ -69,6 +71,7 @@ def locate_scenes(
         "published": stories_of["published_day"],
         "published_minute": stories_of["published_minute"],
         "from_table": stories_of["from_table"],
+        "among_others": np.repeat(np.array(places_told) > 1, list(map(len, by_story))),
         "glosses": glosses[rows],
     }
     return conform(dict(zip(told.column_names, told.columns, strict=True)) | added, SCENES)

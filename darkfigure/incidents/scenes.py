@@ -49,6 +49,7 @@ class Scene(Struct, kw_only=True, gc=False):
     people: frozenset[int] = frozenset()
     passage: int = 0
     from_table: bool = False
+    among_others: bool = False  # its story gives other scenes at other places
     glosses: bool = False  # it only says where the mention before it is: "at 12 Alder St, near 4th and Birch"
 
     # Worked out from the fields above, once, because merging asks for them millions of times.

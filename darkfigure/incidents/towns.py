@@ -31,7 +31,7 @@ _OTHER_FORCES = {
     "special": (0.4, "a transit, park or other special force"),
     "campus": (0.3, "a campus or school force"),
     "federal": (0.25, "a federal agency"),
-    "state": (0.25, "the state's police"),
+    "state": (0.1, "the state's police"),
     "initials": (0.25, "a force that it names only by initials"),
 }
 

@@ -30,7 +30,7 @@ NARROW_DAYS = 31  # a period this short is searched for records of every kind
 EARLY_DAYS, LATE_DAYS = 2, 4  # how far from the story's day a record usually is, at most
 LATEST_DAYS = 365
 
-_SURE_DAY = 0.9
+_SURE_DAY = _SURE_SCENE = 0.9
 _MOST_PLACES, _MOST_TIMES, _MOST_STREETS = 6, 3, 3
 _STREET_STEP_M = 60  # between the points of `Geocoder.street_points`
 _MOST_NEAR = 2000
@@ -68,6 +68,7 @@ class Searches:
         self.undated, self.minute, self.published_minute = undated > 0, minute.astype(int), published.astype(int)
 
         self.specific = np.array([scene.is_specific for scene in scenes], dtype=bool)
+        self.doubtful = np.array([not s.is_placed or s.scene_probability < _SURE_SCENE for s in scenes], dtype=bool)
         self.block = _or_missing(scene.address.block if scene.address else None for scene in scenes)
         ends = _or_missing(scene.address.last_number if scene.address else None for scene in scenes)
         self.last_block = np.maximum(self.block, ends - ends % 100 * (ends >= 0))

@@ -32,6 +32,7 @@ LEVELS = {
     "type": "same death_differs akin vague other".split(),
     "hour": "unknown minutes hour hours later earlier just_before_story before_story after_story".split(),
     "type_doubt": "unknown other_type".split(),
+    "place_doubt": "unknown other_place".split(),
     "subtype": "unknown same differs".split(),
     "weapon": "unknown same differs".split(),
     "victim_age": "unknown same differs".split(),
@@ -57,6 +58,7 @@ _SQUARE_KM = {
     PlaceLevel.IN_THE_DISTRICT: 3.4,
 }
 _ANYWHERE = [PlaceLevel.UNKNOWN, PlaceLevel.ELSEWHERE, PlaceLevel.OTHER_STREET, PlaceLevel.UNMEASURED]
+_FAR = [PlaceLevel.IN_THE_DISTRICT, PlaceLevel.FAR_ALONG, PlaceLevel.ELSEWHERE, PlaceLevel.OTHER_STREET]
 
 # How police often file each type, other than as itself.
 _FILED_AS = {
@@ -106,6 +108,7 @@ def compare(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> 
 
     unsure = np.array([one.type_probability < _SURE_TYPE for one in searches.incidents], dtype=bool)[incident]
     levels = {"place": place, "day": day, "type": kind, "hour": hour, "type_doubt": unsure & (kind != _SAME_TYPE)}
+    levels["place_doubt"] = searches.doubtful[search] & np.isin(place, _FAR)
     for name, (level, share) in _compare_details(searches.incidents, index, incident, row, kind).items():
         levels[name], chance = level, chance * share
     rows = max(1, len(index.day))
@@ -179,6 +182,9 @@ def _records_there(index: RecordIndex, row: Ints, place: Ints, street_metres: ND
 
     site, on_a_street = count("site"), index.street[row] >= 0
     a_square_km = np.where(index.cell[row] >= 0, count("cell") / (CELL_M / 1000) ** 2, site / _BLOCK_SQUARE_KM)
+    # The record itself is no sign that its site is a busy one, so it counts as what a usual site around it holds.
+    usual = np.where(index.cell[row] >= 0, a_square_km * 2 * _BLOCK_SQUARE_KM, count("files") / index.sites)
+    site = site - 1 + np.minimum(usual, 1)
     square_km = np.array([_SQUARE_KM.get(level, 0) for level in PlaceLevel])[place]
     width_m = 2 * np.where(place == PlaceLevel.ON_THE_STREET, _FROM_A_STREET_M, _NEARBY_M)
     along = np.isin(place, [PlaceLevel.ON_THE_STREET, PlaceLevel.FAR_ALONG])

@@ -29,11 +29,14 @@ DOUBT_REASONS = {
     "street_only": "The story gives no block or crossing.",
     "unplaced": "Its place could not be put on the map, so a record close by may have been missed.",
     "unknown_place": "Its place is in none of the study's files. A street file or a list of places may help.",
+    "unknown_name": "The police files name many places, but not this one. A list of places may help.",
+    "other_places": "No record agrees, but the story tells of other places too, and this one may be misread.",
     "repeat": "It may be a second place or date given for another incident in the news.",
 }
 OUTSIDE_COVERAGE = ("town", "coverage", "force", "circumstance")  # at even odds, these make it `not_covered`
 
 _CERTAIN = 500.0
+_NAME_SHARED_BY_TOWNS = 0.1
 _CIRCUMSTANCES = {
     "accident": "an accident",
     "suicide": "a suicide",
@@ -53,7 +56,7 @@ def doubts_about(incidents: Sequence[Incident], covers: Sequence[Cover], towns: 
     for incident, cover in zip(incidents, covers, strict=True):
         outside = {
             "coverage": (1 - cover.probability, cover.reason),
-            "town": towns.elsewhere(incident),
+            "town": _in_another_town(incident, towns, index),
             "force": towns.other_force(incident),
             "circumstance": _left_out(incident),
         }
@@ -62,6 +65,13 @@ def doubts_about(incidents: Sequence[Incident], covers: Sequence[Cover], towns: 
     chance = np.array(chances, dtype=float).reshape(-1, len(DOUBT_REASONS))
     odds = np.minimum(chance / np.maximum(1 - chance, 1e-9), _CERTAIN)
     return Doubts(pd.DataFrame(odds, columns=list(DOUBT_REASONS)), reasons, [cover.elsewhere for cover in covers])
+
+
+def _in_another_town(incident: Incident, towns: Towns, index: RecordIndex) -> tuple[float, str]:
+    """A force may have a site in the next town, and then its files name that site."""
+    chance, reason = towns.elsewhere(incident)
+    odds = chance / max(1 - chance, 1e-9) * (_NAME_SHARED_BY_TOWNS if incident.lead.place in index.names else 1)
+    return odds / (1 + odds), reason
 
 
 def _left_out(incident: Incident) -> tuple[float, str]:
@@ -81,10 +91,13 @@ def _reading_doubts(incident: Incident, index: RecordIndex) -> list[float]:
     is_known = (
         lead.is_placed or lead.place in index.names or bool(lead.address and index.streets.like(lead.address.street))
     )
+    is_unknown = not (is_known or lead.location)
     flags = {
         "street_only": not lead.is_specific and not lead.is_placed,
         "unplaced": lead.is_specific and not lead.is_placed and is_known and index.has_points,
-        "unknown_place": not (is_known or lead.location),
+        "unknown_place": is_unknown and not (lead.place and index.has_names),
+        "unknown_name": is_unknown and bool(lead.place and index.has_names),
+        "other_places": all(scene.among_others for scene in incident.scenes),
     }
     return [
         0.5 * (not incident.vouched),

@@ -26,7 +26,7 @@ SHIFT_DAYS = 364  # a whole number of weeks, so that weekday and season stay
 
 _BATCH = 4000
 _CANDIDATES, _LINKS_KEPT = 40, 6
-_BEYOND_CHANCE_ODDS = 20.0
+_BEYOND_CHANCE_ODDS = _SURE_TOWN_ODDS = 20.0
 _CHANCE_SAMPLE = 1000
 _WORTH_A_LOOK = 0.02
 _SHARED_RECORD_ODDS = 100  # how much likelier two accounts are to be one incident when one record fits both
@@ -53,6 +53,7 @@ class Linker:
         pairs = self.candidates(incidents, fitted)
         self.towns.learn(incidents, set(pairs["incident"][pairs["odds"] >= _BEYOND_CHANCE_ODDS].tolist()))
         doubts = self.doubts(incidents)
+        pairs = _in_this_town(pairs, doubts)
         judged = {
             number: None if (row := verdicts[scene.mention]) is None else int(self.records.case[row])
             for number, incident in enumerate(incidents if verdicts else ())
@@ -79,11 +80,12 @@ class Linker:
         self, incident: Incident, weights: LinkWeights, *, ruled_out: Sequence[int], taken: Sequence[int]
     ) -> Linkage:
         """One incident of a built study. A reviewer has `ruled_out` some rows, and others have `taken` some."""
-        pairs = self.candidates([incident], weights)
+        doubts = self.doubts([incident])
+        pairs = _in_this_town(self.candidates([incident], weights), doubts)
         is_taken = pairs["case"].isin(self.records.case[list(taken)])
         pairs["odds"] = pairs["odds"].where(~is_taken, np.minimum(pairs["odds"], weights.missing_share) / 2)
         pairs.loc[pairs["case"].isin(self.records.case[list(ruled_out)]), "odds"] = 0.0
-        return self._conclude([incident], pairs, self.doubts([incident]), weights)
+        return self._conclude([incident], pairs, doubts, weights)
 
     def compare(self, incident: Incident, rows: Sequence[int], weights: LinkWeights) -> pd.DataFrame:
         """The evidence for each of these rows, however unlike the incident it is."""
@@ -114,7 +116,9 @@ class Linker:
         found = probabilities(pairs["incident"].to_numpy(), pairs["odds"].to_numpy(), doubts.odds, weights)
         pairs = pairs.assign(probability=found.pairs).sort_values(["incident", "odds"], ascending=[True, False])
         links = as_links(pairs.groupby("incident").head(_LINKS_KEPT))
-        return Linkage(incidents, decide(incidents, links, found, doubts, weights, self.towns), links, weights)
+        return Linkage(
+            incidents, decide(incidents, links, found, doubts, weights.missing_share, self.towns), links, weights
+        )
 
     def chance_rate(self, linkage: Linkage) -> tuple[int, int]:
         """Move incidents a year from their true dates and link again. Return how many matched, of how many tried."""
@@ -138,6 +142,12 @@ class Linker:
     def covers(self, incident: Incident, shift: int) -> bool:
         day, files = (incident.dated.day or 0) + shift, self.gate.files
         return not files.why_not(files.every_file, incident.type, (day, day))
+
+
+def _in_this_town(pairs: pd.DataFrame, doubts: Doubts) -> pd.DataFrame:
+    """A story that is surely of another town has no record here, however well one fits, unless it quotes its number."""
+    elsewhere = doubts.odds["town"].to_numpy()[pairs["incident"]] >= _SURE_TOWN_ODDS
+    return pairs[~elsewhere | (pairs["case_number"] > 0)].reset_index(drop=True)
 
 
 def _share_out(

@@ -18,11 +18,19 @@ from darkfigure.linking.comparison import LEVELS
 from darkfigure.linking.weights import LinkWeights
 
 # How many links, and how many incidents, a study must have before its own count as much as the fitted figures.
-_PRIOR_LINKS = 60
+_SURE_LINK = 0.9  # less sure ones would teach a study its own coincidences
+_PRIOR_LINKS = 100
 _PRIOR_INCIDENTS = 8
+_PRIOR_DOUBTS = 1.5
 _ROUNDS = 25
-ADAPTED = ("day", "type", "hour", "place")
-_SURE_LINK = 0.5
+# For each comparison, the levels at which a story and its record agree, and the slips whose rate differs between files.
+# The other levels depend only on what the two sides give.
+ADAPTED = {
+    "place": ("same_name same_block same_corner".split(), "next_block nearby few_blocks_along in_the_area".split()),
+    "day": (["same"], "day_before day_after days_before days_after weeks_before weeks_after".split()),
+    "type": (["same"], "death_differs akin vague other".split()),
+    "hour": (["minutes"], "hour hours later earlier".split()),
+}
 
 
 class Probabilities(NamedTuple):
@@ -39,7 +47,7 @@ def odds_of(pairs: pd.DataFrame, weights: LinkWeights) -> NDArray:
 
 def probabilities(incident: NDArray, odds: NDArray, doubts: pd.DataFrame, weights: LinkWeights) -> Probabilities:
     """`incident` and `odds` are of each pair, and `doubts` has each incident's odds of each doubt."""
-    doubted = doubts.to_numpy() * np.exp([weights.doubts[name] for name in doubts])
+    doubted = _weighed(doubts, weights)
     recorded = odds * (1 - weights.missing_share)
     total = np.bincount(incident, recorded, len(doubts)) + weights.missing_share + doubted.sum(axis=1)
     return Probabilities(recorded / total[incident], weights.missing_share / total, doubted / total[:, None])
@@ -57,24 +65,28 @@ def adapt(
     found = probabilities(incident, odds_of(pairs, fitted), doubts, fitted).pairs
     links = np.where(judged[incident], confirmed, found * (found >= _SURE_LINK))
     levels = dict(fitted.levels)
-    for name in ADAPTED:
-        # Most records have no hour, and their number says nothing of the rest.
-        seen = np.bincount(pairs[name], links, len(LEVELS[name]))
-        counts = {level: count for level, count in zip(LEVELS[name], seen, strict=True) if level in fitted.shares[name]}
-        expected = _PRIOR_LINKS + sum(counts.values())
-        # A level gains where the study's links show it more. None loses: sure links are the easy ones.
+    for name, (agreeing, slips) in ADAPTED.items():
+        seen = dict(zip(LEVELS[name], np.bincount(pairs[name], links, len(LEVELS[name])), strict=True))
+        total = _PRIOR_LINKS + sum(seen[level] for level in (*agreeing, *slips))
         levels[name] = fitted.levels[name] | {
-            level: fitted.levels[name][level] + max(0.0, float(np.log((_PRIOR_LINKS + count / share) / expected)))
-            for level, count in counts.items()
-            for share in [fitted.shares[name][level]]
+            level: fitted.levels[name][level] + float(np.log((_PRIOR_LINKS + seen[level] / share) / total))
+            for level, share in fitted.shares[name].items()
         }
     weights = msgspec.structs.replace(fitted, levels=levels)
 
-    odds = odds_of(pairs, weights)
+    odds, usual = odds_of(pairs, weights), _weighed(doubts, fitted)
     for _ in range(_ROUNDS):
         now = probabilities(incident, odds, doubts, weights)
         missing = np.where(judged, has_none, now.no_record)[covered].sum()
         recorded = np.where(judged, ~has_none, np.bincount(incident, now.pairs, len(doubts)))[covered].sum()
         share = (missing + _PRIOR_INCIDENTS * fitted.missing_share) / (missing + recorded + _PRIOR_INCIDENTS)
-        weights = msgspec.structs.replace(weights, missing_share=float(share))
+        # A doubt counts for less where the incidents that bear it find their records as often as the rest.
+        expected = (usual / (1 + _weighed(doubts, weights).sum(axis=1, keepdims=True)))[covered].sum(axis=0)
+        shifts = np.log((now.doubts[covered & ~judged].sum(axis=0) + _PRIOR_DOUBTS) / (expected + _PRIOR_DOUBTS))
+        adapted = {name: fitted.doubts[name] + float(shift) for name, shift in zip(doubts, shifts, strict=True)}
+        weights = msgspec.structs.replace(weights, missing_share=float(share), doubts=adapted)
     return weights
+
+
+def _weighed(doubts: pd.DataFrame, weights: LinkWeights) -> NDArray:
+    return doubts.to_numpy() * np.exp([weights.doubts[name] for name in doubts])

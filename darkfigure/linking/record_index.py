@@ -158,8 +158,10 @@ class RecordIndex:
         self.name, names = pd.factorize(records["place"].where(~self.masked))
         self.names: dict[str, int] = {name: number for number, name in enumerate(names) if name}
         self.name[self.name == dict(zip(names, range(len(names)), strict=True)).get("", -2)] = -1
+        self.has_names = bool(len(placed)) and float(np.mean(self.name >= 0)) > 0.15
         site = np.where(self.street >= 0, -2 - codes, cell_of(self.x, self.y, size=100))
         self.site = pd.factorize(np.where(self.name >= 0, -2 - len(forms) - self.name, site))[0]
+        self.sites = int(self.site.max(initial=0)) + 1
         # Rows that could be anywhere: masked, at a stand-in, or with no street, point or name.
         self.placeless = self.masked | ((self.street < 0) & (self.cell < 0) & (self.name < 0))
 

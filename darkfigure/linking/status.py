@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 from msgspec import Struct
 
@@ -13,15 +12,15 @@ from darkfigure.incidents.towns import Towns
 from darkfigure.linking.doubts import DOUBT_REASONS, OUTSIDE_COVERAGE, Doubts
 from darkfigure.linking.explanation import Link, describe
 from darkfigure.linking.model import Probabilities
-from darkfigure.linking.weights import LinkWeights
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, SET_ASIDE, UNCLEAR, UNREPORTED
 from extraction.incident_types import EVENT_LABELS, TYPE_LABELS
 
 MATCH = 0.75
+_ONE_OF_TWO, _SURELY_RECORDED = 0.45, 0.98
 _POSSIBLE = 0.2
 _ONE_OF_SEVERAL = 0.05
 # A row is listed at even odds or better, and only if the search has raised the study's usual odds this many times.
-_LISTED, _LISTED_ODDS_RAISED, _ALWAYS_LISTED = 0.5, 4, 0.9
+_LISTED, _LISTED_ODDS_RAISED, _ALWAYS_LISTED = 0.5, 2, 0.85
 
 
 class Decision(Struct, gc=False):
@@ -36,7 +35,7 @@ class Decision(Struct, gc=False):
 
 def listing_cut_off(missing_share: float) -> float:
     raised = _LISTED_ODDS_RAISED * missing_share
-    return float(np.clip(raised / (raised + 1 - missing_share), _LISTED, _ALWAYS_LISTED))
+    return min(max(raised / (raised + 1 - missing_share), _LISTED), _ALWAYS_LISTED)
 
 
 def decide(
@@ -44,7 +43,7 @@ def decide(
     links: pd.DataFrame,
     found: Probabilities,
     doubts: Doubts,
-    weights: LinkWeights,
+    missing_share: float,
     towns: Towns,
 ) -> list[Decision]:
     """`links` come strongest first."""
@@ -52,7 +51,7 @@ def decide(
     shown = links[links["probability"] >= _ONE_OF_SEVERAL]
     for number, *link in zip(shown["incident"].tolist(), *(shown[name].tolist() for name in Link._fields), strict=True):
         likely[number].append(Link(*link))
-    names, cut_off = list(doubts.odds), listing_cut_off(weights.missing_share)
+    names, cut_off = list(doubts.odds), listing_cut_off(missing_share)
     outside = doubts.odds[list(OUTSIDE_COVERAGE)].to_numpy() >= 1
     recorded = 1 - found.no_record - found.doubts.sum(axis=1)
     decisions = []
@@ -61,7 +60,7 @@ def decide(
         doubt = uncovered or names[found.doubts[number].argmax()]
         no_record = 0.0 if uncovered else float(found.no_record[number])
         own = likely.get(number, [])
-        if own and own[0].probability >= MATCH:
+        if own and _is_match(own[0].probability, recorded[number]):
             decision = Decision(MATCHED, f"A record agrees: {describe(own[0])}.", (own[0].row,))
         elif incident.event != "crime":
             decision = Decision(SET_ASIDE, f"{EVENT_LABELS[incident.event]}, as the story tells it.")
@@ -81,6 +80,11 @@ def decide(
         decision.record_probability, decision.no_record_probability = max(0.0, float(recorded[number])), no_record
         decisions.append(decision)
     return decisions
+
+
+def _is_match(best: float, recorded: float) -> bool:
+    """Police often make two records of one incident, and then the two share its probability."""
+    return best >= MATCH or (best >= _ONE_OF_TWO and recorded >= _SURELY_RECORDED)
 
 
 def _no_record_agrees(incident: Incident) -> str:

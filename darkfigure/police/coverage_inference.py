@@ -38,7 +38,7 @@ _SUBTYPE_SHARE_OTHERWISE, _STRAYS = 0.05, 0.05
 _ODDS_OF_HOLDING_A_SUBTYPE = 12
 _NEARLY_ALL, _FEWEST_ROWS = 0.95, 20
 _MISSED_BY_CHANCE = 4  # records, beyond which a silence needs a reason
-_SHORTEST_PART_DAYS, _LEAST_PART_MISSING = 60, 0.1
+_SHORTEST_PART_DAYS, _LEAST_PART_MISSING, _MOST_CHANGES_OF_AREA = 60, 0.1, 5
 
 _HELD_NONE = "the file holds none"
 
@@ -191,6 +191,8 @@ class _Period:
             for days in groups
             if len(days) and np.mean(gone[:, days[0] - 1] != gone[:, days[-1]]) >= _LEAST_PART_MISSING
         ]
+        if len(changes) > _MOST_CHANGES_OF_AREA:
+            return []  # zones that keep coming and going show how crime moves, and not what the file leaves out
         start, end = np.flatnonzero(self.held)[[0, -1]].tolist()
         return [
             (first, after - 1)
