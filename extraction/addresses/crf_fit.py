@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from sklearn_crfsuite import CRF
 
+from extraction.addresses.forms import invent_address
 from extraction.addresses.spans import TAGS, to_tags
-from extraction.addresses.windows import TokenTable, Window, candidate_windows
-from extraction.addresses.word_kinds import base_form, kind_of
+from extraction.addresses.windows import TokenTable, Window, candidate_windows, token_spans
+from extraction.addresses.word_kinds import TOKEN, base_form, kind_of
 from extraction.errors import ExtractionError
 from extraction.labels import Passage
 from extraction.model_files import pack_words, save_arrays
-from extraction.text import TOKEN, Span, tidy, tokenize
+from extraction.text import Span, tidy
 from extraction.vocabulary import unlisted_words
 
 _SAME_MEANING = (
@@ -36,6 +37,13 @@ _OTHER_FORMS = (
 _HUNDRED = re.compile(r"\d+00 block")
 _OTHER_BLOCKS = ("unit block", "1-100 block", "1 to 100 block", "400 and 500 blocks", "700-block", "900 Block")
 _DEFINITE_FORM = re.compile(r"block of | and ")
+
+# An address may give way to an invented one of its kind, which fits the words around it.
+_KIND = re.compile(
+    r"(?P<block>\d+ block of .*)|(?P<house>\d+ [A-Z].*)|(?P<stretch>.* (?:near|between) .*)"
+    r"|(?P<crossing>.* and .*)|(?P<street>[A-Z][a-z]+ (?:Street|Avenue|Road|Drive))"
+)
+_INVENTED_SHARE = 0.12
 
 _COPIES = 2  # altered copies of each window that was labelled by reading
 _MIN_USES = 4
@@ -63,6 +71,8 @@ class Swapper:
                 address = _HUNDRED.sub(self._chance.choice(_OTHER_BLOCKS), address)
             if _DEFINITE_FORM.search(address) and self._chance.random() < 0.15:
                 address = _SUFFIX.sub("", address)
+            if self._chance.random() < _INVENTED_SHARE and (kind := _KIND.fullmatch(example.text[start:end])):
+                address = invent_address(str(kind.lastgroup), self._chance).rstrip(".") + "." * address.endswith(".")
             addresses.append((len(text), len(text) + len(address)))
             text += address
             position = end
@@ -88,12 +98,19 @@ def fit_crf(passages: Sequence[Passage], path: Path) -> CRF:
     words = {
         base_form(token)
         for token, count in uses.items()
-        if count >= _MIN_USES and base_form(token) not in names and kind_of(token) not in "nhgx"
+        if count >= _MIN_USES
+        and base_form(token) not in names
+        and kind_of(token) not in "nNhgx"
+        and not token[0].isdigit()
     }
     vocabulary = {word: code for code, word in enumerate(sorted(words), 1)}
     table = TokenTable([Window(article, example.text) for article, example in examples], vocabulary)
     crf = CRF(c1=0.15, c2=0.5, max_iterations=90, all_possible_transitions=True)
-    crf.fit(crfsuite_items(table), [to_tags(tokenize(example.text), example.addresses) for _, example in examples])
+    tags = [
+        to_tags(token_spans(text, tokens, 0), addresses)
+        for (_, (text, addresses)), tokens in zip(examples, table.tokens, strict=True)
+    ]
+    crf.fit(crfsuite_items(table), tags)
     save_arrays(path, _arrays(crf, vocabulary))
     return crf
 

@@ -11,14 +11,15 @@ from extraction.text import Span
 _LISTED = "[dD]?[CUGo][CUGoSW]*[STW][dD]?"
 _SPLITS = (
     # "400 block of A Street near B Road": the number places the first without the second.
-    re.compile(r"((?:[nh]-?bf?|[nh](?=[CUdDo]))[^p,]+),?p(?:tl[fk])?t?(.*[^G])", re.DOTALL),
+    re.compile(r"((?:[nh]?-?bf?|[nh](?=[CUdDo]))(?:[^pe,]|,D)+?),?(?:p|l?ef)(?:tl[fk])?t?(.*[^G])", re.DOTALL),
+    re.compile(r"([nh]?-?b[^w]+?),?w(.*)"),
     # "on A Street towards B Road": a heading, not a crossing.
     re.compile(r"([^l]+[STW][dD]?)l([dDe]?[CUo][^l]*[STWs][dD]?)"),
     # "A Street, B Road" and "A Street, B Road and C Lane": a list.
     re.compile(rf"({_LISTED}),({_LISTED})"),
     re.compile(rf"({_LISTED}),({_LISTED}),?a({_LISTED})"),
     # "A Street near Mill Park", "A Street in Marlow": a landmark or a district is no part of it.
-    re.compile(r"([^pi]*[STW][dD]?),?(?:p[^STWPH]*G|i[CUGdSW]+)"),
+    re.compile(r"([^pi]*[STW][dD]?),?(?:(?:p|l?ef)[^STWPH]*G|i[CUGdSW]+)"),
 )
 # "between A Street and B Road", or the end of a list: two streets that need not cross.
 _SEPARATES = re.compile(rf"(?:between|\b{any_of(capitalised(SUFFIXES))}\.? ?,) *$")

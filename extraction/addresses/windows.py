@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from extraction.addresses.word_kinds import EDGE, KINDS, NAME_KINDS, base_form, kind_of
+from extraction.addresses.word_kinds import EDGE, KINDS, NAME_KINDS, TOKEN, base_form, kind_of
 from extraction.lexicon import (
     COMMON_SUFFIXES,
     MONTHS,
@@ -21,7 +21,7 @@ from extraction.lexicon import (
     any_of,
     capitalised,
 )
-from extraction.text import TOKEN, Span
+from extraction.text import Span
 
 _BEFORE, _AFTER = 48, 32
 
@@ -36,7 +36,8 @@ _CUES = (
     rf"a(?:long {_NAME}|t \d+ [A-Z])|of \d+ [A-Z]|(?:North|South|East|West) \d",
     r"and [A-Z]\w+ (?:courts|places|ways)\b",
     rf"(?:at|near|of|around) (?:{_NAME} ){{1,3}}(?:and|&|at|near) {_NAME}",
-    r"\d+(?:(?:st|nd|rd|th) (?:and|&)|-[Bb]lock| [NSEW]\b| (?:North|South|East|West))",
+    r"\d+(?:(?:st|nd|rd|th) (?:and|&)|-?(?i:block|blk)| (?i:b/o)| [NSEW]\b| (?:North|South|East|West))",
+    r"(?:[NSEW]/B|(?:north|south|east|west)bound) [A-Z]|(?:at|of|near) [A-Z]\w+/ ?[A-Z][a-z]",
 )
 _ROUTE = rf"(?:{any_of([*capitalised(ROUTE_WORDS), 'U.S'])}\.? |[A-Z][A-Z]?-)\d"
 # A pattern that opens with one literal character lets `re` skip ahead to it.
@@ -111,7 +112,7 @@ class TokenTable:
         word = np.array([vocabulary.get(base_form(token), 0) for token in distinct])[codes]
         in_name = _is_among(kind, NAME_KINDS)
         before_name, after_name = _ends_of_runs(in_name)
-        before_street, after_street = _ends_of_runs(_is_among(kind, NAME_KINDS + "dDSTWRHPnh"))
+        before_street, after_street = _ends_of_runs(_is_among(kind, NAME_KINDS + "dDSTWRHPnNh"))
         articles = np.append(np.repeat([window.article for window in windows], self.lengths + 1), 0).astype(np.intp)
         in_article = articles * len(distinct) + codes
         before_suffix = _is_among(np.roll(kind, -1), "STP")

@@ -3,13 +3,19 @@
 import re
 from functools import lru_cache
 
-from extraction import lexicon
+from extraction import lexicon, text
+
+# Police shorthand ("b/o", "N/B") and a word broken at a line's end are one token each.
+TOKEN = re.compile(
+    rf"[NSEWBnsewb]/[BObo]\b|[A-Z][a-z]+-\s(?!(?:and|or|at|in|on|the)\b)[a-z]{{2,}}|{text.TOKEN.pattern}"
+)
 
 EDGE = "$"
 KINDS = {
     EDGE: "the edge of a window",
     "\n": "a line break",
     "n": "a number",
+    "N": "a house number that opens with a direction, as in Wisconsin",
     "h": "a round hundred, or the unit of unit block",
     "o": "an ordinal",
     "c": "a clock time, a.m. or p.m.",
@@ -50,7 +56,7 @@ KINDS = {
 NAME_KINDS = "CUIGMoF'"
 
 _ANY_CASE = (
-    dict.fromkeys(["block", "blocks", "blk"], "b")
+    dict.fromkeys(["block", "blocks", "blk", "b/o"], "b")
     | dict.fromkeys(["and", "&", "/"], "a")
     | dict.fromkeys(["at", "near"], "p")
     | dict.fromkeys(["on", "off", "along", "onto"], "q")
@@ -78,14 +84,19 @@ _CAPITALISED = (
     | {"st": "T", "dr": "T"}
 )
 _SHAPES = re.compile(
-    r"(?P<h>\d{1,3}00)|(?P<n>\d{1,5}[A-Z]?)|(?P<o>\d+(?i:st|nd|rd|th))|(?P<c>\d+:\d+)|(?P<g>\d.*)"
+    r"(?P<h>\d{1,3}00)|(?P<n>\d{1,5}[A-Z]?)|(?P<o>\d+(?i:st|nd|rd|th))|(?P<c>\d+:\d+)"
+    r"|(?P<b>\d+(?i:blk|block))|(?P<g>\d.*)|(?P<l>[NSEWnsew]/[BObo])|(?P<N>[NSEW]\d+(?:[NSEW]\d+)?)"
     r"|(?P<H>(?:IH?|US|S[RH]|FM|CR|M|RT|[ACFGOPTVW][AHLXYI])-\d+[A-Z]?)|(?P<I>[A-Z]\.?)"
 )
 _PUNCTUATION = {",": ",", "-": "-"} | dict.fromkeys(".!?;:", ".")
 
 
 def base_form(token: str) -> str:
-    return "\n" if token[0] == "\n" else token.lower().rstrip(".") or token
+    return "\n" if token[0] == "\n" else _whole(token).lower().rstrip(".") or token
+
+
+def _whole(token: str) -> str:
+    return token.replace("- ", "").replace("-\n", "")
 
 
 @lru_cache(maxsize=2**16)
@@ -98,6 +109,6 @@ def kind_of(token: str) -> str:
         return listed
     if shape := _SHAPES.fullmatch(token):
         return str(shape.lastgroup)
-    if token[0].isalpha() and "-" not in token:
+    if token[0].isalpha() and "-" not in _whole(token):
         return "U" if token.isupper() else "C" if token[0].isupper() else "l"
     return _PUNCTUATION.get(token, "x")

@@ -1,14 +1,19 @@
 """Is an address the scene of an incident, or a home, an arrest or something else?"""
 
+import re
 from collections.abc import Sequence
 
 from extraction.linear import Features, Linear
 from extraction.scenes.concepts import CRIMES
-from extraction.scenes.document import Document, Place, concepts_of, pairs
+from extraction.scenes.document import Document, Place, concepts_of, pairs, plain
 
 FILE = "roles.npz"
 # Hospitals and courts are seldom given a street, too seldom to learn: they are told from `other` by a word.
 LEARNED_ROLES = ("incident", "home", "arrest", "other")
+
+_LOCATION_LINE = re.compile(r"^ *(?:\w+ )?(?:location|where|place|address)\b[\w ]{0,16}(?::| - )\s*", re.I | re.M)
+_PHONE = re.compile(r"\D{0,25}\d{3}[) -]+\d{3}")
+_ALERT_CHARACTERS = 1500
 
 
 def assign_roles(model: Linear, documents: Sequence[Document]) -> None:
@@ -68,7 +73,7 @@ def role_features(document: Document, place: Place) -> Features:
     if twin:
         facts.append(f"twin {concepts_of(document.words_before(twin.start, 8))[-1:]} {min(twin.head, 2)}")
     return {
-        "facts": facts,
+        "facts": [*facts, *story_facts(document, place)],
         "close left": {*left[-6:], *pairs(left[-6:])},
         "close right": set(right[:5]),
         "sentence": {*left, *right},
@@ -78,4 +83,23 @@ def role_features(document: Document, place: Place) -> Features:
         "previous concepts": set(document.concepts(place.sentence - 1)),
         "next concepts": set(document.concepts(place.sentence + 1)),
         "lead concepts": document.lead_concepts,
+        "story concepts": document.concept_counts.keys(),
+        "headline": set(plain(document.article.title).split()),
     }
+
+
+def story_facts(document: Document, place: Place) -> list[str]:
+    """How much the story tells of crime, and whether it is laid out as an alert or as a listing."""
+    text, start = document.text, document.places[place.head].start
+    crimes = min(sum(document.concept_counts[crime] for crime in CRIMES), 16).bit_length()
+    lines = _LOCATION_LINE.finditer(text, max(0, start - _ALERT_CHARACTERS), start + _ALERT_CHARACTERS)
+    is_own_line = [0 <= start - line.end() < 60 and "\n" not in text[line.end() : start] for line in lines]
+    return [
+        f"crimes {crimes}",
+        f"crimes {crimes} {place.form}",
+        f"location line {max(is_own_line, default=None)}",
+        f"entry {place.is_entry} {document.reports_crime}",
+        f"entry {place.is_entry} crimes {crimes}",
+        f"length {(len(text) // 200).bit_length()}",
+        f"phone {bool(_PHONE.match(text, place.end))}",
+    ]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from extraction.addresses.taggers import fit_tagger
 from extraction.labels import Passage
+from extraction.training.address_labels import address_passages
 from extraction.training.corpus import BLOTTERS, GEOSTRINGS, Story
 from extraction.training.distant_labels import plain_passages, street_names
 from extraction.training.invented import invented_passages
@@ -27,4 +28,4 @@ def fit_addresses(
             passage for story in unread if story.source == source for passage in plain_passages(story.article, streets)
         ]
         plain += random.Random(0).sample(found, min(count, len(found)))
-    fit_tagger("crf", [*passages, *invented_passages(), *plain], folder)
+    fit_tagger("crf", [*passages, *address_passages(corpus, labels), *invented_passages(), *plain], folder)

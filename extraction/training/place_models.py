@@ -1,10 +1,8 @@
 """Fit the models that find named places and tell which are scenes."""
 
-import random
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Literal, NamedTuple, cast
+from typing import NamedTuple
 
 from msgspec import UNSET, Struct
 
@@ -18,26 +16,23 @@ from extraction.places.candidates import find_candidates
 from extraction.scenes import role
 from extraction.scenes.document import Document
 from extraction.text import Span, tidy
+from extraction.training.address_labels import with_address_labels
 from extraction.training.corpus import LABELLED_FILES, read_more_articles, read_stories
+from extraction.training.invented_places import PATTERNS, NamedStory, Verdict, invented_stories
 from extraction.training.linear_fit import Case, fit_linear
 from extraction.training.scene_labels import Labelled, SceneLabels
 from extraction.vocabulary import unlisted_words
 from geo.places.words import KIND_WORDS, is_vague, name_words
 
-Verdict = Literal["scene", "place", "none"]
-
-_PATTERNS = Path(__file__).with_name("invented_places.txt")
-_SLOT = re.compile(r"\[(scene|place|none) ([^\]]+)\]")
-_COPIES = 3  # a feature must turn up in this many articles to be kept
-_INVENTED_WEIGHT = 0.4
+_INVENTED_WEIGHT = 0.3
 _ADDRESS_WEIGHT = 0.2
-_ROLE_SCALES = {"sentence": 0.4, "close right": 0.6, "nearby concepts": 0.5, "lead concepts": 0.6}
-
-
-class NamedStory(NamedTuple):
-    source: str
-    article: Article
-    verdicts: Sequence[tuple[int, int, Verdict]]  # on some of its names
+_ROLE_SCALES = {
+    "sentence": 0.4,
+    "close right": 0.6,
+    "nearby concepts": 0.5,
+    "lead concepts": 0.6,
+    "story concepts": 0.35,
+}
 
 
 class _NamesRow(Struct):
@@ -55,10 +50,10 @@ def fit_places(labelled: SceneLabels) -> dict[str, int]:
     """A user's labels mark only addresses, so their models leave the shipped ones for places in use."""
     if labelled.corpus is None or labelled.labels is None:
         return {}
-    stories = [*read_named_stories(labelled.corpus, labelled.labels), *invented_stories()]
+    stories = [*read_named_stories(labelled.corpus, labelled.labels), *(one.names for one in invented_stories())]
     tagger = load_tagger("crf", labelled.folder)
     cases = place_cases(stories, tagger, Linear.load(model_path(labelled.folder, role.FILE)))
-    cases.roles.extend(address_cases(labelled.places))
+    cases.roles.extend(address_cases(with_address_labels(labelled).places))
     rare = rare_words([*(story.article for story in stories), *(one.article for one in labelled.documents)])
     fit_names(cases.names, rare).save(labelled.folder / finder.FILE)
     fit_place_roles(cases.roles, rare).save(labelled.folder / roles.FILE)
@@ -86,29 +81,11 @@ def read_named_stories(corpus: Path, labels: Path) -> list[NamedStory]:
     return [NamedStory(row.source, articles[row.source, row.id], row.names) for _, row in rows]
 
 
-def invented_stories() -> Iterator[NamedStory]:
-    lines = [line for line in _PATTERNS.read_text(encoding="utf8").splitlines() if line and line[0] != "#"]
-    fillers = {line[1:].partition(":")[0]: line.partition(": ")[2].split(", ") for line in lines if line[0] == "="}
-    chance = random.Random(0)
-    for number, pattern in enumerate([line for line in lines if line[0] != "="] * _COPIES):
-        yield _fill(f"invented-place-{number}", pattern, fillers, chance)
-
-
-def _fill(name: str, pattern: str, fillers: Mapping[str, Sequence[str]], chance: random.Random) -> NamedStory:
-    story = re.sub(r"\{(\w+)\}", lambda slot: chance.choice(fillers[slot[1]]), pattern).replace("|", "\n")
-    first, *rest = _SLOT.split(story)
-    text, verdicts = first, []
-    for verdict, written, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
-        verdicts.append((len(text), len(text) + len(written), cast(Verdict, verdict)))
-        text += written + after
-    return NamedStory(_PATTERNS.name, Article(name, "", None, text), verdicts)
-
-
 def place_cases(stories: Sequence[NamedStory], tagger: Tagger, address_roles: Linear) -> PlaceCases:
     cases = PlaceCases([], [])
     texts = [tidy(story.article.text) for story in stories]
     for story, text, addresses in zip(stories, texts, tagger.find(texts), strict=True):
-        weight = _INVENTED_WEIGHT if story.source == _PATTERNS.name else 1.0
+        weight = _INVENTED_WEIGHT if story.source == PATTERNS.name else 1.0
         judged: dict[Span, Verdict] = {
             span: verdict
             for span in find_candidates(text, addresses)

@@ -7,17 +7,18 @@ from msgspec import UNSET
 from extraction.linear import Linear
 from extraction.model_files import model_path
 from extraction.scenes import role
+from extraction.training.address_labels import with_address_labels
 from extraction.training.linear_fit import Case
 from extraction.training.scene_labels import Labelled, SceneLabels
 
 _DISTANT_WEIGHT = 0.1
 _ROLE_SCALES = {"sentence": 0.5, "close right": 0.7, "previous concepts": 0.5, "next concepts": 0.5}
+_ROLE_SCALES |= {"story concepts": 0.35, "headline": 0.4}
 
 
 def fit_roles(labelled: SceneLabels) -> dict[str, int]:
-    written = labelled.fit(
-        role.FILE, _role_cases(labelled.places), role.LEARNED_ROLES, penalty=4.0, scales=_ROLE_SCALES
-    )
+    more = with_address_labels(labelled)
+    written = more.fit(role.FILE, _role_cases(more.places), role.LEARNED_ROLES, penalty=4.0, scales=_ROLE_SCALES)
     role.assign_roles(Linear.load(model_path(labelled.folder, role.FILE)), labelled.documents)
     return written
 
