@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from extraction.linear import Features, Linear
 from extraction.scenes.concepts import CRIMES
 from extraction.scenes.document import Document, Place, concepts_of, pairs, plain
-from extraction.scenes.role import story_facts
+from extraction.scenes.role import story_features
 from geo.places import words as kinds
 from geo.places.words import KIND_WORDS, kind_in, name_words
 
@@ -54,7 +54,6 @@ def place_features(document: Document, place: Place) -> Features:
         f"order {order} {here} {lead}",
         f"reports crime {document.reports_crime}",
         f"sentence {min(place.sentence // 2, 8)}",
-        *story_facts(document, place),
     ]
     return {
         "facts": shared,
@@ -66,7 +65,7 @@ def place_features(document: Document, place: Place) -> Features:
         "right concepts": set(right_concepts),
         "nearby concepts": {*document.concepts(place.sentence - 1), *document.concepts(place.sentence + 1)},
         "lead concepts": document.lead_concepts,
-        "story concepts": document.concept_counts.keys(),
+        **story_features(document, place),
     }
 
 

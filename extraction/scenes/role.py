@@ -11,7 +11,9 @@ FILE = "roles.npz"
 # Hospitals and courts are seldom given a street, too seldom to learn: they are told from `other` by a word.
 LEARNED_ROLES = ("incident", "home", "arrest", "other")
 
-_LOCATION_LINE = re.compile(r"^ *(?:\w+ )?(?:location|where|place|address)\b[\w ]{0,16}(?::| - )\s*", re.I | re.M)
+_LOCATION_LINE = re.compile(
+    r"^ *(?:\w+ )?(?:location|where|place|address|building|scene|site)\b[\w ]{0,16}(?::| - |\??\n)\s*", re.I | re.M
+)
 _PHONE = re.compile(r"\D{0,25}\d{3}[) -]+\d{3}")
 _ALERT_CHARACTERS = 1500
 
@@ -73,7 +75,8 @@ def role_features(document: Document, place: Place) -> Features:
     if twin:
         facts.append(f"twin {concepts_of(document.words_before(twin.start, 8))[-1:]} {min(twin.head, 2)}")
     return {
-        "facts": [*facts, *story_facts(document, place)],
+        "facts": facts,
+        **story_features(document, place),
         "close left": {*left[-6:], *pairs(left[-6:])},
         "close right": set(right[:5]),
         "sentence": {*left, *right},
@@ -83,23 +86,25 @@ def role_features(document: Document, place: Place) -> Features:
         "previous concepts": set(document.concepts(place.sentence - 1)),
         "next concepts": set(document.concepts(place.sentence + 1)),
         "lead concepts": document.lead_concepts,
-        "story concepts": document.concept_counts.keys(),
-        "headline": set(plain(document.article.title).split()),
     }
 
 
-def story_facts(document: Document, place: Place) -> list[str]:
+def story_features(document: Document, place: Place) -> Features:
     """How much the story tells of crime, and whether it is laid out as an alert or as a listing."""
     text, start = document.text, document.places[place.head].start
     crimes = min(sum(document.concept_counts[crime] for crime in CRIMES), 16).bit_length()
     lines = _LOCATION_LINE.finditer(text, max(0, start - _ALERT_CHARACTERS), start + _ALERT_CHARACTERS)
     is_own_line = [0 <= start - line.end() < 60 and "\n" not in text[line.end() : start] for line in lines]
-    return [
+    facts = [
         f"crimes {crimes}",
         f"crimes {crimes} {place.form}",
-        f"location line {max(is_own_line, default=None)}",
         f"entry {place.is_entry} {document.reports_crime}",
         f"entry {place.is_entry} crimes {crimes}",
-        f"length {(len(text) // 200).bit_length()}",
-        f"phone {bool(_PHONE.match(text, place.end))}",
+        *["phone"] * bool(_PHONE.match(text, place.end)),
     ]
+    return {
+        "story": facts,
+        "location line": [f"{any(is_own_line)} {document.reports_crime}"] if is_own_line else [],
+        "story concepts": document.concept_counts.keys(),
+        "headline": set(plain(document.article.title).split()),
+    }

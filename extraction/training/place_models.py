@@ -20,19 +20,14 @@ from extraction.training.address_labels import with_address_labels
 from extraction.training.corpus import LABELLED_FILES, read_more_articles, read_stories
 from extraction.training.invented_places import PATTERNS, NamedStory, Verdict, invented_stories
 from extraction.training.linear_fit import Case, fit_linear
+from extraction.training.role_model import STORY_SCALES
 from extraction.training.scene_labels import Labelled, SceneLabels
 from extraction.vocabulary import unlisted_words
 from geo.places.words import KIND_WORDS, is_vague, name_words
 
-_INVENTED_WEIGHT = 0.3
+_INVENTED_WEIGHT = 0.5
 _ADDRESS_WEIGHT = 0.2
-_ROLE_SCALES = {
-    "sentence": 0.4,
-    "close right": 0.6,
-    "nearby concepts": 0.5,
-    "lead concepts": 0.6,
-    "story concepts": 0.35,
-}
+_ROLE_SCALES = {"sentence": 0.4, "close right": 0.6, "nearby concepts": 0.5, "lead concepts": 0.6} | STORY_SCALES
 
 
 class _NamesRow(Struct):

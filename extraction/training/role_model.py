@@ -11,9 +11,12 @@ from extraction.training.address_labels import with_address_labels
 from extraction.training.linear_fit import Case
 from extraction.training.scene_labels import Labelled, SceneLabels
 
+# Few stories have a line such as "Location:", but it all but settles the matter.
+STORY_SCALES = {"story concepts": 0.35, "headline": 0.4, "location line": 3.0}
+
 _DISTANT_WEIGHT = 0.1
 _ROLE_SCALES = {"sentence": 0.5, "close right": 0.7, "previous concepts": 0.5, "next concepts": 0.5}
-_ROLE_SCALES |= {"story concepts": 0.35, "headline": 0.4}
+_ROLE_SCALES |= STORY_SCALES
 
 
 def fit_roles(labelled: SceneLabels) -> dict[str, int]:
