@@ -205,6 +205,7 @@ FINDINGS = _table(
     no_record_probability=NUMBER,
     status=TEXT,
     reason=TEXT,
+    covered=FLAG,
     elsewhere=FLAG,
     record_rows=pa.list_(WHOLE),
 )

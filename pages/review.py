@@ -4,6 +4,7 @@ import streamlit as st
 
 from darkfigure.ui.review.lists import show_detached, show_exchange, show_rejected
 from darkfigure.ui.review.queue import show_queue
+from darkfigure.ui.review.set_aside import show_set_aside
 from darkfigure.ui.session import current_filters, current_study, exact_addresses
 
 study, filters = current_study(), current_filters()
@@ -12,14 +13,16 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     st.title("Review", anchor=False, width="stretch")
     view = st.segmented_control(
         "View",
-        ["Incidents", "Rejected", "Unattached", "Replies and labels"],
+        ["Incidents", "Set aside", "Rejected", "Unattached", "Replies and labels"],
         default="Incidents",
         required=True,
         key="review",
         bind="query-params",
         label_visibility="collapsed",
     )
-if view == "Rejected":
+if view == "Set aside":
+    show_set_aside(study, filters)
+elif view == "Rejected":
     show_rejected(study)
 elif view == "Unattached":
     show_detached(study)

@@ -11,7 +11,7 @@ DAY = "2020-06-10"
 NEWS = [
     (DAY, "robbery", "1021 Elder St"),  # n1 has no record
     (DAY, "burglary", "300 block of Alder St"),  # n2 is R00001
-    ("2020-06-12", "sexual", "1800 block of Juniper St"),  # n3 may be R00002, which is masked
+    ("2020-06-12", "rape", "1800 block of Juniper St"),  # n3 may be R00002, which is masked
     ("2011-03-04", "robbery", "500 block of Birch St"),  # n4 is before the records begin
     (DAY, "robbery", "300 block of Alder St", "Farwick"),  # n5 is in another town
 ]

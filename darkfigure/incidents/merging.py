@@ -123,7 +123,7 @@ def levels(one: Incident, two: Incident, *, round_up: bool = False) -> Iterator[
         yield f"{told}, hour {'same' if apart <= 20 else 'close' if apart <= 100 else 'differs'}"
     if one.type != two.type:
         yield f"{told}, type {'akin' if family_of(one.type) == family_of(two.type) else 'differs'}"
-    elif one.type in _RARE_TYPES and told == "two stories":
+    elif one.type in _RARE_TYPES and told == "two stories" and (one.type == "homicide" or not one.lead.place):
         yield "rare type" if days != "undated" or not _in_one_run(a, b) else "rare type, stories close together"
     yield from _detail_levels(one, two, told)
     if told == "two stories":

@@ -66,11 +66,7 @@ class Towns:
 
     def elsewhere(self, incident: Incident) -> tuple[float, str]:
         """The probability that it happened outside the town, and why. Each story that names a place has a vote."""
-        votes = {
-            (scene.article, scene.town): self._outside(scene.town, scene.force)
-            for scene in incident.scenes
-            if scene.town
-        }
+        votes = {(scene.article, scene.town): self._scene_outside(scene) for scene in incident.scenes if scene.town}
         if not any(votes.values()):
             return 0.0, ""
         _, name = max(votes, key=votes.__getitem__)
@@ -110,6 +106,11 @@ class Towns:
     def _state(self) -> str | None:
         home = self._home
         return home.admin1code if home and home.countrycode == "US" else _state_in(self._written)
+
+    def _scene_outside(self, scene: Scene) -> float:
+        """A table's column of towns holds no neighbourhoods, so a name there that is in doubt is another town."""
+        chance = self._outside(scene.town or "", scene.force)
+        return _SURE if scene.from_table and chance >= _DOUBTFUL else chance
 
     def _outside(self, name: str, force: str | None) -> float:
         if (name, force) not in self._judged:

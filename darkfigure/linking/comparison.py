@@ -59,6 +59,7 @@ _SQUARE_KM = {
 }
 _ANYWHERE = [PlaceLevel.UNKNOWN, PlaceLevel.ELSEWHERE, PlaceLevel.OTHER_STREET, PlaceLevel.UNMEASURED]
 _FAR = [PlaceLevel.IN_THE_DISTRICT, PlaceLevel.FAR_ALONG, PlaceLevel.ELSEWHERE, PlaceLevel.OTHER_STREET]
+UNCONFIRMED_PLACES = {*_FAR, *_ANYWHERE}
 
 # How police often file each type, other than as itself.
 _FILED_AS = {

@@ -28,8 +28,8 @@ _BATCH = 4000
 _CANDIDATES, _LINKS_KEPT = 40, 6
 _BEYOND_CHANCE_ODDS = _SURE_TOWN_ODDS = 20.0
 _CHANCE_SAMPLE = 1000
-_WORTH_A_LOOK = 0.02
-_SHARED_RECORD_ODDS = 100  # how much likelier two accounts are to be one incident when one record fits both
+_WORTH_A_LOOK, _WORTH_SHOWING_ODDS = 0.02, 0.001
+_SHARED_RECORD_ODDS = 10  # how much likelier two accounts are to be one incident when one record fits both
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,9 @@ class Linker:
     ) -> Linkage:
         found = probabilities(pairs["incident"].to_numpy(), pairs["odds"].to_numpy(), doubts.odds, weights)
         pairs = pairs.assign(probability=found.pairs).sort_values(["incident", "odds"], ascending=[True, False])
-        links = as_links(pairs.groupby("incident").head(_LINKS_KEPT))
+        # One that a reviewer ruled out has no odds at all, and stays so that the reviewer sees it.
+        shown = pairs[(pairs["odds"] >= _WORTH_SHOWING_ODDS) | (pairs["odds"] == 0)]
+        links = as_links(shown.groupby("incident").head(_LINKS_KEPT))
         return Linkage(
             incidents, decide(incidents, links, found, doubts, weights.missing_share, self.towns), links, weights
         )

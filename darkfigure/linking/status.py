@@ -9,6 +9,7 @@ from msgspec import Struct
 from darkfigure.days import day_in_words
 from darkfigure.incidents.scenes import Incident
 from darkfigure.incidents.towns import Towns
+from darkfigure.linking.comparison import UNCONFIRMED_PLACES
 from darkfigure.linking.doubts import DOUBT_REASONS, OUTSIDE_COVERAGE, Doubts
 from darkfigure.linking.explanation import Link, describe
 from darkfigure.linking.model import Probabilities
@@ -29,6 +30,7 @@ class Decision(Struct, gc=False):
     rows: tuple[int, ...] = ()  # of the records table: the record that matches, or those that might
     record_probability: float = 0.0  # that one of its candidates is its record
     no_record_probability: float = 0.0
+    covered: bool = False  # the files could hold it, judged before any record was looked at
     elsewhere: bool = False  # outside the area of the police files
     in_another_town: bool = False
 
@@ -60,10 +62,10 @@ def decide(
         doubt = uncovered or names[found.doubts[number].argmax()]
         no_record = 0.0 if uncovered else float(found.no_record[number])
         own = likely.get(number, [])
-        if own and _is_match(own[0].probability, recorded[number]):
+        if own and _is_match(own[0], recorded[number]):
             decision = Decision(MATCHED, f"A record agrees: {describe(own[0])}.", (own[0].row,))
         elif incident.event != "crime":
-            decision = Decision(SET_ASIDE, f"{EVENT_LABELS[incident.event]}, as the story tells it.")
+            decision = Decision(SET_ASIDE, f"Read as no crime: {EVENT_LABELS[incident.event].lower()}.")
             no_record = 0.0
         elif no_record >= cut_off and incident.dated.first_day is not None:
             decision = Decision(UNREPORTED, _no_record_agrees(incident) + _known_to_police(incident, towns))
@@ -78,13 +80,16 @@ def decide(
             decision.in_another_town = uncovered == "town"
             decision.elsewhere = decision.in_another_town or doubts.elsewhere[number]
         decision.record_probability, decision.no_record_probability = max(0.0, float(recorded[number])), no_record
+        decision.covered = not uncovered and incident.event == "crime"
         decisions.append(decision)
     return decisions
 
 
-def _is_match(best: float, recorded: float) -> bool:
-    """Police often make two records of one incident, and then the two share its probability."""
-    return best >= MATCH or (best >= _ONE_OF_TWO and recorded >= _SURELY_RECORDED)
+def _is_match(best: Link, recorded: float) -> bool:
+    # Police often make two records of one incident, and then the two share its probability.
+    is_likely = best.probability >= MATCH or (best.probability >= _ONE_OF_TWO and recorded >= _SURELY_RECORDED)
+    # The only such record of its day may be likely enough, but nothing in it says that it is this incident.
+    return is_likely and (best.place not in UNCONFIRMED_PLACES or best.quoted or abs(best.minutes_later) <= 60)
 
 
 def _no_record_agrees(incident: Incident) -> str:

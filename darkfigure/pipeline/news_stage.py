@@ -187,6 +187,8 @@ def _as_article(row: TableIncident) -> tuple[Article, Extraction]:
         date_from=day,
         date_to=day,
         time=row.time,
+        subtype=row.subtype,
+        weapon=row.weapon,
         town=row.town,
         circumstance=row.circumstance,
     )

@@ -13,12 +13,10 @@ from darkfigure.readers.columns import distinct, distinct_together, from_distinc
 from darkfigure.readers.offence_names import (
     ANY_TYPE,
     DETAIL_SEPARATOR,
-    VIOLENT_TYPES,
     OffenceKind,
     charges_in,
     classify_offence,
-    possible_subtypes,
-    weapon_in,
+    subtype_and_weapon,
 )
 from darkfigure.readers.police.victims import VICTIM_COLUMNS
 from extraction.incident_types import INCIDENT_TYPES
@@ -42,7 +40,7 @@ def offence_columns(rows: pa.Table, chosen: Mapping[str, str]) -> tuple[dict[str
     judged = [kind_of(name, chosen) for name in names]
     kinds = [kind for kind, _ in judged]
     pairs, pair_of_row = distinct_together(rows["offence"], rows["weapon"])
-    means = [_subtype_and_weapon(name, kind_of(name, chosen)[0].type, weapon) for name, weapon in pairs]
+    means = [subtype_and_weapon(name, kind_of(name, chosen)[0].type, weapon) for name, weapon in pairs]
     killing = np.array([kind.type == "homicide" for kind in kinds], bool)[of_row]
     columns = {
         "offence": from_distinct(names, of_row),
@@ -68,11 +66,3 @@ def offence_columns(rows: pa.Table, chosen: Mapping[str, str]) -> tuple[dict[str
 def _charge_bits(offence: str, kind: OffenceKind) -> int:
     """The user's choice replaces only the most serious charge."""
     return sum(1 << INCIDENT_TYPES.index(name) for name in {one.type for one in (kind, *charges_in(offence)[1:])})
-
-
-def _subtype_and_weapon(offence: str, incident_type: str, weapon_cell: str) -> tuple[str | None, str | None]:
-    # The gun in "Theft of a firearm" is the loot.
-    weapon = weapon_in(weapon_cell) or (weapon_in(offence) if incident_type in VIOLENT_TYPES else None)
-    subtypes = possible_subtypes(f"{offence} {weapon_cell}", incident_type, weapon)
-    subtype = subtypes[0] if len(subtypes) == 1 else None
-    return subtype, weapon or ("none" if subtype == "unarmed" else None)

@@ -102,6 +102,14 @@ def possible_subtypes(offence: str, incident_type: str, weapon: str | None) -> t
     return tuple(subtype for subtype in named if subtype in fitting) or fitting
 
 
+def subtype_and_weapon(offence: str, incident_type: str, weapon_cell: str) -> tuple[str | None, str | None]:
+    # The gun in "Theft of a firearm" is the loot.
+    weapon = weapon_in(weapon_cell) or (weapon_in(offence) if incident_type in VIOLENT_TYPES else None)
+    subtypes = possible_subtypes(f"{offence} {weapon_cell}", incident_type, weapon)
+    subtype = subtypes[0] if len(subtypes) == 1 else None
+    return subtype, weapon or ("none" if subtype == "unarmed" else None)
+
+
 def _split_charges(name: str) -> list[str]:
     """Cut only between parts that are offences by themselves, so that "Theft, identity" stays whole."""
     first, *rest = _BETWEEN_CHARGES.split(name)

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from darkfigure import schema
 from darkfigure.incidents.locating import locate_scenes
 from darkfigure.readers.columns import distinct, from_distinct
+from darkfigure.statuses import NOT_COVERED
 from darkfigure.store.folder import StudyFolder
 from darkfigure.store.parquet import read_columns
 from darkfigure.store.summary import Summary
@@ -91,6 +92,7 @@ class FormatOne:
 
 def _incidents(table: pa.Table) -> pa.Table:
     usual = {"event": pa.repeat("crime", len(table)), "repeat_probability": np.zeros(len(table))}
+    usual["covered"] = pc.not_equal(table["status"], NOT_COVERED)
     return schema.conform(_with(_with_parsed(table, "exact_address"), **usual), schema.INCIDENTS)
 
 

@@ -82,9 +82,19 @@ class BuiltStudy:
     def incidents(self) -> pd.DataFrame:
         return self._incidents
 
+    def set_aside(self) -> pd.DataFrame:
+        """Scenes that the stories tell of as no crime, with the incidents' columns."""
+        return self._set_aside
+
+    def placeless_stories(self) -> pd.DataFrame:
+        """Articles that report a specific crime, and in which no scene was found."""
+        built = self.results.table("articles")
+        return self.articles()[(built["scenes"] == 0) & ~built["repeat"] & (built["central"].map(len) > 0)]
+
     def incident(self, incident_id: str) -> pd.Series:
         """One incident; its `name` is the row by which mentions and links refer to it."""
         found = self._incidents[self._incidents["id"] == incident_id]
+        found = self._set_aside[self._set_aside["id"] == incident_id] if found.empty else found
         if found.empty:
             raise InputError("That incident is no longer in the study: it was rejected, or the study was rebuilt.")
         return found.iloc[0]
@@ -143,7 +153,14 @@ class BuiltStudy:
 
     @cached_property
     def _incidents(self) -> pd.DataFrame:
-        incidents, articles = self.reviewed.incidents, self.articles()
+        return self._with_stories(self.reviewed.incidents)
+
+    @cached_property
+    def _set_aside(self) -> pd.DataFrame:
+        return self._with_stories(self.reviewed.set_aside)
+
+    def _with_stories(self, incidents: pd.DataFrame) -> pd.DataFrame:
+        articles = self.articles()
         leads = self.results.table("mentions")["article"].to_numpy()[incidents["lead_mention"]]
         frame = incidents.join(articles[[*_FROM_LEAD_ARTICLE, "house_numbers"]].take(leads).set_axis(incidents.index))
         frame["articles"] = _look_up(articles["id"], frame["article_rows"])

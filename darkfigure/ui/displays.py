@@ -15,7 +15,7 @@ from darkfigure.ui.markdown import literal
 from darkfigure.ui.messages import show_nothing
 from darkfigure.ui.session import cached, current_basemap, current_filters, current_study, exact_addresses, tiles_wanted
 from darkfigure.views.finding import Finding, counted
-from darkfigure.views.funnel import Step, funnel_steps, step_rows
+from darkfigure.views.funnel import Step, funnel_steps, left_out, step_rows
 from darkfigure.views.patterns.sources import SourceName
 from extraction.incident_types import TYPE_LABELS
 from geo.maps.geojson import map_geojson
@@ -135,6 +135,9 @@ def show_funnel() -> None:
                 st.markdown(counted(step.count, step.unit.removesuffix("s")), width=115)
             if opened:
                 st.dialog(step.label, width="large")(_show_rows)(step)
+    if sentences := cached(left_out, current_study(), current_filters()):
+        st.caption(" ".join(sentences))
+        st.page_link("pages/review.py", label="Read them in Review", query_params={"review": "Set aside"})
 
 
 def _show_rows(step: Step) -> None:

@@ -8,6 +8,7 @@ from darkfigure.exports.study_tables import article_rows, incident_rows
 from darkfigure.statuses import MATCHED, NOT_COVERED, UNCLEAR, UNREPORTED
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
+from extraction.incident_types import EVENT_LABELS
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,15 @@ class Step:
 
 def funnel_steps(study: BuiltStudy, filters: Filters) -> list[Step]:
     return [Step(label, len(rows), unit, meaning) for label, unit, meaning, rows in _steps(study, filters)]
+
+
+def left_out(study: BuiltStudy, filters: Filters) -> list[str]:
+    """A sentence on each kind of story that gives no incident, though a reviewer may want to see it."""
+    events = filters.apply(study.set_aside())["event"].value_counts()
+    reasons = ", ".join(f"{EVENT_LABELS[str(event)].lower()} ({count:,})" for event, count in events.items() if count)
+    placeless = len(filters.apply(study.placeless_stories()))
+    sentences = [f"Scenes set aside because the story tells of no crime: {reasons}."] * bool(reasons)
+    return sentences + [f"Stories of a crime in which no place was found: {placeless:,}."] * bool(placeless)
 
 
 def step_rows(study: BuiltStudy, filters: Filters, step: str, exact: bool = False) -> pd.DataFrame:
@@ -36,9 +46,9 @@ def _steps(study: BuiltStudy, filters: Filters) -> list[tuple[str, str, str, pd.
 
     return [
         ("Articles read", "articles", "Every article, and every row of a news table.", articles),
-        ("With an address", "articles", "They name a street, block or crossing.", articles[articles["addresses"] > 0]),
-        ("With a scene", "articles", "An address is where something happened.", articles[articles["scenes"] > 0]),
-        ("Incidents", "incidents", "Stories of one incident merge, and round-ups split.", incidents),
+        ("With a place", "articles", "They name a street, a building or a park.", articles[articles["addresses"] > 0]),
+        ("With a scene", "articles", "A place is where something happened.", articles[articles["scenes"] > 0]),
+        ("Incidents", "incidents", "Only crimes count. Stories of one merge, and round-ups split.", incidents),
         ("Covered", "incidents", "The police files cover their area, period and type.", without(NOT_COVERED)),
         (
             "Clear enough to check",

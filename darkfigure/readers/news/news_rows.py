@@ -8,7 +8,7 @@ from functools import lru_cache
 from darkfigure.privacy import hide_house_numbers
 from darkfigure.readers.news.published import DateField, local_day_and_minute, with_hour
 from darkfigure.readers.news.source import Item, NewsFile, Problem, TableIncident, stable_id
-from darkfigure.readers.offence_names import classify_offence
+from darkfigure.readers.offence_names import classify_offence, subtype_and_weapon
 from extraction.article import Article
 from extraction.dates.clock import Clock, parse_clock
 from extraction.incident_types import TYPE_LABELS
@@ -171,12 +171,15 @@ def _to_incident(row: Row, roles: dict[str, tuple[str, ...]], stamp: str | None,
     used = {name for role in ("address", "street", "number", "latitude", "longitude") for name in roles[role]}
     used |= {name for role in ("id", "date", "time", "town") for name in roles[role][:1]}
     kind, circumstance = _what_happened(row, cells["type"])
+    subtype, weapon = subtype_and_weapon(cells["type"], kind, "")
     return TableIncident(
         id=cells["id"] or stable_id(row.values()),
         address=address,
         date=day if day and len(day) > 4 else None,
         time=_time(cells["time"], minute),
         type=kind,
+        subtype=subtype,
+        weapon=weapon,
         town=cells["town"] or None,
         circumstance=circumstance,
         latitude=latitude,

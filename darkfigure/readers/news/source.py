@@ -41,6 +41,8 @@ class TableIncident(Struct, frozen=True, kw_only=True):
     date: str | None = None  # ISO day
     time: str | None = None  # HH:MM
     type: str = "other"
+    subtype: str | None = None
+    weapon: str | None = None
     town: str | None = None
     circumstance: str | None = None  # as in Mention, or "suspect_shot" where a table shows only a suspect hit
     latitude: float | None = None

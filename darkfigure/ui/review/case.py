@@ -20,7 +20,7 @@ from darkfigure.views.marked_text import Excerpt, passages
 from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
 
 _MOST_STORIES = 6
-_MOST_CHARACTERS = 20_000
+MOST_CHARACTERS = 20_000
 # See-through tints, which suit the light theme and the dark.
 _PASSAGE = (
     '<p style="line-height: 1.6; overflow-wrap: anywhere"><span style="opacity: .7">{}</span>'
@@ -36,7 +36,7 @@ def show_stories(study: BuiltStudy, incident: pd.Series) -> None:
         cells = other_columns(incident.to_frame().T, exact=True).iloc[0]
         st.caption(" · ".join(literal(f"{name}: {cell}") for name, cell in cells.items() if cell))
     else:
-        st.expander("The whole story", type="compact").text(lead.text[:_MOST_CHARACTERS])
+        st.expander("The whole story", type="compact").text(lead.text[:MOST_CHARACTERS])
     if others:
         with st.expander(f"Other stories of it: {len(incident['article_rows']) - 1:,}", type="compact"):
             for passage in others:

@@ -53,10 +53,10 @@ class Position:
             verdict_id = verdict(self.study, self.incident_id, *args, note=note, **options)
             message, is_settled = self._outcome(current_study())
         except InputError as error:
-            st.session_state["review error"] = error
+            keep_problem(error)
             return
         st.session_state[self.key("note")] = ""
-        _saved(self.study).append(Saved(verdict_id, self.incident_id, message))
+        remember(self.study, verdict_id, self.incident_id, message)
         if is_settled and verdict not in (reviewing.add_note, reviewing.correct):
             st.session_state["review moved on"] = clicked
             go_to(self.next_id)
@@ -68,11 +68,18 @@ class Position:
             return f"Saved for {name}. The study was rebuilt meanwhile.", False
         if shown.name in now.reviewed.rejected:
             return f"Saved. {name} is rejected.", True
+        if shown.name in now.reviewed.set_aside.index:
+            return f"Saved. {name} is set aside, because its story tells of no crime.", True
         fields = now.reviewed.incidents.loc[shown.name]
         message = f"Saved. {name}: {STATUS_LABELS[fields['status']].lower()}."
         if len(reviewing.history(now, shown.name)) > len(reviewing.history(self.study, shown.name)) + 1:
             return f"{message} Someone else has reviewed it too: see its history.", False
         return message, bool(fields["reviewed"])
+
+
+def remember(study: BuiltStudy, verdict_id: int, incident_id: str, message: str) -> None:
+    """So that the page can say what was saved, and undo it."""
+    _saved(study).append(Saved(verdict_id, incident_id, message))
 
 
 def show_last_verdict(study: BuiltStudy) -> None:
@@ -86,6 +93,11 @@ def show_last_verdict(study: BuiltStudy) -> None:
         )
 
 
+def keep_problem(error: InputError) -> None:
+    """A button's callback cannot draw, so the next run shows it."""
+    st.session_state["review error"] = error
+
+
 def show_problem() -> None:
     if error := st.session_state.pop("review error", None):
         show_input_error(error)
@@ -95,7 +107,7 @@ def undo(study: BuiltStudy, verdict_id: int) -> None:
     try:
         reviewing.undo(study, verdict_id)
     except InputError as error:
-        st.session_state["review error"] = error
+        keep_problem(error)
         return
     for saved in [saved for saved in _saved(study) if saved.verdict_id == verdict_id]:
         _saved(study).remove(saved)

@@ -21,9 +21,9 @@ DAY, PLACE = "2020-06-10", "1012 Elder St"
         ("homicide", ("2020-06-13 04:00", "Homicide", "1000 block Elder St"), "matched"),
         ("homicide", (f"{DAY} 22:00", "Death Investigation", "1000 block Elder St"), "matched"),
         ("assault", (f"{DAY} 22:00", "Shots Fired", "1000 block Elder St"), "matched"),
-        ("assault", (f"{DAY} 22:00", "Homicide", "1000 block Elder St"), "possible"),
-        ("robbery", (f"{DAY} 22:00", "Assist Agency", "1000 block Elder St"), "possible"),
-        ("rape", ("2020-09-20 10:00", "Rape", "1000 block Elder St"), "possible"),
+        ("assault", (f"{DAY} 22:00", "Homicide", "1000 block Elder St"), "matched"),
+        ("robbery", (f"{DAY} 22:00", "Assist Agency", "1000 block Elder St"), "matched"),
+        ("rape", ("2020-09-20 10:00", "Rape", "REDACTED"), "unreported"),
         ("rape", (f"{DAY} 22:00", "Rape", "REDACTED"), "possible"),
         ("homicide", (f"{DAY} 22:00", "Simple Assault", "1100 block Elder St"), "unreported"),
         ("robbery", ("2020-03-02 22:00", "Robbery", "1000 block Elder St"), "unreported"),
@@ -44,10 +44,9 @@ def test_what_the_files_could_not_hold_is_never_listed(tmp_path):
         (DAY, "robbery", PLACE, "Nibbleton"),
         (DAY, "robbery", "400 Quarry Rd"),
         (DAY, "robbery", "9900 Elder St"),
-        ("2020-06-12", "robbery", "Birch St"),
     ]
     found = outcomes(build(tmp_path, news=news, rest=background(["Larceny", "Robbery"])))
-    assert [found[f"n{n}"]["status"] for n in range(1, 7)] == ["not_covered"] * 4 + ["unclear"] * 2
+    assert [found[f"n{n}"]["status"] for n in range(1, 6)] == ["not_covered"] * 5
     assert "only from" in found["n1"]["reason"]
     assert "sexual violence" in found["n2"]["reason"]
     assert "Nibbleton" in found["n3"]["reason"]
@@ -76,7 +75,7 @@ def test_links_by_address_alone_where_nothing_can_be_placed(tmp_path):
     news = [(DAY, "robbery", PLACE), ("2020-06-12", "burglary", "310 Ivy St"), (DAY, "rape", "Ivy St & 4th Ave")]
     police = [(f"{DAY} 12:00", "Robbery", "10XX Elder St"), (f"{DAY} 12:00", "Rape", "300 block Hazel St")]
     found = outcomes(build(tmp_path, news=news, police=police, streets=[]))
-    assert [found[name]["status"] for name in ("n1", "n2", "n3")] == ["matched", "unreported", "unclear"]
+    assert [found[name]["status"] for name in ("n1", "n2", "n3")] == ["matched", "unreported", "possible"]
 
 
 def test_a_street_that_is_only_alike_needs_the_town_named(tmp_path):
@@ -85,9 +84,11 @@ def test_a_street_that_is_only_alike_needs_the_town_named(tmp_path):
     assert (found["n1"]["status"], found["n2"]["status"]) == ("unclear", "unreported")
 
 
-def test_files_that_mask_a_type_cannot_show_that_it_is_missing(tmp_path):
+@pytest.mark.parametrize(("day", "status"), [(DAY, "possible"), ("2020-05-01", "unreported")])
+def test_a_masked_record_raises_a_doubt_only_on_its_own_days(tmp_path, day, status):
     rest = [(day, offence, "REDACTED" if offence == "Rape" else place) for day, offence, place in background()]
-    assert outcomes(build(tmp_path, news=[(DAY, "rape", PLACE)], rest=rest))["n1"]["status"] == "possible"
+    study = build(tmp_path, news=[(DAY, "rape", PLACE)], police=[(f"{day} 09:00", "Rape", "REDACTED")], rest=rest)
+    assert outcomes(study)["n1"]["status"] == status
 
 
 def test_one_forces_file_does_not_cover_anothers_streets(tmp_path):

@@ -40,7 +40,9 @@ def extracted(monkeypatch):
     """The ids of the articles that reach the extractor in this process."""
     seen, extract = [], Extractor.extract
     monkeypatch.setattr(
-        Extractor, "extract", lambda self, batch: seen.extend(a.id for a in batch) or extract(self, batch)
+        Extractor,
+        "extract",
+        lambda self, batch, *names: seen.extend(a.id for a in batch) or extract(self, batch, *names),
     )
     return seen
 

@@ -13,7 +13,9 @@ from darkfigure.study import reviewing
 from darkfigure.study.filters import Filters
 from darkfigure.study.nearest_records import nearest_records
 from darkfigure.study.reviewing import review_queue
-from tests.reviewing import DAY, NEWS, now, of, rebuilt, small_study, write_stories
+from darkfigure.views.funnel import left_out
+from tests import grid_town
+from tests.reviewing import DAY, NEWS, POLICE, now, of, rebuilt, small_study, write_stories
 
 
 def give(verdict, study, article, *args, **options):
@@ -70,7 +72,7 @@ def test_ruling_out_the_record_of_an_uncovered_type_does_not_list_it(tmp_path):
 
 def test_every_doubtful_record_must_be_seen_before_it_is_listed(tmp_path):
     masked = [(f"{DAY} {hour:02}:00", "Rape", "") for hour in range(8, 17)]
-    study = small_study(tmp_path, [(DAY, "sexual", "1000 block of Elder St")], masked)
+    study = small_study(tmp_path, [(DAY, "rape", "1000 block of Elder St")], masked)
     give(reviewing.no_record, study, "n1")
     assert of(study, "n1")[["status", "reviewed"]].tolist() == ["possible", False]
     give(reviewing.no_record, study, "n1")
@@ -128,11 +130,28 @@ def test_a_bad_correction_is_refused_and_stores_nothing(study, change):
     assert study.review_store.verdicts() == []
 
 
-def test_records_of_those_days_are_shown_where_none_was_weighed(study):
-    incident = of(study, "n1")
-    assert incident.name not in set(study.links()["incident"][study.links()["row"] == 2])
-    far = nearest_records(study, incident["id"]).set_index("id").loc["R00003"]
+def test_records_of_those_days_are_shown_where_none_was_weighed(tmp_path):
+    larcenies = grid_town.background(["Larceny"])
+    study = grid_town.build(tmp_path, news=NEWS[:1], police=POLICE[2:], rest=larcenies)
+    assert study.links().empty
+    far = nearest_records(study, of(study, "n1")["id"]).set_index("id").loc["R00001"]
     assert "too far away" in far["why_not"] and "on the same day" in far["evidence"]
+
+
+def test_a_scene_of_no_crime_is_counted_and_can_be_brought_back(study, tmp_path):
+    crash = "A driver was killed Wednesday when her van left the road and overturned in the 1400 block of Hazel Street."
+    vague = "A woman was robbed at gunpoint Wednesday night, police said. The robber ran off with her purse."
+    study = rebuilt(study, news=[write_stories(tmp_path, [{"id": "c", "text": crash}, {"id": "v", "text": vague}])])
+    assert "c" not in grid_town.outcomes(study)
+    assert left_out(study, Filters()) == [
+        "Scenes set aside because the story tells of no crime: an accident (1).",
+        "Stories of a crime in which no place was found: 1.",
+    ]
+    assert study.placeless_stories()["id"].tolist() == ["v"]
+    verdict = reviewing.correct(study, study.set_aside()["id"].item(), is_crime=True, type="homicide")
+    assert of(study, "c")["status"] == "unreported" and now(study).set_aside().empty
+    reviewing.undo(study, verdict)
+    assert len(now(study).set_aside()) == 1
 
 
 def test_reviewers_working_together_lose_nothing(study):
@@ -161,7 +180,7 @@ def test_a_damaged_review_file_is_named_and_left_alone(study):
 @pytest.mark.parametrize(
     "text",
     [
-        "A man said he was robbed at gunpoint Wednesday in the 1000 block of Elder Street. Police now call it a hoax.",
+        "A man said he was robbed at gunpoint Wednesday in the 1000 block of Elder Street. Police doubt his account.",
         "A man was robbed at gunpoint Wednesday in the 1000 block of Elder Street, Marlow police said.",
         "A woman was robbed at gunpoint in the 1000 block of Elder Street, Marlow police said.",
     ],
