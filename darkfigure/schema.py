@@ -205,6 +205,7 @@ FINDINGS = _table(
     no_record_probability=NUMBER,
     status=TEXT,
     reason=TEXT,
+    doubt=TEXT,  # for one that is not covered or unclear, the name of the doubt that decided so
     covered=FLAG,
     elsewhere=FLAG,
     record_rows=pa.list_(WHOLE),

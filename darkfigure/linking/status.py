@@ -33,6 +33,7 @@ class Decision(Struct, gc=False):
     covered: bool = False  # the files could hold it, judged before any record was looked at
     elsewhere: bool = False  # outside the area of the police files
     in_another_town: bool = False
+    doubt: str | None = None  # the one that kept it from being checked
 
 
 def listing_cut_off(missing_share: float) -> float:
@@ -77,7 +78,7 @@ def decide(
             doubt = "undated" if not uncovered and incident.dated.first_day is None else doubt
             reason = doubts.reasons[number].get(doubt) or DOUBT_REASONS[doubt] or DOUBT_REASONS["misread"]
             decision = Decision(NOT_COVERED if uncovered else UNCLEAR, reason + _known_to_police(incident, towns))
-            decision.in_another_town = uncovered == "town"
+            decision.doubt, decision.in_another_town = doubt, uncovered == "town"
             decision.elsewhere = decision.in_another_town or doubts.elsewhere[number]
         decision.record_probability, decision.no_record_probability = max(0.0, float(recorded[number])), no_record
         decision.covered = not uncovered and incident.event == "crime"

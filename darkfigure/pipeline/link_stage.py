@@ -149,6 +149,7 @@ def finding(incident: Incident, decision: Decision) -> dict[str, Any]:
         "no_record_probability": decision.no_record_probability,
         "status": decision.status,
         "reason": decision.reason,
+        "doubt": decision.doubt,
         "covered": decision.covered,
         "elsewhere": decision.elsewhere,
         "record_rows": decision.rows,
