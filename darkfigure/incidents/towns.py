@@ -148,6 +148,8 @@ class Towns:
             odds = max(odds, _LIKELY) if is_across and (apart > 0.6 or near.admin1code != home.admin1code) else odds
         else:
             # A large city has more neighbourhoods than the gazetteer lists, and small towns far off share their names.
+            if is_policed_from_here:
+                return _UNLIKELY
             odds = _DOUBTFUL if not named else _SURE if named[0].population >= 30_000 else _LIKELY
         return min(odds, _DOUBTFUL) if is_policed_from_here else odds
 

@@ -4,7 +4,7 @@ import calendar
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, timedelta
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
 from extraction.lexicon import MONTH_NAMES, MONTHS, WEEKDAYS, any_of
@@ -17,6 +17,9 @@ _COUNTS |= {"a": 1, "few": 3, "several": 4, "couple": 2}
 _ROUGH = frozenset(["few", "several", "couple"])
 _HOLIDAYS = {"christmas eve": (12, 24), "christmas": (12, 25), "new year's eve": (12, 31), "new year's": (1, 1)}
 _HOLIDAYS |= {"halloween": (10, 31), "fourth of july": (7, 4), "valentine's day": (2, 14)}
+# The month, the first day on which it can fall, and its weekday.
+_MOVING_HOLIDAYS = {"thanksgiving": (11, 22, 3), "memorial day": (5, 25, 0), "labor day": (9, 1, 0)}
+_MOVING_HOLIDAYS |= {"mother's day": (5, 8, 6), "father's day": (6, 15, 6)}
 _SEASONS = {"spring": 3, "summer": 6, "fall": 9, "autumn": 9, "winter": 12}
 _MONTH, _WEEKDAY = any_of(MONTHS), any_of(WEEKDAYS)
 _YEAR = r"(?:19|20)\d\d\b(?! ?-?block)"
@@ -34,11 +37,14 @@ _PATTERNS = {
     "near": r"(?P<word>yesterday|today|tonight|overnight|last night|last evening|this (?:morning|afternoon|evening))\b",
     "period": r"(?P<which>last|this|this past|over the|during the) (?P<unit>weekend|week|month|year)\b",
     "season": rf"(?P<which>last|this) (?P<season>{any_of(_SEASONS)})\b",
+    "term": rf"(?P<season>{any_of(_SEASONS)}) (?:quarter|semester|term)\b",
     "dated season": rf"(?P<season>{any_of(_SEASONS)})(?: quarter| semester| term)?,? (?:of )?(?P<year>{_YEAR})",
     "ago": rf"(?P<count>\d\d?|{any_of(_COUNTS)}) (?:of )?(?P<unit>day|week|month|year)s? ago\b",
     "relative": rf"(?P<count>\d\d?|{any_of(_COUNTS.keys() - _ROUGH)}) (?:days?|nights?) (?P<way>later|earlier)\b"
     r"|(?P<step>next|following|previous|same) (?:day|morning|afternoon|night|evening)\b",
     "holiday": rf"(?P<holiday>{any_of(_HOLIDAYS)})\b(?:(?: day)?,? (?:in |of )?(?P<year>{_YEAR}))?",
+    "moving holiday": rf"(?P<holiday>{any_of(_MOVING_HOLIDAYS)})\b(?P<weekend> weekend| break)?"
+    rf"(?:,? (?:in |of )?(?P<year>{_YEAR}))?",
     "month": rf"(?P<month>{any_of(MONTH_NAMES)})\b(?:,? (?:of )?(?P<year>{_YEAR})| (?:of )?(?P<last_year>last year))?",
     "year": rf"(?:in|an?|the|since|of) (?P<year>{_YEAR})",
 }
@@ -49,8 +55,9 @@ _KINDS_BY_WORD = (
     | dict.fromkeys(["yesterday", "today", "tonight", "overnight"], ("near",))
     | dict.fromkeys(["last", "this", "past", "next"], ("calendar", "weekday", "near", "period", "season", "relative"))
     | dict.fromkeys(["following", "previous", "same"], ("relative",))
-    | dict.fromkeys(_SEASONS, ("dated season",))
+    | dict.fromkeys(_SEASONS, ("dated season", "term"))
     | dict.fromkeys(["christmas", "new year", "halloween", "fourth of", "valentine"], ("holiday",))
+    | dict.fromkeys(_MOVING_HOLIDAYS, ("moving holiday",))
 )
 _KINDS_BY_LAST_WORD = {"ago": "ago", "the weekend": "period"}
 _KINDS_BY_LAST_WORD |= {
@@ -68,6 +75,7 @@ _BEFORE_FRACTION = re.compile(rf"\b(?:on|between|since|from|dated?:?|occurred:?|
 _AFTER_FRACTION = re.compile(r",? (?:at|around|about) \w")
 _UNSPACED = re.compile(r"[,:]|-(?=\d\d?/)")
 _NIGHT = re.compile(r" (?:night|evening)")
+_ECHOES = 2  # of the years that a story names, how many a day without a year may lie in
 _LONGEST_UPDATE = 21  # days for which a story may be rewritten under its first date
 
 _AROUND_LINK = (
@@ -84,6 +92,9 @@ class Days(NamedTuple):
 
     def shifted(self, days: int) -> "Days":
         return Days(self.first + timedelta(days), self.last + timedelta(days))
+
+    def overlaps(self, other: "Days") -> bool:
+        return self.first <= other.last and other.first <= self.last
 
     @property
     def day(self) -> date | None:
@@ -240,6 +251,20 @@ def _without_year(kind: str, published: Days | None, month: int, day: int | None
         yield "date of an update", later, True
 
 
+def _moving_holiday(found: re.Match[str], published: Days | None) -> Meanings:
+    month, earliest, weekday = _MOVING_HOLIDAYS[found["holiday"]]
+    year = int(found["year"]) if found["year"] else published and published.day and published.day.year
+    days = None
+    for first in (date(year, month, earliest), date(year - 1, month, earliest)) if year else ():
+        day = first + timedelta((weekday - first.weekday()) % 7)
+        # Its weekend runs from the Friday before a Monday, or from a Thursday to the Sunday.
+        before, after = (0, 0) if not found["weekend"] else (1, 3) if weekday == calendar.THURSDAY else (3, 0)
+        days = Days(day - timedelta(before), day + timedelta(after))
+        if found["year"] or (published and days.first <= published.last):
+            break
+    yield "weekend" if found["weekend"] else "holiday", days, not found["weekend"]
+
+
 def _weekday(found: re.Match[str], published: Days | None) -> Meanings:
     if found["which"] == "next":
         return
@@ -279,7 +304,7 @@ def _period(found: re.Match[str], published: Days | None) -> Meanings:
 def _season(found: re.Match[str], published: Days | None) -> Meanings:
     first = published and _latest(published, _SEASONS[found["season"]])
     days = first and Days(first.first, first.shifted(82).last)
-    if days and published and found["which"] == "last" and days.last >= published.first:
+    if days and published and found[0].startswith("last") and days.last >= published.first:
         days = Days(days.shifted(-366).first, days.last)  # it may mean the one still running, or the one before
     yield "season", days, False
 
@@ -310,7 +335,7 @@ def _relative(found: re.Match[str], earlier: Sequence[Reading]) -> Meanings:
 
 _MEANINGS: dict[str, Callable[[re.Match[str], Days | None], Meanings]] = dict.fromkeys(_RULES, _calendar)
 _MEANINGS |= {"weekday": _weekday, "near": _near, "period": _period, "season": _season, "ago": _ago}
-_MEANINGS |= {"dated season": _dated_season}
+_MEANINGS |= {"dated season": _dated_season, "term": _season, "moving holiday": _moving_holiday}
 
 
 def with_years_stated(readings: list[Reading]) -> list[Reading]:
@@ -321,6 +346,30 @@ def with_years_stated(readings: list[Reading]) -> list[Reading]:
         if r.kind in ("full date", "full month") and r.days
     }
     return [_in_stated_year(reading, years) for reading in readings] if years else readings
+
+
+def with_echoes(readings: Sequence[Reading]) -> list[Reading]:
+    """Add what a phrase means if it leans on another: "June 4" on "in 2016", or "Tuesday" on "last week"."""
+    years = {r.days.first.year for r in readings if r.days and r.kind in ("full year", "year", "years ago")}
+    weeks = {r.days for r in readings if r.days and r.kind in ("week", "weeks ago")}
+    if not (years or weeks):
+        return list(readings)
+    found: list[Reading] = []
+    for _, group in groupby(readings, key=lambda reading: reading.start):
+        own = list(group)
+        found += own
+        plain, echoes = own[0], []
+        if plain.kind == "date" and plain.days:
+            month, day = plain.days.last.month, plain.days.last.day
+            earlier = sorted(year for year in years if year < plain.days.last.year)[-_ECHOES:]
+            echoes = [("date of a stated year", _calendar_days(year, month, day)) for year in earlier]
+        elif plain.kind == "weekday" and plain.days and plain.days.day:
+            before = plain.days.shifted(-7)
+            is_stated = any(map(before.overlaps, weeks)) and not any(map(plain.days.overlaps, weeks))
+            echoes = [("weekday of a stated week", before)] * is_stated
+        known = {reading.days for reading in own}
+        found += [plain._replace(kind=kind, days=days) for kind, days in echoes if days and days not in known]
+    return found
 
 
 def links_range(text: str, start: int, end: int) -> bool:

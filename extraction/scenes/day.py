@@ -8,7 +8,15 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from extraction.dates.phrases import Days, Reading, find_readings, publication_days, stated_ranges, with_years_stated
+from extraction.dates.phrases import (
+    Days,
+    Reading,
+    find_readings,
+    publication_days,
+    stated_ranges,
+    with_echoes,
+    with_years_stated,
+)
 from extraction.linear import Features, Linear
 from extraction.model_files import model_path
 from extraction.scenes import hour, recency
@@ -22,6 +30,7 @@ FILE = "days.npz"
 _LAGS = (-3, -2, -1, 0, 1, 2, 4, 6, 7, 30, 200, 330, 366)
 _AFTERMATH = ("court", "gather", "charge", "arrest")
 _SEQUELS = frozenset([*_AFTERMATH, "say", "dead"])
+_DEEDS = _SEQUELS | {"happen", "respond", "find"}
 _LINKS = ("for", "of", "with", "after", "when", "that")
 _HEADING = 30
 _RECENT = 7
@@ -45,7 +54,7 @@ class Dates:
         self._document = document
         self.hours = hour.Hours(document)
         self.published = publication_days(document.article.published)
-        self.readings = with_years_stated(find_readings(_without_places(document), self.published))
+        self.readings = with_echoes(with_years_stated(find_readings(_without_places(document), self.published)))
         self._phrases: dict[int, list[int]] = {}  # the readings of the phrase at each offset, the plainest first
         for index, reading in enumerate(self.readings):
             self._phrases.setdefault(reading.start, []).append(index)
@@ -82,11 +91,16 @@ class Dates:
         if place.entry is not None:
             facts.append("in an entry")
         concepts, words = self._document.concepts(place.sentence), self._document.words(place.sentence)
+        deeds = {*concepts} & _DEEDS or {""}
         choice: list[Features] = [{"none": facts, "none concepts": set(concepts), "none words": set(words)}]
         for index in candidates:
             own, timing, verb = self._own.get(index) or self._own.setdefault(index, self._describe(index))
-            relation = self._relation(self.readings[index], place, setting, in_sentence)
-            relation += (f"hour {part_of_day} {timing}", f"verb {verb} {self.readings[index] in in_sentence}")
+            reading, part = self.readings[index], timing.rpartition(" ")[2]
+            relation = self._relation(reading, place, setting, in_sentence)
+            relation += (f"hour {part_of_day} {timing}", f"verb {verb} {reading in in_sentence}")
+            relation += (f"hour {part_of_day} {part}", f"kind {reading.kind} {reading in in_sentence}")
+            if in_sentence == [reading]:
+                relation += (f"sole {reading.is_day} {part_of_day != 'untimed'} {deed}" for deed in deeds)
             choice.append({"pair": relation, **own})
         return choice
 
@@ -101,6 +115,7 @@ class Dates:
         if not pooled:
             return None
         likeliest, _ = max(zip(readings, shares, strict=True), key=lambda pair: (pooled[pair[0].days], pair[1]))
+        likeliest = _day_within(likeliest, readings, pooled)
         if (_share_within(likeliest.days, pooled) if likeliest.days else pooled[None]) < none * _CAUTION:
             return None
         chosen = self._unless_contradicted(likeliest, self._in_sentence(candidates, place), place)
@@ -171,6 +186,7 @@ class Dates:
             f"looks back {self._looks_back} {is_old}",
             f"today {kind} {self.published in self._votes}",
             f"updated {self._is_updated} {reading.kind} {lag < 0}",
+            f"bare {reading.kind} {CRIMES.isdisjoint(concepts)} {lag == 0} {bool(context.label)}",
             f"stamp {kind} {not concepts or concepts == ['publish']} {following.startswith('0')}",
             f"votes {min(self._votes[reading.days], 4)}",
             f"older {min(older, 3)} {lag > 1} {self._story == 'news'}",
@@ -221,18 +237,27 @@ def _without_places(document: Document) -> str:
     return "".join(pieces) + document.text[done:]
 
 
+def _day_within(likeliest: Reading, readings: Sequence[Reading], pooled: dict[Days | None, float]) -> Reading:
+    """ "Last week" yields to a likely day in that week."""
+    if not (period := likeliest.days) or period.day:
+        return likeliest
+    days = [r for r in readings if r.is_day and r.days and r.days.overlaps(period)]
+    best = max(days, key=lambda reading: pooled[reading.days], default=likeliest)
+    return best if pooled[best.days] >= 2 * _SECOND_READING else likeliest
+
+
 def _widened(days: Days, pooled: dict[Days | None, float], ranges: Iterable[Days | None]) -> Days:
     """The days, with a likely second reading near them and any stated range that they lie in."""
     rivals = [other for other, share in pooled.items() if other and other.day and share >= _SECOND_READING]
     spans = [other for other in rivals if abs((other.first - days.first).days) <= _RECENT]
-    spans += [days, *(stated for stated in ranges if stated and stated.first <= days.first <= stated.last)]
+    spans += [days, *(stated for stated in ranges if stated and stated.overlaps(days))]
     return Days(min(span.first for span in spans), max(span.last for span in spans))
 
 
 def _share_within(days: Days, pooled: dict[Days | None, float]) -> float:
     """The probability of the readings within a night of the days, and of the periods that hold them."""
-    first, last = days.shifted(-1).first, days.shifted(1).last
-    return sum(share for other, share in pooled.items() if other and other.first <= last and first <= other.last)
+    near = Days(days.shifted(-1).first, days.shifted(1).last)
+    return sum(share for other, share in pooled.items() if other and other.overlaps(near))
 
 
 class DayReader:

@@ -1,4 +1,4 @@
-"""Labelled alerts and campus notices, put together at random from the parts in invented_alerts.toml."""
+"""Labelled alerts, put together from the parts in invented_alerts.toml, and the reports of invented_reports.txt."""
 
 import random
 import re
@@ -14,6 +14,7 @@ from extraction.text import Span
 from extraction.training.detail_labels import DetailLabel, DetailPassage
 
 _PARTS = Path(__file__).with_name("invented_alerts.toml")
+_REPORTS = Path(__file__).with_name("invented_reports.txt")
 _COPIES = 5  # of each name and each account
 _PLACES = (
     "300 block of Alder Street",
@@ -23,6 +24,8 @@ _PLACES = (
     "Mill Park",
 )
 _TIMES = ("March 4, 2021, at 9:15 p.m.", "10/12/22 at 0130 hours", "Tuesday night", "Friday, Sept. 6, about 2 a.m.")
+_DAYS = ("on Tuesday", "Friday night", "early Sunday", "about 9:15 p.m. Monday", "on March 4")
+_CLOSINGS = ("", "", " Police are investigating.", " No arrests have been made.", "|The case is open, police said.")
 _VICTIM = re.compile(r"<([^>]*)>")
 # A notice may name the weapon less exactly than its account does.
 _VAGUER = {"armed": ("gun", "knife", "other"), "shooting": ("shot",)}
@@ -82,6 +85,24 @@ def invented_alerts(*, with_footers: bool) -> Iterator[DetailPassage]:
             yield DetailPassage(
                 Article(f"alert-{kind}-{number}", title, None, whole), 0, len(text), (label,), invented=True
             )
+
+
+def invented_reports() -> Iterator[DetailPassage]:
+    chance, kind = random.Random(0), ""
+    for number, line in enumerate(_REPORTS.read_text(encoding="utf8").splitlines()):
+        if line.startswith("["):
+            kind = line.strip("[]")
+        elif not line.startswith("#"):
+            said = _wording(line)
+            title, _, story = said.text.rpartition("#")
+            for copy, (place, day) in enumerate(zip(_PLACES, chance.sample(_DAYS, len(_DAYS)), strict=True)):
+                link = "in the" if "block" in place else chance.choice(["at", "near"])
+                filled = story.format(when=day).replace("@", f"{link} {place}") + chance.choice(_CLOSINGS)
+                text, victims = _unmarked(filled.replace("|", "\n"))
+                start = text.index(place)
+                label = DetailLabel(start, start + len(place), (kind,), said.means, said.act, victims)
+                article = Article(f"invented-report-{number}-{copy}", title, None, text)
+                yield DetailPassage(article, 0, len(text), (label,), invented=True)
 
 
 def _wording(written: str) -> _Wording:

@@ -50,8 +50,7 @@ def _fill(name: str, pattern: str, recency: str, chance: random.Random) -> tuple
     pattern = _CHOICE.sub(lambda choice: chance.choice(choice[1].split("/")), pattern)
     published = datetime(2012, 1, 1) + timedelta(chance.randrange(4000))
     later = published + timedelta(-chance.choice([0, 0, 1]), minutes=chance.randrange(1440))
-    lag = chance.randrange(12, 900) if "{old}" in pattern else chance.choice([0, 1, 1, 2, 3, 4, 12])
-    moment = later - timedelta(lag, minutes=chance.randrange(20, 1000))
+    moment = later - timedelta(_lag(pattern, later, chance), minutes=chance.randrange(20, 600))
     day, time = _in_prose(moment, published, chance), _clock(moment, chance)
     story = pattern.replace("|", chance.choice(["\n", "\n\n"])).format(
         when=chance.choice([f"at {time} {day}", f"{day} at about {time}", f"around {time} {day}"]),
@@ -59,6 +58,9 @@ def _fill(name: str, pattern: str, recency: str, chance: random.Random) -> tuple
         date=_on_a_line(moment, chance),
         time=time,
         old=f"{moment:%B} {moment.day}, {moment.year}",
+        year=moment.year,
+        yearless=f"{moment:%B} {moment.day}",
+        weekday_last_week=f"{moment:%A}",
         ago=chance.choice(["last year", "last month", "three months ago", f"in {published.year - 2}", "last fall"]),
         later=_in_prose(later, published, chance),
         later_date=_on_a_line(later, chance),
@@ -69,7 +71,7 @@ def _fill(name: str, pattern: str, recency: str, chance: random.Random) -> tuple
     link, place = chance.choice(_PLACES)
     before, _, after = story.replace("m..", "m.").partition("@")
     before = before[:1].upper() + before[1:] + ("" if before.rstrip().endswith(":") else link)
-    is_dated = bool(re.search(r"\{(when|day|date|old)\}", pattern))
+    is_dated = bool(re.search(r"\{(when|day|date|old|yearless|weekday_last_week)\}", pattern))
     label = DayLabel(
         "",
         name,
@@ -82,6 +84,15 @@ def _fill(name: str, pattern: str, recency: str, chance: random.Random) -> tuple
     return Article(name, "", published.date().isoformat(), before + place + after), label
 
 
+def _lag(pattern: str, later: datetime, chance: random.Random) -> int:
+    """The days from the crime to the later step."""
+    if "{weekday_last_week}" in pattern:
+        return later.weekday() + chance.randrange(2, 7)
+    if "{yearless}" in pattern:
+        return chance.randrange(300, 2000)
+    return chance.randrange(12, 900) if "{old}" in pattern else chance.choice([0, 0, 1, 1, 2, 3, 4, 12])
+
+
 def _in_prose(moment: datetime, published: datetime, chance: random.Random) -> str:
     lag = (published.date() - moment.date()).days
     forms = [f"on {moment:%B} {moment.day}", f"on {_on_a_line(moment, chance)}"]
@@ -92,9 +103,8 @@ def _in_prose(moment: datetime, published: datetime, chance: random.Random) -> s
 
 def _on_a_line(moment: datetime, chance: random.Random) -> str:
     spelt = f"{moment:%B} {moment.day}, {moment.year}"
-    return chance.choice(
-        [spelt, f"{moment:%A}, {spelt}", f"{moment:%m/%d/%Y}", f"{moment.month}/{moment.day}/{moment:%y}"]
-    )
+    in_digits = [f"{moment:%m/%d/%Y}", f"{moment.month}/{moment.day}/{moment:%y}"]
+    return chance.choice([spelt, f"{moment:%A}, {spelt}", f"{moment.day} {moment:%B %Y}", *in_digits])
 
 
 def _clock(moment: datetime, chance: random.Random) -> str:

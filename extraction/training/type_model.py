@@ -12,7 +12,7 @@ from extraction.text import tidy
 from extraction.training.boilerplate_model import fit_boilerplate
 from extraction.training.corpus import read_more_articles
 from extraction.training.detail_labels import DetailLabel, DetailPassage, read_detail_labels
-from extraction.training.invented_alerts import invented_alerts
+from extraction.training.invented_alerts import invented_alerts, invented_reports
 from extraction.training.linear_fit import Case
 from extraction.training.scene_labels import SceneLabels
 
@@ -33,18 +33,31 @@ Detailed = tuple[Account, DetailLabel, DetailPassage]
 
 def fit_types(labelled: SceneLabels) -> dict[str, int]:
     """The details have labels only in the project's own corpus, so a user's models share the shipped ones."""
-    written: dict[str, int] = {}
-    detailed: list[Detailed] = []
-    if labelled.corpus and labelled.labels:
-        more = read_more_articles(labelled.corpus, labelled.labels)
-        written |= fit_boilerplate(labelled, more)
-        articles = {one.id: one for one in (*more.values(), *(document.article for document in labelled.documents))}
-        passages = [*read_detail_labels(labelled.labels, articles), *invented_alerts(with_footers=True)]
-        detailed = detailed_scenes(labelled, passages)
-        labelled = replace(labelled, documents=[*labelled.documents, *(account.report for account, *_ in detailed)])
-        written |= _fit_details(labelled, detailed)
+    if not (labelled.corpus and labelled.labels):
+        return fit_typed(labelled, [])
+    written = fit_boilerplate(labelled, read_more_articles(labelled.corpus, labelled.labels))
+    detailed = project_details(labelled)
+    labelled = replace(labelled, documents=[*labelled.documents, *(account.report for account, *_ in detailed)])
+    return written | fit_typed(labelled, detailed)
+
+
+def project_details(labelled: SceneLabels) -> list[Detailed]:
+    if not (labelled.corpus and labelled.labels):
+        return []
+    more = read_more_articles(labelled.corpus, labelled.labels)
+    articles = {one.id: one for one in (*more.values(), *(document.article for document in labelled.documents))}
+    passages = [
+        *read_detail_labels(labelled.labels, articles),
+        *invented_alerts(with_footers=True),
+        *invented_reports(),
+    ]
+    return detailed_scenes(labelled, passages)
+
+
+def fit_typed(labelled: SceneLabels, detailed: Sequence[Detailed]) -> dict[str, int]:
     cases = type_cases(labelled, detailed)
-    return written | labelled.fit(scene_type.FILE, cases, INCIDENT_TYPES, penalty=2.5, scales=_TYPE_SCALES)
+    written = labelled.fit(scene_type.FILE, cases, INCIDENT_TYPES, penalty=2.5, scales=_TYPE_SCALES)
+    return written | _fit_details(labelled, detailed)
 
 
 def _fit_details(labelled: SceneLabels, detailed: Sequence[Detailed]) -> dict[str, int]:

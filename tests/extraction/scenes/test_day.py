@@ -99,3 +99,36 @@ def test_overnight_allows_both_days(scene):
 def test_an_address_holds_no_date(scene):
     mention = scene("A man was robbed June 3, @, police said.", place="1987 Pell Avenue")
     assert mention.date == date(2021, 6, 3)
+
+
+def test_a_day_lies_in_the_year_that_the_story_names(scene):
+    story = "A jury on Monday convicted a man of a 2017 murder.\nHe stabbed a cook in the @ on March 9, jurors heard."
+    assert scene(story).date == date(2017, 3, 9)
+
+
+def test_a_weekday_lies_in_the_week_that_the_story_names(scene):
+    story = "Detectives want to name a man who robbed a cook last week. He struck at 4 a.m. on Tuesday in the @."
+    assert scene(story).date == date(2021, 6, 8)
+
+
+def test_a_gathering_at_the_scene_does_not_date_the_crime(scene):
+    assert scene("Friends prayed Tuesday evening in the @, where a cook was stabbed to death.").date is None
+
+
+def test_a_story_rewritten_after_its_date_may_tell_of_later_days(scene):
+    story = "Updated June 20: a suspect is in jail.\nA cook was shot in the @ on Saturday, June 19, police said."
+    assert scene(story).date == date(2021, 6, 19)
+
+
+@pytest.mark.parametrize("crime", ["a sexual assault", "a robbery"])
+def test_an_alert_with_a_stamp_is_dated_whatever_its_crime(scene, crime):
+    mention = scene(f"Take care in reading this.\n\nOn 06-16-2021 14:30:00, {crime} occurred in the @.")
+    assert (mention.date, mention.time) == (date(2021, 6, 16), "14:30")
+
+
+def test_an_arrest_notice_is_dated_by_the_offence(scene):
+    story = (
+        "Detectives announce an arrest in a robbery that occurred on Friday, June 4, 2021, in the @.\n"
+        "On Tuesday, June 15, 2021, a 30-year-old man was arrested and charged."
+    )
+    assert scene(story).date == date(2021, 6, 4)

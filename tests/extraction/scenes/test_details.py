@@ -130,3 +130,17 @@ def test_people(text, wanted):
 def test_one_victim_named_twice_is_counted_once():
     people = [Person(0, 1, None, "m"), Person(2, 3, 23, None), Person(4, 5, 23, "m"), Person(6, 7, 30, "f")]
     assert distinct(people) == [Victim(23, "m"), Victim(30, "f")]
+
+
+@pytest.mark.parametrize(
+    ("told", "wanted"),
+    [
+        ("A stray bullet wounded a 6-year-old girl Monday in the @.", "assault"),
+        ("A cook was shot in the foot Monday in the @, near where his uncle was killed. He will recover.", "assault"),
+        ("Two cooks stood in the @ on Monday when a man opened fire. One was hit in the back and died.", "homicide"),
+        ("Someone smashed the window of a van Monday in the @ and took a toolbox.", "theft"),
+        ("Someone pried open the door of a bakery Monday in the @ and stole the till.", "burglary"),
+    ],
+)
+def test_the_outcome_decides_the_type(scenes, told, wanted):
+    assert [scene.type for scene in scenes(told)] == [wanted]
