@@ -16,6 +16,7 @@ _OFFENCE_LINE = re.compile(
     r"(?:\(?s\)?| type)? *:\s*(\S.{0,150})",
     re.IGNORECASE | re.MULTILINE,
 )
+_AFTER_SEXUAL = re.compile(r"(sex(?:ual(?:ly)?)?) +(?:assault|attack|batter)[a-z]*")
 _LEAD_SENTENCES = 2
 
 
@@ -25,9 +26,8 @@ class Report(Document):
     def __init__(self, document: Document, boilerplate: Boilerplate) -> None:
         super().__init__(document.article, document.text, [])
         self.places = document.places
-        self.plain = blanked(
-            document.plain, boilerplate.find(self.text, list(map(self.bounds, range(len(self.starts)))))
-        )
+        standing = boilerplate.find(self.text, list(map(self.bounds, range(len(self.starts)))))
+        self.plain = _one_offence(blanked(document.plain, standing))
 
     @cached_property
     def headline(self) -> list[str]:
@@ -77,4 +77,9 @@ def accounts_of(scenes: Sequence[tuple[Document, Place, Setting]], boilerplate: 
 
 
 def _words(text: str) -> list[str]:
-    return join_phrases(f" {plain(text)}").split()
+    return _one_offence(join_phrases(f" {plain(text)}")).split()
+
+
+def _one_offence(words: str) -> str:
+    """A "sexual assault" is no assault. No character moves."""
+    return _AFTER_SEXUAL.sub(lambda found: found[1].ljust(len(found[0])), words)

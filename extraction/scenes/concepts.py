@@ -73,16 +73,22 @@ _CAR = "vehicle/vehicles/car/cars/truck/suv/auto/van/motorcycle"
 _PHRASES = {
     "dead": ["passed away", "not survive", "life support"],
     "maim": ["attempted murder/homicide", "attempted first/second degree murder", "intent/tried/trying to kill"],
-    "threat": ["threatened/threatening to kill/shoot", "pulled/displayed a gun/handgun/knife/firearm"],
+    "threat": [
+        "threatened/threatening/going to kill/shoot",
+        "would/will kill",
+        "pulled/displayed a gun/handgun/knife/firearm",
+    ],
+    "fired": ["opened/opening/opens/returned/exchanged fire", "shot up/into/out"],
     "unhurt": [
         "no injuries/victims",
         "no reported injuries",
+        "escaped injury/unharmed/unhurt",
         "no reports of injuries",
         "nobody/noone was hurt/injured/hit/struck",
         "no one was hurt/injured/hit/struck/shot",
         "not hurt/injured/hit/struck",
     ],
-    "survive": ["non/not life threatening"],
+    "survive": ["non/not life threatening", "nearly/almost died/killed", "left for dead", "non fatal"],
     "rob": ["held/hold up", "car jacking/jackings/jacked", "strong arm/armed"],
     "burgle": ["break in/ins", "entered by force/forcing/breaking", "forced entry"],
     "burn": ["on fire", "set/sets/setting fire", "deliberately/intentionally set/started/lit", "fire marshal"],
@@ -108,6 +114,7 @@ _MANNERS = {
     "discharging, opened fire, shot at/up/into/out, gunshot sound/sounds, a/one shot",
     "shot": "shot/gunned/grazed/graze/gunshot, shot at about/approximately/around/0/00, shooting death, fatal shooting",
     "unhurt": "missed/unhurt/uninjured/unharmed, no injuries/victims/shots, no reported injuries, "
+    "escaped injury, "
     "no reports of injuries, not hurt/injured/hit/struck, nobody was hurt/injured/hit/struck/shot, "
     "no one was hurt/injured/hit/struck/shot",
     "wound": "wounded/wound/wounds/wounding/injured/injuring/injuries/injury/hospital/hospitalized/condition/victims",
@@ -131,9 +138,16 @@ _MANNERS = {
     "crotch/thigh/touched/touching/inappropriately/kissed, indecent assault, sexual contact",
     "exposure": "exposed/exposing/exposure/exposures/masturbating/masturbated/masturbate/lewd/indecency/peeping/"
     "peeper/peeped/peering/voyeur/voyeurism/flasher/upskirt/naked/showering/shower, hidden camera",
-    "sexual": "sexual/sexually assault/assaults/assaulted/assaulting/abuse/abused/battery",
+    "sexual": "sexual/sexually",
     "carjacking": "carjack/carjacked/carjacking/carjackings/carjacker/carjackers/hijacking, car jacking/jackings/"
     "jacked",
+    "car stolen": f"stolen {_CAR}, {_CAR}/moped/scooter theft/thefts, {_CAR} was/were stolen/taken, theft auto, "
+    f"theft of a/an/motor {_CAR}, {_CAR} had been stolen, stole/steal/stealing a/the/his/her {_CAR}, left running",
+    "taken": "took/taken/removed/missing/stole/stolen, made off",
+    "moved": "taken/took to/into, took place/off/himself/herself",
+    "entered": "entered/intruder/burglar/burglary/pried, got/broke/broken/climbed/went/walked into, gained entry/access",
+    "person hit": "struck/hit/hitting/striking/wounded/wounding a/an 0/00/man/woman/boy/girl/child/teenager/bystander, "
+    "struck/hit by a bullet/stray, struck/hit by gunfire/bullets",
     "car taken": f"stole/took/demanded/demanding the/his/her/their {_CAR}/keys, "
     f"victim s {_CAR}, car keys, drove off/away in",
 }

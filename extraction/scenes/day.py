@@ -30,10 +30,12 @@ FILE = "days.npz"
 _LAGS = (-3, -2, -1, 0, 1, 2, 4, 6, 7, 30, 200, 330, 366)
 _AFTERMATH = ("court", "gather", "charge", "arrest")
 _SEQUELS = frozenset([*_AFTERMATH, "say", "dead"])
-_DEEDS = _SEQUELS | {"happen", "respond", "find"}
+_ARRIVALS = frozenset(["respond", "find", "happen"])
+_DEEDS = _SEQUELS | _ARRIVALS
 _LINKS = ("for", "of", "with", "after", "when", "that")
 _HEADING = 30
 _RECENT = 7
+_PERIODS_READ = 8
 _PARTS_OF_DAY = frozenset(["night", "morning", "afternoon", "evening"])
 # A wrong day can put a recorded incident on the unreported list; no day only leaves it unclear.
 _CAUTION = 1.5
@@ -68,6 +70,9 @@ class Dates:
         self._opening = frozenset(opening_words(document))
         self._looks_back = any(self._lag(reading) > _RECENT for reading in plainest[:4])
         self._is_updated = any(self._lag(reading) < 0 for reading in plainest)
+        self._periods = [
+            reading.days for reading in plainest[:_PERIODS_READ] if reading.days and self._is_crimes_period(reading)
+        ]
         self.summary = "old" if self._looks_back else "recent" if plainest else "none"
 
     def candidates(self, place: Place) -> list[int]:
@@ -162,6 +167,11 @@ class Dates:
         line = text[max(0, offset - _HEADING) : offset].rpartition("\n")[2]
         return len(line) < _HEADING and "," not in line and "\n" in text[offset : offset + _HEADING]
 
+    def _is_crimes_period(self, reading: Reading) -> bool:
+        """As in "a 2016 murder" and "was shot last week"."""
+        context = Context.of(self._document, reading.start, reading.end)
+        return not reading.is_day and not CRIMES.isdisjoint([context.verb, *concepts_of(context.right[:3])])
+
     def _lag(self, reading: Reading) -> int:
         return (self.published.first - reading.days.first).days if reading.days and self.published else 0
 
@@ -192,6 +202,9 @@ class Dates:
             f"older {min(older, 3)} {lag > 1} {self._story == 'news'}",
             f"headline {bool(self._headline)} {reading.days in self._headline}",
         ]
+        if self._periods and reading.is_day and reading.days:
+            is_inside = any(map(reading.days.overlaps, self._periods))
+            facts += (f"period {is_inside} {reading.kind}", f"period {is_inside} {self._story}")
         features = context.features()
         features["phrase"].update(facts)
         age = "old" if is_old else "days old" if lag > 1 else "new"
@@ -199,11 +212,16 @@ class Dates:
         return own, f"{kind} {part}", context.verb or context.coming
 
     def _sequel(self, reading: Reading, place: Place) -> list[str]:
-        """In "sentenced Tuesday for a robbery on Elm Street" the crime is named after the day, which is not its own."""
+        """In "sentenced Tuesday for a robbery on Elm Street" the crime is named after the day, which is not its own.
+
+        Nor is it in "prayed Tuesday on Elm Street, where a man was shot".
+        """
         document = self._document
         before = concepts_of(document.plain[document.bounds_around(place)[0] : reading.start].split())
         between = document.plain[reading.end : place.start][:200].split()
         after = concepts_of(between)
+        if CRIMES.isdisjoint(before + after) and document.plain[place.end : place.end + 9].split()[:1] == ["where"]:
+            return [f"where {before[-1:]}", f"where {_ARRIVALS.isdisjoint(before + after)}"]
         if CRIMES.isdisjoint(after) or not CRIMES.isdisjoint(before):
             return []
         is_sequel = not _SEQUELS.isdisjoint(before + after[:1])

@@ -23,6 +23,7 @@ _GRAVEST_FIRST = (
 )
 _TAKING = frozenset(["rob", "demand", "burgle", "car theft", "steal"])
 _FORCE = frozenset(["stab", "shot", "beat", "threat"])
+_SHARPNESS = 0.9  # in cross-validation the model is a little too sure of itself
 _RANKS = {concept: rank for rank, concept in enumerate(_GRAVEST_FIRST)}
 
 
@@ -82,7 +83,7 @@ def type_features(account: Account) -> Features:
         "naming": {*naming, *pairs(naming)},
         "offence": {*offence, *concepts_of(offence)},
         "told": {*told, *pairs(told)},
-        "manners": {f"{manner} {kind}" for manner in manners_of(told)},
+        "manners": {f"{manner} {beside}" for manner in manners_of(told) for beside in (kind, f"with {top}")},
         "facts": facts,
         "sentence": set(document.words(place.sentence)),
         "concepts": {*close, *pairs(close)},
@@ -97,9 +98,10 @@ def type_features(account: Account) -> Features:
 
 def with_twins(probabilities: Sequence[float], twins: Sequence[Sequence[float]]) -> Sequence[float]:
     """Mentions of one spot mostly tell of one incident, so each leans towards the others."""
-    if not twins:
-        return probabilities
-    odds = [own**0.7 * prod(others) ** (0.5 / len(others)) for own, *others in zip(probabilities, *twins, strict=True)]
+    odds = list(probabilities)
+    if twins:
+        odds = [own**0.6 * prod(others) ** (0.4 / len(others)) for own, *others in zip(odds, *twins, strict=True)]
+    odds = [share**_SHARPNESS for share in odds]
     total = sum(odds)
     return [share / total for share in odds]
 

@@ -27,6 +27,7 @@ _IN_ANOTHER = re.compile(
 )
 _LIKELY = 0.5
 _USES_READ = 6
+_REACH = 1000  # characters; a story may have no full stops
 
 
 def load_plain_words(models: Path | None) -> frozenset[str]:
@@ -100,10 +101,8 @@ class TownModel:
 
     def decide(self, place: Place, setting: Setting, probabilities: Sequence[float]) -> str | None:
         document = self._document
-        start, end = (
-            document.starts[setting.before.start],
-            document.bounds(max(place.sentence, setting.after.stop - 1))[1],
-        )
+        start = max(document.starts[setting.before.start], place.start - _REACH)
+        end = min(document.bounds(max(place.sentence, setting.after.stop - 1))[1], place.end + _REACH)
         if away := _IN_ANOTHER.search(document.text, start, end):
             return f"another {away[1] or 'town'}"
         shares = dict(zip(self.candidates(place), probabilities[1:], strict=True))

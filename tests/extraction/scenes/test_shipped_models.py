@@ -62,8 +62,8 @@ def test_an_entry_may_list_streets_and_takes_nothing_from_another(mentions):
         "Pell Rd., Osprey Ct., Fenner Ave. and Gull Lane, June 3 to 5. Coins were stolen from unlocked vehicles.\n"
         "Osprey and Gull drives, 2 a.m. June 7. A radio was stolen from a truck. It was found in Eastwick."
     )
-    assert [(m.type, m.date, m.town) for m in found[:4]] == [("theft", "2021-06-03", None)] * 4
-    assert [(m.text, m.date) for m in found[4:]] == [("Osprey and Gull drives", "2021-06-07")]
+    assert [(m.type, str(m.date), m.town) for m in found[:4]] == [("theft", "2021-06-03", None)] * 4
+    assert [(m.text, str(m.date)) for m in found[4:]] == [("Osprey and Gull drives", "2021-06-07")]
 
 
 def test_a_self_inflicted_death_is_marked(mentions):
