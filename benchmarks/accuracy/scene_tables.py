@@ -55,7 +55,7 @@ def main(corpus: Path, parts: list[str], labels: Path = Path("data/labels")) -> 
         return None if name.startswith(("invented", "alert-")) else folds.get(name, zlib.crc32(name.encode()) % _FOLDS)
 
     splits: list[tuple[str, Split]] = [
-        *(("folds", lambda document, number=number: fold(document) == number) for number in range(_FOLDS)),  # type: ignore[misc]
+        *(("folds", lambda document, number=number: fold(document) == number) for number in range(_FOLDS)),
         ("unseen sets", lambda document: document.article.id in in_sets),
     ]
     for part in parts:

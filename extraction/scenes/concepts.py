@@ -145,7 +145,8 @@ _MANNERS = {
     f"theft of a/an/motor {_CAR}, {_CAR} had been stolen, stole/steal/stealing a/the/his/her {_CAR}, left running",
     "taken": "took/taken/removed/missing/stole/stolen, made off",
     "moved": "taken/took to/into, took place/off/himself/herself",
-    "entered": "entered/intruder/burglar/burglary/pried, got/broke/broken/climbed/went/walked into, gained entry/access",
+    "entered": "entered/intruder/burglar/burglary/pried, got/broke/broken/climbed/went/walked into, "
+    "gained entry/access",
     "person hit": "struck/hit/hitting/striking/wounded/wounding a/an 0/00/man/woman/boy/girl/child/teenager/bystander, "
     "struck/hit by a bullet/stray, struck/hit by gunfire/bullets",
     "car taken": f"stole/took/demanded/demanding the/his/her/their {_CAR}/keys, "

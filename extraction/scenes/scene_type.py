@@ -79,11 +79,13 @@ def type_features(account: Account) -> Features:
     # A notice names its offence once, in any of these.
     naming = [*offence, *(document.headline if account.is_alone else ()), *document.words(place.sentence)]
     told = [word for sentence in account.sentences for word in document.words(sentence)]
+    manners = set(manners_of(told))
+    facts.append(f"taken {'taken' in manners} {'entered' in manners} {_gravest(own)}")
     return {
         "naming": {*naming, *pairs(naming)},
         "offence": {*offence, *concepts_of(offence)},
         "told": {*told, *pairs(told)},
-        "manners": {f"{manner} {beside}" for manner in manners_of(told) for beside in (kind, f"with {top}")},
+        "manners": {f"{manner} {beside}" for manner in manners for beside in (kind, f"with {top}")},
         "facts": facts,
         "sentence": set(document.words(place.sentence)),
         "concepts": {*close, *pairs(close)},

@@ -155,7 +155,9 @@ class TownModel:
         left[1] = "age" if left[1] == "00" else left[1]
         if before.rstrip(" ")[-1:] in '.\n"':
             left = ["", "start"]
-        if after[:1] in ".,\n":
+        if use.cue == "dateline":  # the story's first words are not about it
+            right = ["dateline", ""]
+        elif after[:1] in ".,\n":
             right = ["stop" if after[:1] != "," else "comma", right[0]]
         signs = [f"before {left[1]}", f"before {' '.join(left)}", f"after {right[0]}", f"after {' '.join(right)}"]
         return [*signs, f"shape {use.shape}", f"cue {use.cue} {use.kind}", f"state {bool(use.state)}"]

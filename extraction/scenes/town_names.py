@@ -87,10 +87,10 @@ def _vouches(use: Use, plain_words: frozenset[str]) -> bool:
     last = use.key.rpartition(" ")[2]
     if use.kind == "unlisted" and last not in _DIVISIONS:
         is_ordinary = last in plain_words or last in _ENDS_OTHER_NAMES
-        # Outside a dateline, several capitalised words that the gazetteer lacks are a building's or a body's name.
+        # Outside a dateline, several capitalised words that the gazetteer lacks are some body's name.
         is_ordinary = is_ordinary or (last != use.key and use.cue != "dateline")
         is_stated = use.cue == "called" or bool(use.state and use.cue)
-        return is_stated or (use.cue in ("dateline", "force", "address") and not is_ordinary)
+        return is_stated or (use.cue in ("dateline", "force") and not is_ordinary)
     return use.kind != "town" or bool(use.cue) or use.shape == "alone" or _is_well_known(use.key)
 
 

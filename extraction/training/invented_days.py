@@ -22,6 +22,7 @@ _PLACES = (
     ("at ", "Old Mill Park"),
 )
 _CRIMES = "a shooting/an armed robbery/a robbery/a stabbing/a burglary/a sexual assault/a rape/an assault/a carjacking"
+_PARTS_OF_DAY = (*["morning"] * 4, "afternoon", "afternoon", "evening", "night")  # by three hours
 _HARMS = "shot/robbed/stabbed/raped/sexually assaulted/groped/beaten/shot and killed/attacked"
 
 
@@ -97,7 +98,9 @@ def _in_prose(moment: datetime, published: datetime, chance: random.Random) -> s
     lag = (published.date() - moment.date()).days
     forms = [f"on {moment:%B} {moment.day}", f"on {_on_a_line(moment, chance)}"]
     if lag < 6:
-        forms += [f"{moment:%A}", f"{moment:%A}", f"on {moment:%A}", *("today", "yesterday")[lag : lag + 1]]
+        with_part = f"{moment:%A} {_PARTS_OF_DAY[moment.hour // 3]}"
+        forms += [f"{moment:%A}", with_part, with_part, f"on {moment:%A}"]
+        forms += ("today", "yesterday")[lag : lag + 1]
     return chance.choice(forms)
 
 

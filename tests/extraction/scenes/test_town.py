@@ -40,6 +40,7 @@ def test_a_town_is_read_wherever_the_story_gives_it(scenes, title, text, town):
         ". State troopers have the case.",
         ". Metropolitan police want witnesses to call.",
         ", Juniper Run Apartments.",
+        " in Shopmart.",
         ".\nTips:\nWUPD (555) 010-0177",
         ". The Crime Busters police hotline takes tips.",
         ". He was treated at a hospital in Evanston.",
