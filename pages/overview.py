@@ -1,10 +1,13 @@
 """The study at a glance."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from darkfigure.ui.displays import offer_file, show_finding, show_funnel
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.session import cached, current_filters, current_study, exact_addresses, showing_sample
+from darkfigure.views.estimate import share_with_no_record
 from darkfigure.views.overview import (
     describe_filters,
     headlines,
@@ -31,6 +34,16 @@ invented = " · An invented town, to explore. Bring your own files on the Data p
 st.caption(literal(f"{study.name} · {describe_filters(filters)}{invented}"))
 if statement := cached(poor_overlap, study, filters):
     st.warning(statement, icon=":material/info:")
+
+if study.summary.news.incidents and study.summary.records.rows:
+    estimate = cached(share_with_no_record, study, filters)
+    st.subheader(literal(estimate.sentence), anchor=False)
+    if estimate.table is not None:
+        st.caption(literal(" ".join(estimate.cautions)))
+        parts = st.expander("By type, year, area and source", type="compact", key="estimates", on_change="rerun")
+        if parts.open:
+            with parts:
+                show_finding(replace(estimate, sentence="", cautions=()), heading=False)
 
 with st.container(horizontal=True):
     for headline in cached(headlines, study, filters):

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 TABLES = {
     "unreported": "study_tables",
     "incidents": "study_tables",
+    "estimates": "estimates",
     "police": "study_tables",
     "articles": "study_tables",
     "addresses": "address_matches",

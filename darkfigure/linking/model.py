@@ -7,6 +7,7 @@ An incident has one of three kinds of explanation, each with a weight, and the w
     its story misleads           for each doubt, its odds x its weight
 """
 
+import math
 from typing import NamedTuple
 
 import msgspec
@@ -19,6 +20,7 @@ from darkfigure.linking.weights import LinkWeights
 
 # How many links, and how many incidents, a study must have before its own count as much as the fitted figures.
 _SURE_LINK = 0.9  # less sure ones would teach a study its own coincidences
+_LEAST_KEPT = 0.3  # of a slip's weight, because the worst slips are never among the sure links
 _PRIOR_LINKS = 100
 _PRIOR_INCIDENTS = 8
 _PRIOR_DOUBTS = 1.5
@@ -26,7 +28,7 @@ _ROUNDS = 25
 # For each comparison, the levels at which a story and its record agree, and the slips whose rate differs between files.
 # The other levels depend only on what the two sides give.
 ADAPTED = {
-    "place": ("same_name same_block same_corner".split(), "next_block nearby few_blocks_along in_the_area".split()),
+    "place": ("same_name same_block same_corner".split(), "next_block nearby few_blocks_along in_the_area in_the_district far_along elsewhere".split()),
     "day": (["same"], "day_before day_after days_before days_after weeks_before weeks_after".split()),
     "type": (["same"], "death_differs akin vague other".split()),
     "hour": (["minutes"], "hour hours later earlier".split()),
@@ -69,7 +71,7 @@ def adapt(
         seen = dict(zip(LEVELS[name], np.bincount(pairs[name], links, len(LEVELS[name])), strict=True))
         total = _PRIOR_LINKS + sum(seen[level] for level in (*agreeing, *slips))
         levels[name] = fitted.levels[name] | {
-            level: fitted.levels[name][level] + float(np.log((_PRIOR_LINKS + seen[level] / share) / total))
+            level: fitted.levels[name][level] + math.log(max(_LEAST_KEPT, (_PRIOR_LINKS + seen[level] / share) / total))
             for level, share in fitted.shares[name].items()
         }
     weights = msgspec.structs.replace(fitted, levels=levels)

@@ -95,7 +95,8 @@ class Summary(Struct, frozen=True, kw_only=True):
             return
         yield (
             f"News: {news.articles:,} articles read, {sum(file.skipped for file in news.files):,} skipped, "
-            f"{news.repeats:,} repeated. {news.mentions:,} addresses, {news.scenes:,} of them scenes. "
+            f"{news.repeats:,} repeated. {news.mentions:,} places named, {news.scenes:,} of them scenes. "
+            f"{news.set_aside:,} set aside as no crime. "
             f"{news.incidents:,} incidents; {_share(news.placed, news.incidents)} placed."
         )
         if news.incidents:

@@ -15,6 +15,7 @@ from msgspec.structs import asdict
 from darkfigure.privacy import hide_house_numbers, hide_in_name
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
+from darkfigure.views.estimate import share_with_no_record
 from darkfigure.views.finding import Finding
 from darkfigure.views.funnel import funnel_steps
 from darkfigure.views.maps import study_basemap
@@ -53,8 +54,9 @@ _CHART_CONFIG = {
 
 
 def write_report(study: BuiltStudy, filters: Filters) -> str:
+    estimate = share_with_no_record(study, filters)
     sections = {
-        "Overview": [view(study, filters) for view in (outcomes, incidents_by_year, share_placed)],
+        "Overview": [estimate, *(view(study, filters) for view in (outcomes, incidents_by_year, share_placed))],
         "Coverage": [coverage_table(study)],
         "The list": [unreported_list(study, filters)],
         "Patterns": analysis_findings(study, filters),
@@ -72,6 +74,7 @@ def write_report(study: BuiltStudy, filters: Filters) -> str:
         filters=describe_filters(filters),
         built=study.summary.built[:10],
         version=version("darkfigure"),
+        estimate=estimate.sentence,
         overlap=poor_overlap(study, filters),
         headlines=headlines(study, filters),
         steps=funnel_steps(study, filters),
@@ -104,10 +107,10 @@ def _methods_paragraph(study: BuiltStudy, filters: Filters) -> str:
         (
             f"Addresses were found in the news by the “{study.settings.tagger}” tagger, with "
             f"{'the study’s own' if study.settings.models else 'the shipped'} models, and each was given a role, a "
-            "type and a date. Scenes that tell of one event were merged into one incident. Each incident was "
-            "compared with the police records on street, block or distance, date, time of day and type, and "
-            "listed as having no record only where the files cover its area, period and type and no record "
-            "agrees or might. For the whole study:",
+            "type and a date. Scenes of no crime were set aside, and those of one crime merged. Each incident was "
+            "compared with the police records on place, day, hour, type, weapon, victims and case number, by a "
+            "fitted model. It is listed as having no record only where the files cover its area, period and type, and "
+            "a missing record is likelier than any other explanation. For the whole study:",
             *study.summary.lines(),
             f"Incidents with a reviewer’s verdict, which overrides the above: {study.incidents()['reviewed'].sum():,}.",
             f"This report is narrowed to: {describe_filters(filters)}. Places are given by block.",

@@ -22,25 +22,26 @@ from data.sample_town.wording import OFFENCES, Wording
 from geo.projection import Projection
 
 _PROJECTION = Projection.around(plan.LONGITUDE, plan.LATITUDE)
+_NEWS_FIELDS = ("title", "published", "text", "source", "url")
 
 
-def write_sample(folder: Path, *, seed: int = 1) -> None:
+def write_sample(folder: Path, *, seed: int = 1) -> dict[str, dict[Event, str | None]]:
+    """Return what was planted: for each article's id, its incidents, each with its case number if it has one."""
     # A stream of its own for each part, so that a new sentence moves no street.
     segments = lay_streets(Random(seed))
     places = open_places(segments, Random(seed + 1))
     days = make_weather(Random(seed + 2))
     events = make_events(segments, places, days, Random(seed + 3))
-    articles = Newsroom(Wording(segments, places, Random(seed + 4)), Random(seed + 5)).cover(events)
+    newsroom = Newsroom(Wording(segments, places, Random(seed + 4)), Random(seed + 5))
+    articles = newsroom.cover(events)
     station = next(place.segment for place in places if place.name == "Police headquarters")
 
     folder.mkdir(parents=True, exist_ok=True)
-    numbered = [msgspec.structs.replace(article, id=f"news-{n:03}") for n, article in enumerate(articles, 1)]
-    (folder / "news.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(numbered))
-    _write_table(
-        folder / "police.csv",
-        "case_number,occurred,offense,address,latitude,longitude",
-        _police_rows(events, station, Random(seed + 6)),
-    )
+    numbered = {f"news-{number:03}": article for number, article in enumerate(articles, 1)}
+    lines = ({"id": name} | {field: getattr(one, field) for field in _NEWS_FIELDS} for name, one in numbered.items())
+    (folder / "news.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(lines))
+    records = dict(_police_rows(events, station, Random(seed + 6)))
+    _write_table(folder / "police.csv", "case_number,occurred,offense,address,latitude,longitude", records.values())
     _write_table(
         folder / "places.csv",
         "name,category,address",
@@ -54,9 +55,13 @@ def write_sample(folder: Path, *, seed: int = 1) -> None:
     _write_features(folder / "streets.geojson", _street_features(segments))
     _write_features(folder / "boundary.geojson", [({"name": "Quillhaven"}, plan.OUTLINE)])
     _write_features(folder / "areas.geojson", [({"name": a.name}, s) for a, s in neighbourhood_shapes().items()])
+    return {
+        name: {event: str(records[event][0]) if event in records else None for event in newsroom.told.get(story, ())}
+        for name, story in numbered.items()
+    }
 
 
-def _police_rows(events: list[Event], station: Segment, random: Random) -> Iterator[Sequence[object]]:
+def _police_rows(events: list[Event], station: Segment, random: Random) -> Iterator[tuple[Event, Sequence[object]]]:
     cases: Counter[int] = Counter()
     for event in events:
         when = event.when + timedelta(days=random.choice([1, 2]) if random.random() < 0.04 else 0)
@@ -71,7 +76,7 @@ def _police_rows(events: list[Event], station: Segment, random: Random) -> Itera
         longitude, latitude = _in_degrees(point, digits=5).coords[0] if random.random() > 0.04 else ("", "")
         cases[when.year] += 1
         case, offence = f"Q{when:%y}-{cases[when.year]:04}", OFFENCES[event.kind]["police"]
-        yield case, f"{when:%Y-%m-%d %H:%M}", offence, address.upper(), latitude, longitude
+        yield event, (case, f"{when:%Y-%m-%d %H:%M}", offence, address.upper(), latitude, longitude)
 
 
 def _street_features(segments: list[Segment]) -> Iterator[tuple[dict[str, object], shapely.Geometry]]:

@@ -29,6 +29,7 @@ class Newsroom:
         self._wording = wording
         self._say = wording.say
         self._random = random
+        self.told: dict[Article, list[Event]] = {}  # the town's own incidents, for checking a study's links
 
     def cover(self, events: list[Event]) -> list[Article]:
         random = self._random
@@ -39,7 +40,7 @@ class Newsroom:
             if event.when.date() < RECORDS_BEGIN:
                 chance = min(chance, 1) / 2  # the archive is thin in its first years
             if not event.recorded or random.random() < chance:
-                articles += self._stories(event)
+                articles += [self._telling(story, [event]) for story in self._stories(event)]
         weeks = defaultdict(list)
         for event in events:
             if event.recorded:
@@ -99,7 +100,7 @@ class Newsroom:
             if lines := [self._blotter_line(event, monday) for event in chosen if event.kind in kinds]:
                 paragraphs += [heading, *lines]
         headline = f"{self._say(PHRASES['blotter_headlines'], {})}, {month_and_day(monday)}"
-        return _article(COURIER, monday + timedelta(2), headline, paragraphs)
+        return self._telling(_article(COURIER, monday + timedelta(2), headline, paragraphs), chosen)
 
     def _blotter_line(self, event: Event, monday: date) -> str:
         street, block = spelt_out(event.segment.street), event.segment.block
@@ -109,13 +110,15 @@ class Newsroom:
 
     def _round_up(self, weekend: list[Event], monday: date) -> Article:
         paragraphs = [self._say(PHRASES["round_up_openings"], {})]
-        for event in sorted(self._noticed(weekend)[:3], key=lambda event: -OFFENCES[event.kind]["news"]):
+        chosen = sorted(self._noticed(weekend)[:3], key=lambda event: -OFFENCES[event.kind]["news"])
+        for event in chosen:
             offence, slots = OFFENCES[event.kind], self._wording.slots(event, monday, COURIER)
             lead = self._say(offence["leads"], slots)
             if len(paragraphs) > 1:
                 lead = f"{self._say(PHRASES['round_up_joins'], {})} {lead[0].lower()}{lead[1:]}"
             paragraphs.append(f"{lead} {self._say(offence['details'], slots)}")
-        return _article(COURIER, monday, self._say(PHRASES["round_up_headlines"], {}), paragraphs)
+        headline = self._say(PHRASES["round_up_headlines"], {})
+        return self._telling(_article(COURIER, monday, headline, paragraphs), chosen)
 
     def _next_town(self, model: Event) -> Article:
         """An incident elsewhere, on a street whose name Quillhaven has too."""
@@ -136,6 +139,10 @@ class Newsroom:
         slots["other_block"] = f"{event.segment.block} block of {slots['street']}"
         paragraphs = [self._say(paragraph, slots) for paragraph in feature["paragraphs"]]
         return _article(COURIER, day, self._say(feature["headline"], slots), paragraphs)
+
+    def _telling(self, article: Article, events: list[Event]) -> Article:
+        self.told[article] = events
+        return article
 
     def _noticed(self, events: list[Event]) -> list[Event]:
         """The events in the order that they catch an editor's eye."""

@@ -1,0 +1,133 @@
+"""Each kind of evidence that can make or break a link, and what a study learns from its own links."""
+
+import datetime as dt
+
+import pytest
+
+from darkfigure.incidents.scenes import Incident, Scene
+from darkfigure.linking.weights import fitted_weights
+from darkfigure.pipeline.build import build_study
+from darkfigure.pipeline.changes import Changes
+from darkfigure.pipeline.relinking import stored_linker
+from darkfigure.study import reviewing
+from darkfigure.study.built import BuiltStudy
+from extraction.article import CaseNumber, Victim
+from geo.addresses.parser import parse_address
+from tests import grid_town
+from tests.reviewing import rebuilt
+
+DAY = dt.date(2020, 6, 10)
+HEADER = ["Case Number", "Date Occurred", "Offense", "Address", "Weapon", "Victim Age", "Victim Sex"]
+RECORDS = [
+    ("20-104417", f"{DAY} 03:15", "Rape", "Location withheld", "", "", ""),
+    ("WIDE-1", f"{DAY} 17:30", "Burglary", "400 - 899 BLOCK OF ALDER ST", "", "", ""),
+    ("STREET-1", f"{DAY} 14:20", "Robbery", "1700 block Birch St", "", "", ""),
+    ("NOON-1", f"{DAY} 12:05", "Larceny", "300 block Gorse St", "", "", ""),
+    ("NIGHT-1", f"{DAY} 23:05", "Larceny", "300 block Gorse St", "", "", ""),
+    ("GUN-1", f"{DAY} 21:00", "Aggravated Assault", "1500 block Ivy St", "Handgun", "44", "M"),
+    ("KNIFE-1", f"{DAY} 21:00", "Aggravated Assault", "1500 block Ivy St", "Knife", "19", "F"),
+    ("ASSIST-1", f"{DAY} 22:10", "Assist Other Agency", "1900 block Fir St", "", "", ""),
+    ("DIED-1", f"{DAY} 01:10", "Homicide", "600 block Juniper St", "", "", ""),
+    ("HALL-1", f"{DAY} 08:00", "Burglary", "Linnet Residence Hall", "", "", ""),
+    ("TWO-1", f"{DAY} 06:00", "Larceny; Robbery", "1200 block Cedar St", "", "", ""),
+]
+
+
+@pytest.fixture(scope="module")
+def linker(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("evidence")
+    rest = [(f"B{number}", *row, "", "", "") for number, row in enumerate(grid_town.background(count=3000))]
+    police = grid_town.write_csv(folder / "police.csv", HEADER, [*RECORDS, *rest])
+    news = grid_town.write_news(folder, [(DAY, "theft", "100 Alder St")])
+    changes = Changes(police=[police], news=[news], streets=[grid_town.write_streets(folder)], city=grid_town.CITY)
+    build_study(folder / "study", changes)
+    return stored_linker(BuiltStudy.open(folder / "study").results)
+
+
+def told(linker, type, address, time=None, *, number=0, **fields):
+    parsed, day = parse_address(address) if address else None, (DAY - dt.date(1970, 1, 1)).days
+    fields = {"day": day, "first_day": day, "last_day": day, "published": day + 1} | fields
+    minute = time and int(time[:2]) * 60 + int(time[3:])
+    location = parsed and linker.geocoder.locate(parsed)
+    scene = Scene(mention=number, article=number, address=parsed, location=location, type=type, minute=minute, **fields)
+    return Incident([scene])
+
+
+def outcome(linker, *story, **fields):
+    (decision,) = linker.link([told(linker, *story, **fields)]).decisions
+    return decision, [linker.records.columns["id"].iloc[row] for row in decision.rows]
+
+
+@pytest.mark.parametrize(
+    ("story", "details", "record"),
+    [
+        (("sexual", "800 block of Hazel St"), {"case_numbers": [CaseNumber("20104417")]}, "20-104417"),
+        (("burglary", "800 block of Alder St"), {}, "WIDE-1"),
+        (("robbery", "Birch St", "14:15"), {}, "STREET-1"),
+        (("theft", "300 block of Gorse St", "12:00"), {}, "NOON-1"),
+        (("theft", "300 block of Gorse St", "23:00"), {}, "NIGHT-1"),
+        (("assault", "1500 block of Ivy St"), {"weapon": "gun"}, "GUN-1"),
+        (("assault", "1500 block of Ivy St"), {"weapon": "knife"}, "KNIFE-1"),
+        (("assault", "1500 block of Ivy St"), {"victims": [Victim(44, None)]}, "GUN-1"),
+        (("assault", "1500 block of Ivy St"), {"victims": [Victim(None, "f")]}, "KNIFE-1"),
+        (("robbery", "1900 block of Fir St", "22:05"), {}, "ASSIST-1"),
+        (("assault", "600 block of Juniper St", "01:00"), {"subtype": "shooting"}, "DIED-1"),
+        (("burglary", ""), {"place": "Linnet Residence Hall"}, "HALL-1"),
+        (("theft", "1200 block of Cedar St"), {}, "TWO-1"),
+    ],
+)
+def test_the_evidence_picks_the_record(linker, story, details, record):
+    decision, records = outcome(linker, *story, **details)
+    assert (decision.status, records) == ("matched", [record])
+    assert decision.record_probability > 0.9
+
+
+def test_a_wide_block_is_the_same_block_all_along(linker):
+    assert "on the same block" in outcome(linker, "burglary", "800 block of Alder St")[0].reason
+
+
+def test_a_masked_record_of_that_day_is_only_possible_without_the_case_number(linker):
+    assert outcome(linker, "sexual", "800 block of Hazel St", subtype="rape")[0].status == "possible"
+
+
+def test_a_record_some_blocks_off_at_another_hour_does_not_silence_a_row(linker):
+    decision, _ = outcome(linker, "theft", "700 block of Hazel St", "06:00")
+    assert decision.status == "unreported" and decision.no_record_probability > 0.8
+
+
+def test_another_forces_case_number_shows_that_police_knew_and_is_not_repeated(linker):
+    quoted = [CaseNumber("20-556677", "Tamarack County Sheriff")]
+    reason = outcome(linker, "homicide", "1100 block of Dogwood St", case_numbers=quoted)[0].reason
+    assert "another force's case number, so police knew" in reason and "556677" not in reason
+
+
+def test_a_story_surely_of_another_town_takes_no_record_here(linker):
+    assert outcome(linker, "burglary", "800 block of Alder St", "17:30", town="Denver")[0].status == "not_covered"
+
+
+def test_two_stories_that_fit_one_record_are_not_both_matched(linker):
+    stories = [told(linker, "burglary", f"{block} block of Alder St", number=block) for block in (400, 800)]
+    assert [one.status for one in linker.link(stories).decisions].count("matched") == 1
+
+
+def robberies(count):
+    days = (dt.date(2018, 2, 1) + dt.timedelta(13 * number) for number in range(count))
+    return [(day, "robbery", f"{n % 19 + 1}00 block of {grid_town.STREETS[n % 10]} St") for n, day in enumerate(days)]
+
+
+def test_a_study_learns_its_own_share_of_missing_records_and_how_late_they_are_dated(tmp_path):
+    news = robberies(80)
+    police = [(f"{day + dt.timedelta(1)} 09:00", "Robbery", place) for day, _, place in news[::2]]
+    learned = grid_town.build(tmp_path, news=news, police=police).summary.news.weights
+    assert learned.missing_share == pytest.approx(0.5, abs=0.08)
+    assert learned.levels["day"]["day_after"] > fitted_weights().levels["day"]["day_after"] + 1
+
+
+def test_the_next_build_learns_from_verdicts(tmp_path):
+    news = robberies(12)
+    police = [(f"{day + dt.timedelta(25)} 09:00", "Larceny", place) for day, _, place in news]
+    study = grid_town.build(tmp_path, news=news, police=police)
+    for number in range(1, 11):
+        reviewing.link_by_id(study, grid_town.outcomes(study)[f"n{number}"]["id"], f"R{number:05}")
+    before, after = study.summary.news.weights, rebuilt(study).summary.news.weights
+    assert after.missing_share < before.missing_share / 2
