@@ -40,7 +40,7 @@ _DEFINITE_FORM = re.compile(r"block of | and ")
 
 # An address may give way to an invented one of its kind, which fits the words around it.
 _KIND = re.compile(
-    r"(?P<block>\d+ block of .*)|(?P<house>\d+ [A-Z].*)|(?P<stretch>.* (?:near|between) .*)"
+    r"(?P<block>\d+ block of .*)|(?P<house>\d+ [A-Z].*)|(?P<stretch>.* (?:near|between|at) .*)"
     r"|(?P<crossing>.* and .*)|(?P<street>[A-Z][a-z]+ (?:Street|Avenue|Road|Drive))"
 )
 _INVENTED_SHARE = 0.12

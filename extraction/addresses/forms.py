@@ -40,6 +40,7 @@ _LAYOUTS = {
         *("{plain}/{street}", "{plain} / {street}", "{name}/{plain}", "{bare} and {street}", "{bare} & {bare}"),
         *("{bare} and {bare} streets", "{name} and {name} avenues", "{ordinal} and {name}", "{grid} and {plain}"),
     ),
+    "pair": ("{bare} and {bare} streets", "{name} and {name} avenues", "{bare} and {bare}", "{name} & {name}"),
     "stretch": (
         *("{street} {beyond} {street}", "{plain} {beyond} {plain}", "{plain}, {beyond} {plain}"),
         *("{plain} near {street}", "{plain} between {plain} and {plain}", "{plain} between {bare} and {bare} streets"),
@@ -49,7 +50,7 @@ _NUMBERS = {"hundred": (100, 9900, 100), "number": (11, 2999, 2), "small": (11, 
 _SLOT = re.compile(r"\{(\w+)\}")
 _LONG_WORD = re.compile(r"\b([A-Z][a-z]{2})([a-z]{3,})")
 
-KINDS = ("street", "block", "house", "crossing", "stretch")
+KINDS = ("street", "block", "house", "crossing", "pair", "stretch")
 
 
 def invent_address(kind: str, chance: random.Random) -> str:

@@ -34,6 +34,7 @@ _CUES = (
     any_of([*COMMON_SUFFIXES, "st", "ave"]) + r"\b(?<!the street)",
     rf"o(?:n|ff|nto) {_NOT_A_DAY}{_NAME}",
     rf"a(?:long {_NAME}|t \d+ [A-Z])|of \d+ [A-Z]|(?:North|South|East|West) \d",
+    rf"(?<=: )(?:{_NAME} ){{1,2}}(?:and|&|at) {_NAME}",
     r"and [A-Z]\w+ (?:courts|places|ways)\b",
     rf"(?:at|near|of|around) (?:{_NAME} ){{1,3}}(?:and|&|at|near) {_NAME}",
     r"\d+(?:(?:st|nd|rd|th) (?:and|&)|-?(?i:block|blk)| (?i:b/o)| [NSEW]\b| (?:North|South|East|West))",

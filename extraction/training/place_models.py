@@ -25,6 +25,8 @@ from extraction.training.scene_labels import Labelled, SceneLabels
 from extraction.vocabulary import unlisted_words
 from geo.places.words import KIND_WORDS, is_vague, name_words
 
+# The features' own wording is never dropped as rare. Only lower case is read, so "True" counts as "rue".
+_FEATURE_WORDS = {"possessive", "digit", "concepts", "headline", "rue", "alse", "one"}
 _INVENTED_WEIGHT = 0.5
 _ADDRESS_WEIGHT = 0.2
 _ROLE_SCALES = {"sentence": 0.4, "close right": 0.6, "nearby concepts": 0.5, "lead concepts": 0.6} | STORY_SCALES
@@ -56,7 +58,7 @@ def fit_places(labelled: SceneLabels) -> dict[str, int]:
 
 
 def rare_words(articles: Sequence[Article]) -> set[str]:
-    return unlisted_words(articles) - KIND_WORDS - {"possessive", "digit", "concepts"}
+    return unlisted_words(articles) - KIND_WORDS - _FEATURE_WORDS
 
 
 def fit_names(cases: Sequence[Case], rare: set[str]) -> Linear:
