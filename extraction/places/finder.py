@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from extraction.lexicon import DIRECTIONS, SUFFIXES, WEAK_SUFFIXES, any_of
+from extraction.lexicon import DIRECTIONS, SUFFIXES, WEAK_SUFFIXES, any_of, capitalised
 from extraction.linear import Features, Linear
 from extraction.places.candidates import find_candidates, is_beside
 from extraction.places.study_names import StudyNames
@@ -21,6 +21,7 @@ CLASSES = ("none", "place")
 # Added to the log odds. A lone word, or a name that tells of no kind, is weaker: it may be a student or a town.
 _KNOWN_NAME, _KNOWN_WORD = 5.0, 1.5
 _BEFORE_A_STREET = re.compile(r"\b(?:[Oo]n|along|down) \Z")
+_IN_FULL = re.compile(rf"\b([A-Z][a-z]+) {any_of(capitalised(SUFFIXES))}\b")
 _NOT_ALONE = re.compile(r"'s|-| [A-Z]| \d")
 _THE_ONE = re.compile(rf"\b(?:at|in|inside|outside|near|behind|from|of) the ({any_of(ONE_OF_A_KIND)})\b(?![ -][A-Z])")
 _KEPT_MARKS = frozenset(",.:;()\n'\"/-")
@@ -34,19 +35,21 @@ def _place_names(names: StudyNames) -> PlaceNames:
 def find_places(
     model: Linear, texts: Sequence[str], addresses: Sequence[Sequence[Span]], names: StudyNames
 ) -> Iterator[tuple[list[Span], list[Span]]]:
-    """For each tidied text, its named places, and the study's streets that it names without a suffix."""
+    """For each tidied text, its named places, and the streets that it names without a suffix."""
     known = _place_names(names)
     candidates = [list(find_candidates(text, own)) for text, own in zip(texts, addresses, strict=True)]
     stories = list(zip(texts, addresses, candidates, strict=True))
     scores = model.scores(name_features(text, span, own) for text, own, spans in stories for span in spans)
     odds = iter(np.diff(scores).ravel().tolist())
-    for text, _, spans in stories:
+    for text, own, spans in stories:
         places, streets = [], []
+        in_full = {found[1] for start, end in own if (found := _IN_FULL.search(text, start, end))}
         for span, own_odds in zip(spans, odds, strict=False):
             written = text[span[0] : span[1]]
             if is_vague(name_words(written)):
                 continue
-            if written.upper() in names.streets and _is_a_street(text, span) and not known.exactly(written):
+            is_known = written in in_full or written.upper() in names.streets
+            if is_known and _is_a_street(text, span) and not known.exactly(written):
                 streets.append(span)
             elif _is_a_place(written, own_odds, known):
                 places.append(span)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from extraction.linear import Features, Linear
-from extraction.scenes.concepts import CRIMES
+from extraction.scenes.concepts import CONCEPTS, CRIMES
 from extraction.scenes.document import Document, Place, concepts_of, pairs, plain
 
 FILE = "roles.npz"
@@ -16,6 +16,7 @@ _LOCATION_LINE = re.compile(
 )
 _PHONE = re.compile(r"\D{0,25}\d{3}[) -]+\d{3}")
 _ALERT_CHARACTERS = 1500
+_PAST_TENSE = ("ed", "shot", "stole", "stolen", "beaten")
 
 
 def assign_roles(model: Linear, documents: Sequence[Document]) -> None:
@@ -90,7 +91,7 @@ def role_features(document: Document, place: Place) -> Features:
 
 
 def story_features(document: Document, place: Place) -> Features:
-    """How much the story tells of crime, and whether it is laid out as an alert or as a listing."""
+    """For addresses and names alike: whether a deed is told, how much crime the story has, and how it is laid out."""
     text, start = document.text, document.places[place.head].start
     crimes = min(sum(document.concept_counts[crime] for crime in CRIMES), 16).bit_length()
     lines = _LOCATION_LINE.finditer(text, max(0, start - _ALERT_CHARACTERS), start + _ALERT_CHARACTERS)
@@ -104,7 +105,17 @@ def story_features(document: Document, place: Place) -> Features:
     ]
     return {
         "story": facts,
+        "deed": _deed(document.plain[document.bounds_around(place)[0] : start].split()),
         "location line": [f"{any(is_own_line)} {document.reports_crime}"] if is_own_line else [],
         "story concepts": document.concept_counts.keys(),
         "headline": set(plain(document.article.title).split()),
     }
+
+
+def _deed(left: Sequence[str]) -> list[str]:
+    """ "Was groped in" tells of a crime, where "groping on campus" may only name the subject."""
+    deeds = [at for at, word in enumerate(left) if word.endswith(_PAST_TENSE) and CONCEPTS.get(word) in CRIMES]
+    if not deeds:
+        return []
+    between = [word for word in left[deeds[-1] + 1 :] if word not in ("the", "a", "an")]
+    return [f"gap {len(between).bit_length()}", f"link {between[-1:]}", f"then {concepts_of(between)[-1:]}"]

@@ -185,7 +185,9 @@ def plain_passages(article: Article, streets: Set[str]) -> Iterator[Passage]:
             for match in _BARE_NAME.finditer(rest):
                 if streets.isdisjoint(words[match.start() : match.end()]):
                     rest = rest[: match.start()] + "l" * len(match[0]) + rest[match.end() :]
-            if not _DOUBT.search(_LAW_COURT.sub("", rest)) and not re.search("#[,a]+#|[CUnh]#|#,?l?ef#|#,[dD]|#,?w", rest):
+            if not _DOUBT.search(_LAW_COURT.sub("", rest)) and not re.search(
+                "#[,a]+#|[CUnh]#|#,?l?ef#|#,[dD]|#,?w", rest
+            ):
                 labels = tuple(Label(tokens[match.start()][0], tokens[match.end() - 1][1]) for match in found)
                 yield Passage(article, start, end, labels, distant=True)
 

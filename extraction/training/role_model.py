@@ -12,7 +12,7 @@ from extraction.training.linear_fit import Case
 from extraction.training.scene_labels import Labelled, SceneLabels
 
 # Few stories have a line such as "Location:", but it all but settles the matter.
-STORY_SCALES = {"story concepts": 0.35, "headline": 0.4, "location line": 3.0}
+STORY_SCALES = {"story concepts": 0.35, "headline": 0.4, "location line": 3.0, "deed": 1.5}
 
 _DISTANT_WEIGHT = 0.1
 _ROLE_SCALES = {"sentence": 0.5, "close right": 0.7, "previous concepts": 0.5, "next concepts": 0.5}
