@@ -31,8 +31,12 @@ _LAYOUTS = {
     "house": (
         *("{number} {street}",) * 6,
         *("{number} {side} {name}", "{number} {side} {grid}", "{hundred} {side} {grid}", "{number}-{number} {plain}"),
-        *("{number} and {number} {plain}", "{number} & {number} {plain}", "{number}, {number} and {number} {plain}"),
+        *("{houses}",) * 3,
         *("N{small} W{long} {plain}", "W{small}N{long} {plain}", "N{long} {plain}", "{number} 1/2 {plain}"),
+    ),
+    "houses": (
+        *("{number} and {number} {plain}",) * 3,
+        *("{number} & {number} {plain}", "{number}, {number} and {number} {plain}"),
     ),
     "beyond": ("north of", "south of", "east of", "west of", "just north of", "just west of", "just south of"),
     "crossing": (
@@ -50,7 +54,7 @@ _NUMBERS = {"hundred": (100, 9900, 100), "number": (11, 2999, 2), "small": (11, 
 _SLOT = re.compile(r"\{(\w+)\}")
 _LONG_WORD = re.compile(r"\b([A-Z][a-z]{2})([a-z]{3,})")
 
-KINDS = ("street", "block", "house", "crossing", "pair", "stretch")
+KINDS = ("street", "block", "house", "houses", "crossing", "pair", "stretch")
 
 
 def invent_address(kind: str, chance: random.Random) -> str:

@@ -78,6 +78,7 @@ def _name_facts(document: Document, place: Place, before: str, by_a_crime: bool)
     addresses = [other for other in document.neighbours(place) if other.form != "name"]
     same_spot = [other.role == "incident" for other in addresses if other.head == place.head]
     same_sentence = [other.role == "incident" for other in addresses if other.sentence == place.sentence]
+    link = document.plain[document.places[place.index - 1].end : place.start].split() * (place.head != place.index)
     return [
         f"kind {kind}",
         f"kind {kind} {before}",
@@ -87,5 +88,6 @@ def _name_facts(document: Document, place: Place, before: str, by_a_crime: bool)
         f"address in the sentence {same_sentence[:1]}",
         f"scene nearby {any(other.role == 'incident' for other in addresses)} {bool(same_sentence)}",
         f"follows a place {place.head != place.index}",
+        f"link {link[-2:]}",
         f"marks {document.text[max(0, place.start - 2) : place.start].strip(' ')[-1:] in ':('} {before}",
     ]
