@@ -13,7 +13,7 @@ from functools import partial
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypedDict, Unpack
 
 import msgspec
 import pandas as pd
@@ -24,7 +24,7 @@ from darkfigure.errors import InputError, as_input_errors, printable
 from darkfigure.exports.catalogue import export_table
 from darkfigure.statuses import UNREPORTED
 from darkfigure.study.built import BuiltStudy
-from darkfigure.study.filters import Filters, Types, Years
+from darkfigure.study.filters import Days, Filters, Names, Years
 from extraction.article import Mention
 
 if TYPE_CHECKING:
@@ -36,6 +36,17 @@ File = str | os.PathLike[str]
 Files = File | Iterable[File] | None
 News = File | Mapping[str, Any]
 DateOrder = Literal["mdy", "dmy"] | None
+
+
+class FilterOptions(TypedDict, total=False):
+    """What every table, map and report can be narrowed to."""
+
+    years: Years
+    days: Days
+    types: Names
+    subtypes: Names
+    areas: Names
+    sources: Names
 
 
 class Study:
@@ -56,12 +67,13 @@ class Study:
             f"{len(statuses):,} news incidents, {(statuses == UNREPORTED).sum():,} with no record found>"
         )
 
-    def table(self, name: str, *, years: Years = None, types: Types = None, exact: bool = False) -> pd.DataFrame:
+    def table(self, name: str, *, exact: bool = False, **filters: Unpack[FilterOptions]) -> pd.DataFrame:
         """A table of `darkfigure export`: a GeoDataFrame in WGS84 if it has coordinates. `exact` gives houses."""
         import geopandas
 
         with _users_errors():
-            rows = export_table(BuiltStudy.open(self.path), name, Filters.parse(years, types), exact)
+            study, chosen = self._narrowed(filters)
+            rows = export_table(study, name, chosen, exact)
         rows = rows.reset_index(drop=True)
         if "latitude" not in rows:
             return rows
@@ -70,27 +82,34 @@ class Study:
         return geopandas.GeoDataFrame(rows, geometry=points.where(x.notna() & y.notna(), None))
 
     def map(
-        self, kind: str, *, years: Years = None, types: Types = None, exact: bool = False, tiles: bool = False
+        self, kind: str, *, exact: bool = False, tiles: bool = False, **filters: Unpack[FilterOptions]
     ) -> folium.Map:
         """One of the dashboard's maps. Where it has several side by side, this is the first, and `.panels` has all."""
         from darkfigure.views.maps import study_basemap
         from geo.maps.html import folium_map
 
         with _users_errors():
-            study = BuiltStudy.open(self.path)
-            finding = _finding(kind, study, Filters.parse(years, types), exact=exact)
+            study, chosen = self._narrowed(filters)
+            finding = _finding(kind, study, chosen, exact=exact)
             if finding.map is None:
                 raise InputError(f"There is nothing to map. {finding.sentence}")
             caption = " ".join((finding.sentence, *finding.cautions))
             return folium_map(finding.map, study_basemap(study), tiles=tiles, caption=caption)
 
-    def report(self, path: File, *, years: Years = None, types: Types = None) -> Path:
+    def report(self, path: File, **filters: Unpack[FilterOptions]) -> Path:
         """Write the maps, charts, list and methods as one HTML file."""
         from darkfigure.views.report import write_report
 
         with _users_errors(), opened_output(_path(path)) as file:
-            file.write(write_report(BuiltStudy.open(self.path), Filters.parse(years, types)).encode())
+            file.write(write_report(*self._narrowed(filters)).encode())
         return _path(path)
+
+    def _narrowed(self, filters: FilterOptions) -> tuple[BuiltStudy, Filters]:
+        names = FilterOptions.__annotations__
+        if unknown := [name for name in filters if name not in names]:
+            raise InputError(f"There is no filter named {unknown[0]!r}. The filters are {', '.join(names)}.")
+        study = BuiltStudy.open(self.path)
+        return study, Filters.parse(**filters).checked(study)
 
 
 def open(path: File) -> Study:

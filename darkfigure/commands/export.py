@@ -6,7 +6,18 @@ from typing import Annotated, Literal
 
 import typer
 
-from darkfigure.commands.options import ExactOption, StudyArgument, TypeOption, YearOption, opened_output
+from darkfigure.commands.options import (
+    AreaOption,
+    ExactOption,
+    FromOption,
+    SourceOption,
+    StudyArgument,
+    SubtypeOption,
+    ToOption,
+    TypeOption,
+    YearOption,
+    opened_output,
+)
 from darkfigure.errors import InputError
 from darkfigure.exports.catalogue import TABLES, export_table
 
@@ -20,6 +31,11 @@ def export(
     ] = None,
     year: YearOption = None,
     types: TypeOption = None,
+    subtypes: SubtypeOption = None,
+    areas: AreaOption = None,
+    sources: SourceOption = None,
+    first_day: FromOption = None,
+    last_day: ToOption = None,
     exact_addresses: ExactOption = False,
     output: Annotated[Path | None, typer.Option(help="By default, standard output.")] = None,
 ) -> None:
@@ -32,7 +48,9 @@ def export(
     chosen = format or (ending if ending in MEDIA_TYPES else "jsonl" if table == "labels" else "csv")
     if chosen == "xlsx" and output is None and sys.stdout.isatty():
         raise InputError("A workbook cannot be shown in a terminal. Name a file with --output.")
-    rows = export_table(BuiltStudy.open(study), table, Filters.parse(year, types), exact_addresses)
+    opened = BuiltStudy.open(study)
+    filters = Filters.parse(year, types, subtypes=subtypes, areas=areas, sources=sources, days=(first_day, last_day))
+    rows = export_table(opened, table, filters.checked(opened), exact_addresses)
     with opened_output(output) as file:
         write_table(rows, chosen, file)
     if output:

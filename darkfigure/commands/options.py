@@ -15,6 +15,15 @@ from extraction.incident_types import INCIDENT_TYPES
 StudyArgument = Annotated[Path, typer.Argument(metavar="STUDY", help="The study's folder.")]
 YearOption = Annotated[str | None, typer.Option("--year", help="A year, or a range such as 2015-2017.")]
 TypeOption = Annotated[list[str] | None, typer.Option("--type", help=f"Repeatable: {', '.join(INCIDENT_TYPES)}.")]
+SubtypeOption = Annotated[
+    list[str] | None, typer.Option("--subtype", help="Repeatable: a finer kind, such as shooting, carjacking or rape.")
+]
+AreaOption = Annotated[list[str] | None, typer.Option("--area", help="Repeatable: a name in the study's areas file.")]
+SourceOption = Annotated[
+    list[str] | None, typer.Option("--source", help="Repeatable: a news outlet. It leaves the police records whole.")
+]
+FromOption = Annotated[str | None, typer.Option("--from", help="The first day, such as 2017-03-01.")]
+ToOption = Annotated[str | None, typer.Option("--to", help="The last day, such as 2017-06-30.")]
 ExactOption = Annotated[
     bool, typer.Option("--exact-addresses", help="Give house numbers, their points and the stories' sentences.")
 ]

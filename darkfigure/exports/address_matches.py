@@ -32,7 +32,7 @@ class Match(NamedTuple):
 
 
 def addresses(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
-    """The years narrow the news only. The types narrow both sides."""
+    """The types narrow both sides. The other filters narrow the news only."""
     police = _PoliceAddresses(Filters(types=filters.types).apply(study.cases())["parsed"], study.street_lines()["name"])
     told: dict[tuple[str, str], list[tuple]] = defaultdict(list)
     for address, town, *rest in _mentions(study, filters, exact=exact).itertuples(index=False):

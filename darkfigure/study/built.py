@@ -6,7 +6,7 @@ are shown only when the user asks. Frames are shared, so callers must not change
 
 from __future__ import annotations
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,12 +25,13 @@ from darkfigure.store.parquet import read_row
 from darkfigure.store.results import Results, shared_results
 from darkfigure.store.settings import Settings, load_settings
 from darkfigure.store.summary import Input, Summary
+from darkfigure.study.neighbourhoods import area_of
 from extraction.incident_types import INCIDENT_TYPES
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-_FROM_LEAD_ARTICLE = ["source", "url", "exact_url", "headline", "exact_headline", "published", "file", "extra"]
+_FROM_LEAD_ARTICLE = ["url", "exact_url", "headline", "exact_headline", "published", "file", "extra"]
 
 
 class BuiltStudy:
@@ -73,7 +74,7 @@ class BuiltStudy:
         return self.summary.inputs
 
     def records(self) -> pd.DataFrame:
-        return self.results.records.frame
+        return self._records
 
     def cases(self) -> pd.DataFrame:
         """A row for each case, with what maps and counts need. `row` is its first row among the records."""
@@ -110,7 +111,7 @@ class BuiltStudy:
         return read_row(self.results.part_file(self.summary.news_parts[part], "texts"), part_row)["text"]
 
     def mentions(self) -> pd.DataFrame:
-        """Every address in the news. One that is no scene has its article's year and type."""
+        """Every address in the news. One that is no scene has its article's year, days and type."""
         return self._mentions
 
     def coverage(self) -> list[FileCoverage]:
@@ -136,6 +137,19 @@ class BuiltStudy:
 
     def areas(self) -> pd.DataFrame | None:
         return self._other("areas")
+
+    def area_names(self) -> list[str]:
+        areas = self.areas()
+        return [] if areas is None else sorted(set(areas["name"].dropna()))
+
+    def source_names(self) -> list[str]:
+        return sorted(set(self.results.table("articles")["source"].dropna()) - {""})
+
+    def with_source_and_area(self, incidents: pd.DataFrame) -> pd.DataFrame:
+        """Incidents as the build stored them, with the columns that filters need too."""
+        leads = self.results.table("mentions")["article"].to_numpy()[incidents["lead_mention"]]
+        sources = self.results.table("articles")["source"].take(leads).array
+        return incidents.assign(source=sources, area=area_of(incidents, self.areas()))
 
     def places(self) -> pd.DataFrame | None:
         return self._other("places")
@@ -163,6 +177,7 @@ class BuiltStudy:
         articles = self.articles()
         leads = self.results.table("mentions")["article"].to_numpy()[incidents["lead_mention"]]
         frame = incidents.join(articles[[*_FROM_LEAD_ARTICLE, "house_numbers"]].take(leads).set_axis(incidents.index))
+        frame = self.with_source_and_area(frame)
         frame["articles"] = _look_up(articles["id"], frame["article_rows"])
         frame["records"] = _look_up(self.results.records["id"], frame["record_rows"])
         noted = frame[frame["exact_note"] != ""]
@@ -175,11 +190,23 @@ class BuiltStudy:
     def _articles(self) -> pd.DataFrame:
         articles, mentions = self.results.table("articles"), self.results.table("mentions")
         rejected = mentions["article"][mentions["incident"].isin(list(self.reviewed.rejected))].to_numpy()
-        return articles.assign(scenes=articles["scenes"] - np.bincount(rejected, minlength=len(articles)))
+        incidents = self.reviewed.incidents
+        return articles.assign(
+            scenes=articles["scenes"] - np.bincount(rejected, minlength=len(articles)),
+            date_from=pd.to_datetime(articles["published"].str[:10], format="ISO8601", errors="coerce"),
+            date_to=articles["published_day"],
+            areas=_by_article(pd.Series(area_of(incidents, self.areas()), incidents.index), incidents, len(articles)),
+            subtypes=_by_article(incidents["subtype"], incidents, len(articles)),
+        )
+
+    @cached_property
+    def _records(self) -> pd.DataFrame:
+        records = self.results.records.frame
+        return records.assign(area=_built_cases(self.results)["area"].array.take(records["case_number"].to_numpy()))
 
     @cached_property
     def _cases(self) -> pd.DataFrame:
-        cases = self.results.part_table(self.summary.records_part, "cases")
+        cases = _built_cases(self.results)
         incidents = self.reviewed.incidents
         rows = np.array([rows[0] for rows in incidents["record_rows"][incidents["status"] == MATCHED]], dtype=np.int64)
         in_news = np.zeros(len(cases), dtype=bool)
@@ -189,9 +216,14 @@ class BuiltStudy:
     @cached_property
     def _mentions(self) -> pd.DataFrame:
         mentions = self.results.table("mentions")
-        own = self.reviewed.incidents[["year", "type"]].reindex(mentions["incident"]).set_axis(mentions.index)
-        fallback = self.articles()[["year", "type"]].take(mentions["article"]).set_axis(mentions.index)
-        return mentions.assign(year=own["year"].fillna(fallback["year"]), type=own["type"].fillna(fallback["type"]))
+        columns = ["year", "type", "date", "date_from", "date_to", "subtype", "area"]
+        own = self._incidents[columns].reindex(mentions["incident"]).set_axis(mentions.index)
+        told = self.articles()[["year", "type", "date_from", "date_to", "source"]]
+        told = told.take(mentions["article"]).set_axis(mentions.index)
+        is_scene = own["type"].notna()
+        own = own.assign(**{name: own[name].where(is_scene, told[name]) for name in ("type", "date_from", "date_to")})
+        own = own.assign(year=own["year"].fillna(told["year"]), source=told["source"])
+        return mentions.assign(**{name: own[name] for name in own})
 
     @cached_property
     def _window(self) -> Any:
@@ -202,6 +234,24 @@ class BuiltStudy:
         points = shapely.multipoints(placed[["longitude", "latitude"]].to_numpy(dtype=float)) if len(placed) else None
         area = shapely.union_all(shapely.make_valid(areas)) if areas else points and points.convex_hull.buffer(0.003)
         return None if area is None or area.is_empty else area
+
+
+@lru_cache(maxsize=3)
+def _built_cases(results: Results) -> pd.DataFrame:
+    """No verdict changes these columns, so they outlast each opening of the study."""
+    cases = results.part_table(results.summary.records_part, "cases")
+    first = {name: results.records[name].array.take(cases["row"].to_numpy()) for name in ("subtype", "precision")}
+    return cases.assign(**first, area=area_of(cases, BuiltStudy(results).areas()))
+
+
+def _by_article(values: pd.Series, incidents: pd.DataFrame, articles: int) -> pd.Series:
+    """For each article, the values of the incidents that it tells of."""
+    found: list[tuple[str, ...]] = [()] * articles
+    known = values.notna()
+    for value, rows in zip(values[known].tolist(), incidents["article_rows"][known], strict=True):
+        for row in rows:
+            found[row] += (value,)
+    return pd.Series(found, dtype=object)
 
 
 def _relink(*asked: Any) -> tuple[dict, list[dict]]:

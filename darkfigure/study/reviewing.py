@@ -23,7 +23,7 @@ DOUBTFUL_FIRST = (POSSIBLE, UNREPORTED, UNCLEAR, MATCHED, NOT_COVERED)
 
 def review_queue(study: BuiltStudy, filters: Filters) -> pd.DataFrame:
     """`id`, `status` and `reviewed`. Within a status come the weakest matches, or else the likeliest records."""
-    incidents, links = filters.apply(study.reviewed.incidents), study.links()
+    incidents, links = filters.apply(study.incidents()), study.links()
     best = links.groupby("incident")["odds"].max().reindex(incidents.index, fill_value=0.0)
     return (
         incidents[["id", "status", "reviewed"]]

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import altair as alt
 import pandas as pd
 
+from darkfigure.days import day_in_words, day_number
 from darkfigure.police.coverage import union
+from darkfigure.privacy import hide_in_name
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, STATUS_LABELS, STATUS_MEANINGS, UNCLEAR, UNREPORTED
 from darkfigure.study.built import BuiltStudy
-from darkfigure.study.filters import Filters
-from darkfigure.views.finding import Finding
+from darkfigure.study.filters import SUBTYPE_NAMES, Filters
+from darkfigure.views.finding import Finding, listed
 from darkfigure.views.maps import status_layers
 from darkfigure.views.patterns.selection import FEWEST_PLACED
 from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
@@ -66,7 +68,17 @@ def headlines(study: BuiltStudy, filters: Filters) -> list[Headline]:
 
 def describe_filters(filters: Filters) -> str:
     years = "–".join(map(str, dict.fromkeys(filters.years))) if filters.years else "All years"
-    return f"{years} · {', '.join(TYPE_LABELS[kind] for kind in filters.types) or 'All types'}"
+    types = ", ".join(TYPE_LABELS[kind] for kind in filters.types) or "All types"
+    return " · ".join([years, types, *_finer_filters(filters)])
+
+
+def _finer_filters(filters: Filters) -> list[str]:
+    ends = (("from", filters.first_day), ("to", filters.last_day))
+    days = " ".join(f"{word} {day_in_words(day_number(day))}" for word, day in ends if day)
+    sources = listed([hide_in_name(source) for source in filters.sources])
+    subtypes = ", ".join(SUBTYPE_NAMES[kind] for kind in filters.subtypes)
+    parts = (subtypes, days and f"Days {days}", ", ".join(filters.areas), sources and f"News from {sources}")
+    return [part for part in parts if part]
 
 
 def poor_overlap(study: BuiltStudy, filters: Filters) -> str | None:

@@ -210,7 +210,7 @@ class Periods:
 def days_wanted(selection: Selection, filters: Filters) -> np.ndarray:
     """Which days of the source's calendar pass the filters and cover the selection's commonest type."""
     calendar = selection.source.calendar
-    return calendar.covered[selection.by_kind.argmax()] & _within(calendar.years, filters.years)
+    return calendar.covered[selection.by_kind.argmax()] & filters.allows_days(calendar.days)
 
 
 def _within(years: np.ndarray, span: tuple[int, int] | None) -> np.ndarray:
@@ -223,7 +223,7 @@ def split_days(
 ) -> Periods:
     """Split by a period for each day of the calendar. With `whole_years`, a row known only by its year counts too."""
     source, calendar = selection.source, selection.source.calendar
-    period_of_day = np.where(_within(calendar.years, filters.years), period_of_day, OUTSIDE)
+    period_of_day = np.where(filters.allows_days(calendar.days), period_of_day, OUTSIDE)
     days = calendar.covered @ (period_of_day[:, None] == np.arange(len(names))).astype(float)
     usable = np.flatnonzero(days[selection.by_kind.argmax()] >= _FEWEST_DAYS)
     days = days[:, usable]
