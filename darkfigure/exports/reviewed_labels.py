@@ -53,7 +53,7 @@ def _judged_scenes(study: BuiltStudy, filters: Filters) -> Iterator[tuple[int, L
     """Each scene that a verdict fell on, with what the verdict changes in its label."""
     reviewed, mentions = study.reviewed, study.results.table("mentions")
     built = study.results.table("incidents")
-    rejected = study.with_source_and_area(built.loc[list(reviewed.rejected)])
+    rejected = study.with_sources_and_area(built.loc[list(reviewed.rejected)])
     shown = {*filters.apply(study.incidents()).index, *filters.apply(rejected).index}
     for row, verdicts in reviewed.attached.items():
         said = [verdict for verdict in verdicts if verdict.action != "note"] if row in shown else []

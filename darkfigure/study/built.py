@@ -7,6 +7,7 @@ are shown only when the user asks. Frames are shared, so callers must not change
 from __future__ import annotations
 
 from functools import cached_property, lru_cache
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +17,7 @@ import shapely
 
 from darkfigure.errors import InputError
 from darkfigure.police.coverage import FileCoverage, Span, covered_spans, years_of
-from darkfigure.privacy import hide_house_numbers, hide_units
+from darkfigure.privacy import hide_house_numbers, hide_in_name, hide_units
 from darkfigure.reviews.overlay import Reviewed, apply_verdicts
 from darkfigure.reviews.verdicts import ReviewStore
 from darkfigure.statuses import MATCHED
@@ -31,7 +32,7 @@ from extraction.incident_types import INCIDENT_TYPES
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-_FROM_LEAD_ARTICLE = ["url", "exact_url", "headline", "exact_headline", "published", "file", "extra"]
+_FROM_LEAD_ARTICLE = ["source", "url", "exact_url", "headline", "exact_headline", "published", "file", "extra"]
 
 
 class BuiltStudy:
@@ -143,13 +144,12 @@ class BuiltStudy:
         return [] if areas is None else sorted(set(areas["name"].dropna()))
 
     def source_names(self) -> list[str]:
-        return sorted(set(self.results.table("articles")["source"].dropna()) - {""})
+        return sorted(name for (name,) in set(self._sources))
 
-    def with_source_and_area(self, incidents: pd.DataFrame) -> pd.DataFrame:
+    def with_sources_and_area(self, incidents: pd.DataFrame) -> pd.DataFrame:
         """Incidents as the build stored them, with the columns that filters need too."""
-        leads = self.results.table("mentions")["article"].to_numpy()[incidents["lead_mention"]]
-        sources = self.results.table("articles")["source"].take(leads).array
-        return incidents.assign(source=sources, area=area_of(incidents, self.areas()))
+        sources = _look_up(self._sources.map(itemgetter(0)), incidents["article_rows"])
+        return incidents.assign(sources=sources, area=area_of(incidents, self.areas()))
 
     def places(self) -> pd.DataFrame | None:
         return self._other("places")
@@ -177,7 +177,7 @@ class BuiltStudy:
         articles = self.articles()
         leads = self.results.table("mentions")["article"].to_numpy()[incidents["lead_mention"]]
         frame = incidents.join(articles[[*_FROM_LEAD_ARTICLE, "house_numbers"]].take(leads).set_axis(incidents.index))
-        frame = self.with_source_and_area(frame)
+        frame = self.with_sources_and_area(frame)
         frame["articles"] = _look_up(articles["id"], frame["article_rows"])
         frame["records"] = _look_up(self.results.records["id"], frame["record_rows"])
         noted = frame[frame["exact_note"] != ""]
@@ -195,9 +195,17 @@ class BuiltStudy:
             scenes=articles["scenes"] - np.bincount(rejected, minlength=len(articles)),
             date_from=pd.to_datetime(articles["published"].str[:10], format="ISO8601", errors="coerce"),
             date_to=articles["published_day"],
+            sources=self._sources,
             areas=_by_article(pd.Series(area_of(incidents, self.areas()), incidents.index), incidents, len(articles)),
             subtypes=_by_article(incidents["subtype"], incidents, len(articles)),
         )
+
+    @cached_property
+    def _sources(self) -> pd.Series:
+        """For each article, its one source: the outlet, or else the file that it came in."""
+        articles = self.results.table("articles")
+        codes, names = pd.factorize(articles["source"].where(articles["source"].fillna("") != "", articles["file"]))
+        return pd.Series([(hide_in_name(name),) for name in names], dtype=object).take(codes).set_axis(articles.index)
 
     @cached_property
     def _records(self) -> pd.DataFrame:
@@ -218,11 +226,11 @@ class BuiltStudy:
         mentions = self.results.table("mentions")
         columns = ["year", "type", "date", "date_from", "date_to", "subtype", "area"]
         own = self._incidents[columns].reindex(mentions["incident"]).set_axis(mentions.index)
-        told = self.articles()[["year", "type", "date_from", "date_to", "source"]]
+        told = self.articles()[["year", "type", "date_from", "date_to", "sources"]]
         told = told.take(mentions["article"]).set_axis(mentions.index)
         is_scene = own["type"].notna()
         own = own.assign(**{name: own[name].where(is_scene, told[name]) for name in ("type", "date_from", "date_to")})
-        own = own.assign(year=own["year"].fillna(told["year"]), source=told["source"])
+        own = own.assign(year=own["year"].fillna(told["year"]), sources=told["sources"])
         return mentions.assign(**{name: own[name] for name in own})
 
     @cached_property

@@ -86,10 +86,11 @@ class Filters:
             keep &= self._within_days(*_possible_days(frame))
         chosen = {"type": self.types, "subtype": self.subtypes, "area": self.areas, "source": self.sources}
         for column, names in chosen.items():
-            if names and column in frame:
-                keep &= frame[column].isin(names).to_numpy()
-            elif names and f"{column}s" in frame:  # an article has those of all its incidents
+            # An incident has the sources of all its stories, and an article the areas and subtypes of its incidents.
+            if names and f"{column}s" in frame:
                 keep &= ~frame[f"{column}s"].map(set(names).isdisjoint).to_numpy(dtype=bool)
+            elif names and column in frame:
+                keep &= frame[column].isin(names).to_numpy()
         return keep
 
     def apply(self, frame: pd.DataFrame) -> pd.DataFrame:

@@ -8,7 +8,6 @@ import pandas as pd
 
 from darkfigure.days import day_in_words, day_number
 from darkfigure.police.coverage import union
-from darkfigure.privacy import hide_in_name
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, STATUS_LABELS, STATUS_MEANINGS, UNCLEAR, UNREPORTED
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import SUBTYPE_NAMES, Filters
@@ -75,7 +74,7 @@ def describe_filters(filters: Filters) -> str:
 def _finer_filters(filters: Filters) -> list[str]:
     ends = (("from", filters.first_day), ("to", filters.last_day))
     days = " ".join(f"{word} {day_in_words(day_number(day))}" for word, day in ends if day)
-    sources = listed([hide_in_name(source) for source in filters.sources])
+    sources = listed(filters.sources)
     subtypes = ", ".join(SUBTYPE_NAMES[kind] for kind in filters.subtypes)
     parts = (subtypes, days and f"Days {days}", ", ".join(filters.areas), sources and f"News from {sources}")
     return [part for part in parts if part]

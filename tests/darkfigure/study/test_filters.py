@@ -63,7 +63,7 @@ def study(tmp_path_factory):
         ({"areas": "East End, Upper"}, {"east", "late"}),
         ({"subtypes": "shooting,carjacking"}, {"west", "east"}),
         ({"days": ("2020-06-12", "2020-12-31")}, {"east", "late"}),
-        ({"days": (None, "2020-12-31")}, {"west", "east", "late", "vague"}),
+        ({"days": (None, "2020-08-31")}, {"west", "east"}),
         ({"days": (dt.date(2020, 6, 10), dt.date(2020, 6, 11))}, {"west"}),
         ({"areas": "west end", "sources": ["The Lantern"]}, {"west"}),
     ],
