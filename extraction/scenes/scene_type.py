@@ -51,6 +51,8 @@ def type_features(account: Account) -> Features:
         f"here {top} lead {top_lead} {kind}",
         f"here {top} after {top_after}",
         f"own {_gravest(own)} {_outcome(own)} {kind}",
+        f"gravest {_gravest(own)} here {top}",
+        f"gravest {_gravest(own)} lead {top_lead}",
         f"lead {top_lead} {standing} {bool(top)}",
         f"{standing} here {fate} lead {fate_lead}",
         f"{kind} here {fate} next {fate_next}",

@@ -17,7 +17,7 @@ _RUN = re.compile(rf"(?=[A-Z])(?<![a-z]){_WORD}(?:(?:[ -]| d[eu] ){_WORD})*")
 _STATE = re.compile(
     r",? (?P<state>[A-Z]\. ?[A-Z][a-z]?\.?|(?:(?:New|North|South|West|Rhode) )?[A-Z][A-Za-z]+)(?! [A-Z][a-z])"
 )
-_AFTER_DATELINE = re.compile(r"(?:, ?[A-Z][\w. ]{1,14}?)? *(?:(?P<agency>\([\w /.-]+\)) *[—:-]*|—|--|- |: )")
+_AFTER_DATELINE = re.compile(r"(?:, ?[A-Z][\w. ]{1,14}?)? *(?:(?P<agency>\([A-Z][\w /.-]+\)) *[—:-]*|—|--|- |: )")
 _CALLED_A_TOWN = re.compile(r"(?:suburban|unincorporated|(?:suburb|[Cc]ity|[Tt]own|[Vv]illage|[Tt]ownship) of) $")
 _DIVISIONS = word_set("county parish township twp")
 _NOT_A_NAME = lexicon.FUNCTION_WORDS | lexicon.TITLES | {*lexicon.WEEKDAYS, *lexicon.MONTHS} | word_set("in on at and")
@@ -85,7 +85,10 @@ def uses_in(
 def _vouches(use: Use, plain_words: frozenset[str]) -> bool:
     """Whether this use alone makes the name worth weighing."""
     last = use.key.rpartition(" ")[2]
-    if use.kind == "unlisted" and last not in _DIVISIONS:
+    if use.kind == "unlisted" and last in _DIVISIONS:
+        first = use.key.partition(" ")[0]  # "County police" and "North County" name none
+        return first != last and (last in ("township", "twp") or first not in plain_words)
+    if use.kind == "unlisted":
         is_ordinary = last in plain_words or last in _ENDS_OTHER_NAMES
         # Outside a dateline, several capitalised words that the gazetteer lacks are some body's name.
         is_ordinary = is_ordinary or (last != use.key and use.cue != "dateline")

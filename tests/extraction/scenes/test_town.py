@@ -41,6 +41,8 @@ def test_a_town_is_read_wherever_the_story_gives_it(scenes, title, text, town):
         ". Metropolitan police want witnesses to call.",
         ", Juniper Run Apartments.",
         " in Shopmart.",
+        ". County police have the case.",
+        ".\nDale Fennick (police photo)",
         ".\nTips:\nWUPD (555) 010-0177",
         ". The Crime Busters police hotline takes tips.",
         ". He was treated at a hospital in Evanston.",
