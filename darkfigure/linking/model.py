@@ -28,7 +28,10 @@ _ROUNDS = 25
 # For each comparison, the levels at which a story and its record agree, and the slips whose rate differs between files.
 # The other levels depend only on what the two sides give.
 ADAPTED = {
-    "place": ("same_name same_block same_corner".split(), "next_block nearby few_blocks_along in_the_area in_the_district far_along elsewhere".split()),
+    "place": (
+        "same_name same_block same_corner".split(),
+        "next_block nearby few_blocks_along in_the_area in_the_district far_along elsewhere".split(),
+    ),
     "day": (["same"], "day_before day_after days_before days_after weeks_before weeks_after".split()),
     "type": (["same"], "death_differs akin vague other".split()),
     "hour": (["minutes"], "hour hours later earlier".split()),

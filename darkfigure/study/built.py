@@ -219,7 +219,7 @@ class BuiltStudy:
         rows = np.array([rows[0] for rows in incidents["record_rows"][incidents["status"] == MATCHED]], dtype=np.int64)
         in_news = np.zeros(len(cases), dtype=bool)
         in_news[self.results.records["case_number"].to_numpy()[rows]] = True
-        return cases.assign(in_news=in_news)
+        return cases.assign(in_news=in_news, minor=self.results.records["minor"].to_numpy(dtype=bool)[cases["row"]])
 
     @cached_property
     def _mentions(self) -> pd.DataFrame:

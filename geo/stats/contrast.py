@@ -29,6 +29,7 @@ class Sites:
     stratum: np.ndarray  # 0, 1, ...
     total: np.ndarray
     marked: np.ndarray  # how many of the total are in the first group
+    burst: float = 1  # how many points count as one independent event
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,7 @@ def _with_contours(
     tested = np.isfinite(surface)[nearest]
     extremes = [np.abs(_score(up @ marks @ across, expected, total)[tested]).max(initial=0) for marks in simulated]
     threshold = max(1.96, float(np.sort(extremes)[-round(SIGNIFICANCE * (SIMULATIONS + 1))])) + 1e-3
+    threshold *= sites.burst**0.5
     score = _resample(np.where(tested, _score(up @ seen @ across, expected, total), 0), lattice, grid)
     score[~np.isfinite(surface)] = 0
     return Contrast(surface, grid.outline(score, threshold), grid.outline(-score, threshold))

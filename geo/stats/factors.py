@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy import special
 
-from geo.stats.inference import SIGNIFICANCE, discoveries
+from geo.stats.inference import SIGNIFICANCE
 
 FOLDS = 4
-MINIMUM_GROUPS = 8
 
 _SHUFFLES = 5
+_MOST_STEPS = 20
 
 
 @dataclass(frozen=True)
@@ -28,12 +28,23 @@ class Trials:
     decoys: np.ndarray | None = None
 
 
+def counts_as_trials(measures: np.ndarray, counts: np.ndarray, *, stratum: np.ndarray, group: np.ndarray) -> Trials:
+    """Counts, each set against the average of its stratum, so that an odds ratio is a ratio of rates."""
+    stratum = np.unique(stratum, return_inverse=True)[1]
+    means = np.column_stack([np.bincount(stratum, each) for each in (counts, *measures.T)])
+    means = (means / np.bincount(stratum)[:, None])[stratum]
+    kept = means[:, 0] > 0
+    # Where failures far outnumber successes, a logistic regression is a Poisson one.
+    trials = counts + 1000 * means[:, 0]
+    return Trials((measures - means[:, 1:])[kept], counts[None, kept], trials[None, kept], group[kept])
+
+
 @dataclass(frozen=True)
 class Odds:
     ratio: np.ndarray  # for one unit more of each measure
     low: np.ndarray
     high: np.ndarray
-    clear: np.ndarray  # the ratio differs from 1, with false discoveries controlled
+    p: np.ndarray  # two-sided, before any correction for the number of measures
 
 
 def odds_ratios(data: Trials, *, alone: bool = False) -> Odds:
@@ -47,19 +58,28 @@ def odds_ratios(data: Trials, *, alone: bool = False) -> Odds:
             for each in range(data.measures.shape[1])
         ]
     slopes, error = np.hstack([_slopes_and_errors(model) for model in models])
-    freedom = len(np.unique(data.group)) - 1 if data.decoys is None else data.decoys.shape[2]
+    freedom = max(1, len(np.unique(data.group)) - 1) if data.decoys is None else data.decoys.shape[2]
     margin = special.stdtrit(freedom, 1 - SIGNIFICANCE / 2) * error
     ratio, low, high = np.exp(np.clip([slopes, slopes - margin, slopes + margin], -20, 20))
-    return Odds(ratio, low, high, discoveries(2 * special.stdtr(freedom, -np.abs(slopes) / error.clip(1e-9))))
+    return Odds(ratio, low, high, 2 * special.stdtr(freedom, -np.abs(slopes) / error))
 
 
 def _slopes_and_errors(data: Trials) -> np.ndarray:
+    """Each error is the widest of three, because each of them fails somewhere.
+
+    An error that is estimated from the data collapses where a rare condition has no success: every replicate agrees.
+    The textbook error is too small for a rise if taken at the fit, and for a fall if taken at no effect.
+    """
     successes, trials = data.successes.sum(axis=0), data.trials.sum(axis=0)
+    design = np.column_stack([np.ones(len(trials)), data.measures])
+    terms = logistic(data.measures, successes, trials)
     if data.decoys is None:
-        error = _jackknife_error(data, successes, trials)
+        error = _jackknife_error(design, terms, successes, trials, data.group)
     else:
         error = _error_from_decoys(data.measures, data.decoys, successes, trials)
-    return np.array([logistic(data.measures, successes, trials)[1:], error])
+    for chance in special.expit(design @ terms), successes.sum() / trials.sum():
+        error = np.maximum(error, np.sqrt(np.linalg.inv(_information(design, trials, chance)).diagonal()[1:]))
+    return np.array([terms[1:], error])
 
 
 def logistic(measures: np.ndarray, successes: np.ndarray, trials: np.ndarray) -> np.ndarray:
@@ -68,14 +88,40 @@ def logistic(measures: np.ndarray, successes: np.ndarray, trials: np.ndarray) ->
 
     outcome = np.repeat([1, 0], len(measures))
     weights = np.concatenate([successes, trials - successes]) + 1e-9
-    model = LogisticRegression(solver="newton-cholesky").fit(np.vstack([measures, measures]), outcome, weights)
+    # The tolerance is for the mean loss, which is tiny where successes are rare.
+    model = LogisticRegression(solver="newton-cholesky", tol=1e-4 * (1 + successes.sum()) / (1 + trials.sum()))
+    model.fit(np.vstack([measures, measures]), outcome, weights)
     return np.append(model.intercept_, model.coef_)
 
 
-def _jackknife_error(data: Trials, successes: np.ndarray, trials: np.ndarray) -> np.ndarray:
-    kept = [data.group != group for group in np.unique(data.group)]
-    replicates = np.array([logistic(data.measures[each], successes[each], trials[each])[1:] for each in kept])
-    return np.sqrt((len(kept) - 1) * replicates.var(axis=0))
+def _penalty(design: np.ndarray) -> np.ndarray:
+    """That of `logistic`, which spares the intercept."""
+    return np.diag([1e-9, *np.ones(design.shape[1] - 1)])
+
+
+def _information(design: np.ndarray, trials: np.ndarray, chance: np.ndarray | float) -> np.ndarray:
+    return (design.T * (trials * chance * (1 - chance))) @ design + _penalty(design)
+
+
+def _jackknife_error(
+    design: np.ndarray, terms: np.ndarray, successes: np.ndarray, trials: np.ndarray, group: np.ndarray
+) -> np.ndarray:
+    kept = (group != each for each in np.unique(group))
+    replicates = np.array([_refit(design, terms, successes * each, trials * each)[1:] for each in kept])
+    return np.sqrt((len(replicates) - 1) * replicates.var(axis=0))
+
+
+def _refit(design: np.ndarray, terms: np.ndarray, successes: np.ndarray, trials: np.ndarray) -> np.ndarray:
+    """Newton's steps from a fit to nearly the same data, which is many times quicker than a new fit."""
+    for _ in range(_MOST_STEPS):
+        chance = special.expit(design @ terms)
+        slope = (successes - trials * chance) @ design - _penalty(design) @ terms
+        step = np.linalg.solve(_information(design, trials, chance), slope)
+        size = np.abs(design @ step).max()
+        terms = terms + step / max(1, size)
+        if size < 0.01:
+            break
+    return terms
 
 
 def _error_from_decoys(
@@ -104,21 +150,19 @@ def _error_from_decoys(
 
 
 @dataclass(frozen=True)
-class Factors:
+class HeldOutScores:
     importance: np.ndarray  # how far the forest's held-out AUC falls when a measure is shuffled
-    odds: Odds
-    odds_alone: Odds
     forest_auc: float
     logistic_auc: float
 
 
-def fit_factors(data: Trials, *, seed: int = 0) -> Factors:
-    forest_auc, logistic_auc, *shuffled = _held_out_scores(data, np.random.default_rng(seed))
+def held_out_scores(data: Trials, *, seed: int = 0) -> HeldOutScores:
+    forest_auc, logistic_auc, *shuffled = _scores(data, np.random.default_rng(seed))
     importance = forest_auc - np.reshape(shuffled, (-1, _SHUFFLES)).mean(axis=1)
-    return Factors(importance, odds_ratios(data), odds_ratios(data, alone=True), float(forest_auc), float(logistic_auc))
+    return HeldOutScores(importance, float(forest_auc), float(logistic_auc))
 
 
-def _held_out_scores(data: Trials, random: np.random.Generator) -> np.ndarray:
+def _scores(data: Trials, random: np.random.Generator) -> np.ndarray:
     """The AUC of the forest, of the regression, and of the forest after each shuffle of each measure."""
     from sklearn.ensemble import RandomForestRegressor
 
@@ -129,7 +173,7 @@ def _held_out_scores(data: Trials, random: np.random.Generator) -> np.ndarray:
         if not 0 < hits.sum() < tries.sum():
             continue
         forest = RandomForestRegressor(50, min_samples_leaf=10, max_features=0.5, max_samples=0.6, random_state=0)
-        forest.fit(data.measures[train], successes / trials)
+        forest.fit(data.measures[train], successes / trials / max(1e-9, successes.sum() / trials.sum()))
         held_out = data.measures[test]
         variants = np.repeat(held_out[None], 1 + held_out.shape[1] * _SHUFFLES, axis=0)
         for number, variant in enumerate(variants[1:]):

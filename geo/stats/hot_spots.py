@@ -45,6 +45,15 @@ class Hexagons:
     def cell_of(self, x: np.ndarray, y: np.ndarray) -> np.ndarray:
         return KDTree(self.centres).query(np.column_stack([x, y]))[1]
 
+    def share_out(self, x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, side: float) -> np.ndarray:
+        """Rows of counts at points, as rows of counts in cells, with each point spread over a square.
+
+        On a grid of streets, some cells would otherwise be hot for catching more of the blocks' points.
+        """
+        steps = side * np.array([-1, 0, 1]) / 3
+        cells = [self.cell_of(x + east, y + north) for east in steps for north in steps]
+        return np.array([np.mean([np.bincount(each, row, len(self)) for each in cells], axis=0) for row in counts])
+
     def neighbourhood_sums(self, values: np.ndarray) -> np.ndarray:
         """Each cell's value plus those of the cells that touch it."""
         first, second = self._touching

@@ -8,6 +8,23 @@ from scipy import special
 SIGNIFICANCE = 0.05
 
 
+def dispersion(step: np.ndarray, *, lag: int, place: np.ndarray | int = 0) -> float:
+    """How many rows count as one independent event, from each row's time step and place; 1 for no bursts.
+
+    It sets the rows that share a place and a step against those `lag` steps apart, so that neither a busy place nor
+    a slow trend passes for a burst. Tests divide their counts by it (Rao and Scott).
+    """
+    if not len(step):
+        return 1.0
+    step = step - step.min()
+    steps = max(int(step.max()) + 1, 2 * lag)
+    cells, counts = np.unique(place * steps + step, return_counts=True)
+    later = cells - cells % steps + (cells + lag) % steps
+    partner = np.searchsorted(cells, later).clip(max=len(cells) - 1)
+    apart = np.where(cells[partner] == later, counts[partner], 0)
+    return max(1.0, float(counts @ (counts - apart) / len(step)))
+
+
 def share_interval(successes: np.ndarray, trials: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Wilson's 95% interval for each share; NaN where there are no trials."""
     z = special.ndtri(1 - SIGNIFICANCE / 2)
@@ -18,10 +35,11 @@ def share_interval(successes: np.ndarray, trials: np.ndarray) -> tuple[np.ndarra
 
 
 def binomial_p(successes: np.ndarray, trials: np.ndarray | float, rate: np.ndarray | float) -> np.ndarray:
-    """The exact two-sided p-value, as twice the smaller tail."""
-    count, total = np.rint(successes).astype(int), np.rint(trials).astype(int)
-    smaller_tail = np.minimum(special.bdtr(count, total, rate), special.bdtr(total - count, total, 1 - rate))
-    return np.minimum(1, 2 * np.nan_to_num(smaller_tail, nan=1))
+    """The exact two-sided p-value, as twice the smaller tail. Counts need not be whole."""
+    failures = trials - successes
+    at_least = np.where(successes > 0, special.betainc(successes, failures + 1, rate), 1)
+    at_most = np.where(failures > 0, special.betainc(failures, successes + 1, 1 - rate), 1)
+    return np.minimum(1, 2 * np.nan_to_num(np.minimum(at_least, at_most), nan=1))
 
 
 def discoveries(p_values: np.ndarray) -> np.ndarray:

@@ -77,7 +77,7 @@ def hours_of_the_week(study: BuiltStudy, filters: Filters, *, source: SourceName
         f"The busiest three hours of the week start at {hour:02}:00 on {_WEEKDAYS[day]}, with "
         f"{spells.max() / spells.mean():.1f} times the average number of {selection.source.noun}."
     )
-    if not uneven(counts.reshape(7, 8, 3).sum(axis=2).ravel(), np.ones(56)):
+    if not uneven(counts.reshape(7, 8, 3).sum(axis=2).ravel() / timed.burst_in_a_day, np.ones(56)):
         sentence = f"No hours of the week have more {selection.source.noun} than chance would explain."
     cells = pd.DataFrame({"Day": np.repeat(_WEEKDAYS, 24), "Hour": np.tile(np.arange(24), 7), "Count": counts})
     chart = (

@@ -177,7 +177,7 @@ def _trends(selection: Selection, filters: Filters, members: list[np.ndarray]) -
     periods = split_years(unbroken, within, halves(unbroken, within))
     if len(periods.names) < 2:
         return np.full(len(members), "")
-    earlier, later = (_totals(periods.part(number), members) for number in (0, 1))
+    earlier, later = (_totals(periods.part(number), members) / unbroken.burst_on_a_block for number in (0, 1))
     return _TRENDS[departures(later, earlier + later, periods.expected_shares()[1])]
 
 
@@ -240,8 +240,10 @@ def hot_spots(
     hexagons = Hexagons.over(terrain.window, blocks.x, blocks.y, width=width)
     cell = hexagons.cell_of(blocks.x, blocks.y)
     total = np.bincount(cell, blocks.counts, len(hexagons))
-    later = np.bincount(cell, periods.part(1).by_block[blocks.ids], len(hexagons)) if has_history else total
-    classes = classify_hot_spots(hexagons, total - later, later)
+    recent = periods.part(1).by_block[blocks.ids] if has_history else blocks.counts
+    later = np.bincount(cell, recent, len(hexagons))
+    events = np.array([blocks.counts - recent, recent]) / selection.burst_on_a_block
+    classes = classify_hot_spots(hexagons, *hexagons.share_out(blocks.x, blocks.y, events, side=BLOCK_METRES))
 
     counts = {selection.source.name: total}
     if has_history:

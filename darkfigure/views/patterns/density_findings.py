@@ -77,7 +77,7 @@ class _Question:
 
 _COVERAGE = _Question(
     "Where records make the news",
-    "police records from the years and types with any news",
+    "police records of the years and offences that the news covers",
     "made the news",
     "are linked to a story",
     "News coverage, against what the records suggest",

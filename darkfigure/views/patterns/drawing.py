@@ -144,7 +144,7 @@ def draw_periods(
 def _pace(periods: Periods, preposition: str) -> str:
     # Rows with no place count here, or a year that was geocoded badly would look like a fall.
     name, rows = periods.selection.source.name, np.flatnonzero(periods.selection.kept)
-    if not uneven(periods.totals(rows), periods.expected_shares()):
+    if not uneven(periods.totals(rows) / periods.selection.burst_in_a_day, periods.expected_shares()):
         return f"{name} come at much the same rate in each period"
     rates = periods.totals(rows, periods.weights(rows))
     most, least = (f"{preposition} {periods.names[at]}".strip() for at in (rates.argmax(), rates.argmin()))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,14 +10,16 @@ import pandas as pd
 import shapely
 from scipy.spatial import KDTree
 
+from darkfigure.readers.weather import WeatherMeasure, describe_measures
 from darkfigure.study.filters import Filters
-from darkfigure.views.finding import Finding, listed, rounded
+from darkfigure.views.finding import Finding, listed, rounded, type_names, year_span
 from darkfigure.views.patterns.selection import Selection, days_wanted
 from darkfigure.views.patterns.sources import SourceName, Terrain, terrain_of, weekdays_of
 from geo.maps import palette
 from geo.stats.density import BLOCK_METRES
-from geo.stats.factors import MINIMUM_GROUPS, Factors, Odds, Trials, fit_factors
+from geo.stats.factors import Odds, Trials, counts_as_trials, held_out_scores, odds_ratios
 from geo.stats.hot_spots import Hexagons, width_for
+from geo.stats.inference import SIGNIFICANCE, discoveries, dispersion
 
 if TYPE_CHECKING:
     from altair import TopLevelMixin
@@ -27,7 +30,7 @@ if TYPE_CHECKING:
 _FEWEST_INCIDENTS = 50
 _MOST_MEASURES = 12
 MORE, FEWER, ALONE = "More incidents", "Fewer incidents", "Only when taken alone"
-DOUBTFUL, UNCLEAR = "Borderline", "No clear link"
+DOUBTFUL, UNCLEAR, TOO_RARE = "Borderline", "No clear link", "Too few to tell"
 
 _COLOURS = {
     MORE: palette.NEWS,
@@ -35,27 +38,40 @@ _COLOURS = {
     ALONE: palette.MATCHED,
     DOUBTFUL: palette.POSSIBLE,
     UNCLEAR: palette.NEUTRAL,
+    TOO_RARE: "#d3d8dd",
 }
-
-_BETTER_THAN_CHANCE = 0.52
-_STRENGTHS = ((0.8, "well"), (0.7, "fairly well"), (_BETTER_THAN_CHANCE, "only weakly"), (0, "no better than chance"))
-
 
 _TILES_A_SIDE = 5
 _SHIFTS = 60
 # Beyond a walk, distance to a place only says which side of town one is on.
 _FAR_METRES = 1000
-_DAYS_A_SPELL = 56
-_NOAA_NAMES = {
-    "TMAX": "Highest temperature",
-    "TMIN": "Lowest temperature",
-    "TAVG": "Mean temperature",
-    "TOBS": "Temperature when read",
-    "PRCP": "Rain",
-    "SNOW": "Snowfall",
-    "SNWD": "Snow depth",
-    "AWND": "Wind speed",
-}
+
+_FEWEST_DAYS, _FEWEST_SPELLS = 448, 8
+# A kind of day must come this often, and be expected to hold this many incidents, for its rate to mean anything.
+_FEWEST_RARE_DAYS, _FEWEST_EXPECTED = 10, 5
+_STEPS = {"°F": 10, "°C": 5, "mph": 5, "km/h": 10, "m/s": 2, "%": 10, "hPa": 10}
+
+
+@dataclass(frozen=True)
+class _Factor:
+    name: str
+    subject: str  # what its ratio is for, as a sentence's subject: "days with snowfall"
+    against: str = ""  # what that is set against, where the subject does not say
+    too_rare: bool = False
+    is_control: bool = False  # shown for comparison, and never the sentence's subject
+
+
+@dataclass(frozen=True)
+class _Wording:
+    years: str
+    outcome: str  # what a ratio multiplies, to follow "10% more"
+    more: str
+    fewer: str
+    ratio: str
+    all_equal: str  # what the adjusted ratio allows for
+    rival: str  # what else may explain a link that holds only alone
+    nothing: str  # the clause for no link, with a gap for the factors' names
+    task: str  # what the held-out score is of
 
 
 def place_factors(study: BuiltStudy, filters: Filters, *, source: SourceName = "police") -> Finding:
@@ -83,29 +99,46 @@ def place_factors(study: BuiltStudy, filters: Filters, *, source: SourceName = "
         nearness.append(_nearness(centres, points))
     measures, decoys = np.array(nearness)[:, :, 0].T, np.array(nearness)[:, :, 1:]
     spell, successes, trials = _spells_with_an_incident(selection, hexagons)
-    factors = fit_factors(
-        Trials(measures - measures.mean(axis=0), successes[:, whole], trials[:, whole], _tiles(centres), decoys)
-    )
-    noun = selection.source.noun
+    data = Trials(measures - measures.mean(axis=0), successes[:, whole], trials[:, whole], _tiles(centres), decoys)
+    noun = _noun(selection, filters)
     omitted = (
         (f"Only the {_MOST_MEASURES} commonest kinds of place are tested.",) if len(kinds) > _MOST_MEASURES else ()
     )
     return _factor_finding(
         title,
-        factors,
-        names=[str(kind)[:1].upper() + str(kind)[1:] for kind in kinds[:_MOST_MEASURES]],
-        steps=["half the distance"] * measures.shape[1],
-        subject=f"where {noun} fall",
-        lead_in="nearness to ",
-        held_out="areas and periods",
+        [
+            _Factor(f"{kind[:1].upper()}{kind[1:]}", f"spots half as far from the nearest place listed as “{kind}”")
+            for kind in map(str, kinds[:_MOST_MEASURES])
+        ],
+        _Wording(
+            selection.span,
+            outcome=f"odds of having {noun}",
+            more="higher",
+            fewer="lower",
+            ratio="Odds ratio",
+            all_equal="allowing for the other kinds of place",
+            rival="other kinds of place nearby",
+            nothing=f"{noun} were not clearly more or less common near any kind of place that was tested ({{}})",
+            task=f"Asked which of two spots had {noun}, a model that knew only the distances to these places",
+        ),
+        adjusted=data,
+        plain=data,
         cautions=omitted + selection.placement_cautions(),
-        method=f"The outcome is whether a hexagon {hexagons.width:,.0f} m wide had one of the {len(selection):,} "
-        f"{noun} in a spell of {spell:,} days, for the {len(centres):,} whole hexagons with a street or a record. "
-        f"Distances over {_FAR_METRES:,} m count as {_FAR_METRES:,} m. The models learn on three quarters of the area "
-        "in one half of the period, and are tested on the rest of the area in the other half. Intervals allow for "
-        f"how much each kind of place seems to matter when slid across the map {_SHIFTS} times at random. Places "
-        "are taken as they stand in the list, for all years.",
+        method=f"The town was cut into hexagons {hexagons.width:,.0f} m wide, of which {len(centres):,} are whole and "
+        f"hold a street or a record. A logistic regression asked whether each had any of the {len(selection):,} {noun} "
+        f"in each spell of {spell:,} days. Distances over {_FAR_METRES:,} m count as {_FAR_METRES:,} m, and the places "
+        "are taken as they stand in the list, for all years. Clumped patterns can line up by luck, so each kind of "
+        f"place was also slid across the map {_SHIFTS} times at random, and the ranges allow for how much it seemed to "
+        "matter then. The models learned from three quarters of the area in one half of the period, and were tested "
+        "on the rest of the area in the other half.",
     )
+
+
+def _noun(selection: Selection, filters: Filters) -> str:
+    kinds = np.unique(selection.source.kind[selection.kept])
+    if not filters.types:
+        return selection.source.noun
+    return f"{selection.source.noun} of {type_names(kinds) if len(kinds) <= 3 else f'{len(kinds)} types'}"
 
 
 def _nearness(centres: np.ndarray, places: np.ndarray) -> np.ndarray:
@@ -162,18 +195,18 @@ def weather_factors(study: BuiltStudy, filters: Filters, *, source: SourceName =
     if weather is None:
         return Finding(title, "This study has no weather. Add a file with a row for each day on the Data page.")
     selection = Selection.of(terrain_of(study).source(source), filters)
-    calendar, noun = selection.source.calendar, selection.source.noun
+    calendar, noun = selection.source.calendar, _noun(selection, filters)
+    described = describe_measures(weather.drop(columns="date"))
     daily = weather.set_index("date").reindex(calendar.days.astype("datetime64[s]"))
-    daily = daily.rename(columns=lambda name: _NOAA_NAMES.get(name.upper(), name))
     wanted = days_wanted(selection, filters) & daily.notna().any(axis=1).to_numpy()
     measures, repeats = _distinct_measures(daily[wanted])
     wanted &= daily[measures].notna().all(axis=1).to_numpy()
     day = calendar.position(selection.source.moment[selection.kept])
-    counts = pd.Series(np.bincount(day[day >= 0], minlength=len(wanted))[wanted])
-    if not measures or wanted.sum() < MINIMUM_GROUPS * _DAYS_A_SPELL:
+    counts, days = np.bincount(day[day >= 0], minlength=len(wanted))[wanted], calendar.days[wanted]
+    if not measures or len(days) < _FEWEST_DAYS:
         sentence = (
-            f"The weather file and the {noun} share {wanted.sum():,} days with varying weather under these filters, "
-            f"and this needs at least {MINIMUM_GROUPS * _DAYS_A_SPELL}."
+            f"The weather file and the {selection.source.noun} have {len(days) if measures else 0:,} usable days in "
+            f"common under these filters, and a comparison needs at least {_FEWEST_DAYS}."
         )
         return Finding(title, sentence, too_few=True)
     if counts.sum() < _FEWEST_INCIDENTS:
@@ -181,26 +214,52 @@ def weather_factors(study: BuiltStudy, filters: Filters, *, source: SourceName =
         return Finding(
             title, selection.too_few(needed=_FEWEST_INCIDENTS, which=which, count=int(counts.sum())), too_few=True
         )
-    # Setting each day against its own year keeps a long trend, or a change in recording, out of the result.
-    busy = (counts > counts.groupby(calendar.years[wanted]).transform("median")).to_numpy(dtype=float)
-    values = daily.loc[wanted, measures]
-    spread = values.std().replace(0, 1)
-    columns = np.column_stack([(values - values.mean()) / spread, weekdays_of(calendar.days[wanted]) >= 5])
-    spell = np.arange(len(busy)) // _DAYS_A_SPELL
+    years, months = calendar.years[wanted], days.astype("datetime64[M]").astype(int)
+    if len(np.unique(months[counts > 0] // 2)) < _FEWEST_SPELLS:
+        sentence = f"The {noun} fall in too few different months to tell the weather from the time of year."
+        return Finding(title, sentence, too_few=True)
+    events = counts / dispersion(np.repeat(days.astype(int), counts), lag=7)
+    usual = pd.Series(events).groupby(months).transform("mean").to_numpy()
+    factors, columns = zip(
+        *(_weather_factor(described[name], daily[name].to_numpy()[wanted], usual) for name in measures),
+        (_Factor("Weekend (for comparison)", "Saturdays and Sundays", is_control=True), weekdays_of(days) >= 5),
+        strict=True,
+    )
+    # Setting each day against its own month or year keeps a trend, or a change in recording, out of the result.
+    adjusted, plain = (
+        counts_as_trials(np.column_stack(columns).astype(float), events, stratum=stratum, group=months // 2)
+        for stratum in (months, years)
+    )
+    unknown = [f"“{described[name].label}”" for name in measures if not described[name].unit]
+    left_out = listed([f"“{described[name].label}”" for name in repeats])
     return _factor_finding(
         title,
-        fit_factors(Trials(columns, busy[None], np.ones((1, len(busy))), spell)),
-        names=[*measures, "Weekend (for comparison)"],
-        steps=[*(f"a rise of {rounded(step)} (the file's units)" for step in spread), "a Saturday or Sunday"],
-        subject=f"which days have more {noun} than usual",
-        held_out="periods",
-        controls=1,
+        list(factors),
+        _Wording(
+            year_span(np.unique(years)),
+            outcome=noun,
+            more="more",
+            fewer="fewer",
+            ratio="Rate ratio",
+            all_equal="within the same month and allowing for the other weather",
+            rival="the time of year or other weather",
+            nothing=f"the daily number of {noun} did not clearly rise or fall with any weather that was tested ({{}})",
+            task="Asked which of two days an incident fell on, a model that knew only the weather and the weekends",
+        ),
+        adjusted=adjusted,
+        plain=plain,
         cautions=selection.report_time_cautions(),
-        method=f"The outcome is whether a day had more {noun} than the median day of its year, for {len(busy):,} days "
-        f"and {counts.sum():,} {noun}. Steps are one standard deviation, in the file's own units. The models are "
-        "tested on eight-week spells that they did not learn from, and intervals come from leaving out each spell "
-        "in turn. Weather moves with the seasons, and so with terms, holidays and daylight."
-        + (f" Left out for repeating another measure: {listed(repeats)}." if repeats else ""),
+        method=f"This compares the daily counts of {counts.sum():,} {noun} on {len(days):,} days, by Poisson "
+        "regression. “Others equal” sets each day against the rest of its own month, so that seasons, school terms and "
+        "changes in recording play no part. “Alone” sets it against the rest of its year, and so includes the seasons. "
+        "The ranges come from leaving out each two-month spell in turn, and are never narrower than the number of "
+        "separate events allows. The models were tested on spells that they had not learned from."
+        + (f" These measures were left out because each closely follows another: {left_out}." if repeats else "")
+        + (
+            f" The file gives no unit for {listed(unknown)}; a heading such as “rain (mm)” would supply one."
+            if unknown
+            else ""
+        ),
     )
 
 
@@ -215,63 +274,84 @@ def _distinct_measures(daily: pd.DataFrame) -> tuple[list[str], list[str]]:
     return kept[:_MOST_MEASURES], [name for name in usable.columns if name not in kept]
 
 
+def _weather_factor(measure: WeatherMeasure, values: np.ndarray, usual: np.ndarray) -> tuple[_Factor, np.ndarray]:
+    """A measure in steps that a reader can picture. `usual` is each day's expected count."""
+    values, unit = values * measure.scale, measure.unit
+    label = measure.label.lower() if measure.known else f"“{measure.label}”"
+    if values.min() == 0 and (values == 0).mean() >= 0.4:
+        # Rain or snow is a kind of day. Taken by the inch, one storm would outweigh all other days.
+        least = float(f"{np.median(values[values > 0]):.1g}")
+        if unit and (values >= least).mean() >= 0.1:
+            chosen, subject = values >= least, f"days with at least {_amount(least, unit)} of {label}"
+        else:
+            chosen, subject = values > 0, f"days with {label}" + " above zero" * (not measure.known)
+        too_rare = chosen.sum() < _FEWEST_RARE_DAYS or usual[chosen].sum() < _FEWEST_EXPECTED
+        return _Factor(measure.label, subject, too_rare=bool(too_rare)), chosen
+    low, high = np.quantile(values, [0.25, 0.75])
+    low, high = (low, high) if high > low else (values.min(), values.max())
+    if unit in _STEPS:
+        step = "10 points" if unit == "%" else _amount(_STEPS[unit], unit)
+        subject = f"days {step} warmer" if measure.known and "°" in unit else f"days with {label} {step} higher"
+        return _Factor(measure.label, subject), values / _STEPS[unit]
+    factor = _Factor(measure.label, f"days with {label} at {_amount(high, unit)}", f"days at {_amount(low, unit)}")
+    return factor, values / ((high - low) or 1)
+
+
+def _amount(value: float, unit: str) -> str:
+    return f"{rounded(value)} {'inch' if (value, unit) == (1, 'inches') else unit}".strip()
+
+
 def _factor_finding(
     title: str,
-    factors: Factors,
+    factors: list[_Factor],
+    wording: _Wording,
     *,
-    names: list[str],
-    steps: list[str],
-    subject: str,
-    held_out: str,
+    adjusted: Trials,
+    plain: Trials,
     cautions: tuple[str, ...],
     method: str,
-    lead_in: str = "",
-    controls: int = 0,
 ) -> Finding:
-    """The last `controls` measures are shown, but the sentence is not about them."""
-    odds, alone = factors.odds, factors.odds_alone
-    # A link that does not carry over to unseen data is not reported, whatever its p-value.
-    best_auc = max(factors.forest_auc, factors.logistic_auc)
-    predicts = best_auc >= _BETTER_THAN_CHANCE
-    links = np.select(
-        [
-            odds.clear & predicts,
-            alone.clear & predicts,
-            (np.maximum(odds.low, alone.low) > 1) | (np.minimum(odds.high, alone.high) < 1),
-        ],
-        [np.where(odds.ratio > 1, MORE, FEWER), ALONE, DOUBTFUL],
-        UNCLEAR,
-    )
+    odds, alone, scores = odds_ratios(adjusted), odds_ratios(plain, alone=True), held_out_scores(plain)
+    links = _links(factors, odds, alone)
     table = pd.DataFrame(
         {
-            "Factor": names,
+            "Factor": [factor.name for factor in factors],
             "Link": links,
-            "Importance": factors.importance.round(3) + 0,  # no minus zero
-            "For": steps,
-            "Odds ratio, others equal": _with_intervals(odds),
-            "Odds ratio, alone": _with_intervals(alone),
+            "For": [", against ".join(filter(None, (factor.subject, factor.against))) for factor in factors],
+            f"{wording.ratio}, others equal": np.where(links == TOO_RARE, "", _with_intervals(odds)),
+            f"{wording.ratio}, alone": np.where(links == TOO_RARE, "", _with_intervals(alone)),
+            "Importance": scores.importance.round(3) + 0,  # no minus zero
         }
-    )
-    sentence = _summary(table.iloc[: len(table) - controls], subject, lead_in)
-    scores = (
-        f"On {held_out} that they had not seen, the random forest scores {factors.forest_auc:.2f} and the logistic "
-        f"regression {factors.logistic_auc:.2f}, where 0.5 is chance and 1 is perfect (AUC)."
-    )
-    strength = next(words for least, words in _STRENGTHS if best_auc >= least)
+    ).sort_values("Importance", ascending=False, kind="stable")
     caution = (
-        f"A link is not a cause. Tried on other {held_out}, these factors together predict {strength}: "
-        f"{best_auc:.2f}, where 0.5 is a guess and 1 is perfect."
+        f"A link is not a cause. {wording.task} chose rightly {100 * max(scores.forest_auc, scores.logistic_auc):.0f} "
+        "times in 100, where a guess gets 50."
     )
-    table = table.sort_values("Importance", ascending=False)
     return Finding(
         title,
-        sentence,
+        _summary(factors, links, odds, alone, wording),
         chart=_importance_chart(table),
         table=table,
         cautions=(caution, *cautions),
-        method=f"{method} {scores} Importance is how far the forest's held-out AUC falls when the factor is shuffled. "
-        "Odds ratios are from logistic regression with 95% intervals; a link is clear if it survives a false-discovery "
-        "correction and a model beats chance on held-out data, and borderline if an interval merely excludes 1.",
+        method=f"{method} A ratio of 1 means no link, and 1.2 means 20% {wording.more}; each range is a 95% confidence "
+        "interval. A link is called clear only if it stands after allowing for the number of factors tested, and "
+        "borderline if its range merely leaves out 1. A random forest chose rightly "
+        f"{100 * scores.forest_auc:.0f} times in 100 and the regression {100 * scores.logistic_auc:.0f} (their AUC). "
+        "A factor's importance is how far the forest's AUC falls when that factor is shuffled.",
+    )
+
+
+def _links(factors: list[_Factor], odds: Odds, alone: Odds) -> np.ndarray:
+    too_rare, control = np.array([(factor.too_rare, factor.is_control) for factor in factors]).T
+    p = np.array([odds.p, alone.p])
+    # Both ratios of every factor are chances of a false alarm. A control's sure link must not ease the others' test.
+    clear = np.zeros(p.shape, dtype=bool)
+    for family in ~too_rare & ~control, control:
+        clear[:, family] = discoveries(p[:, family].ravel()).reshape(2, -1)
+    return np.select(
+        [too_rare, clear[0], clear[1], p.min(axis=0) < SIGNIFICANCE],
+        [TOO_RARE, np.where(odds.ratio > 1, MORE, FEWER), ALONE, DOUBTFUL],
+        UNCLEAR,
     )
 
 
@@ -282,27 +362,37 @@ def _with_intervals(odds: Odds) -> list[str]:
     ]
 
 
-def _summary(table: pd.DataFrame, subject: str, lead_in: str) -> str:
-    def named(rows: pd.DataFrame) -> str:
-        return lead_in + listed([f"“{name}”" for name in rows["Factor"]])
+def _percent(ratio: float) -> str:
+    change = abs(100 * (ratio - 1))
+    return f"{change:,.0f}" if change >= 1 else f"{change:.1g}"
 
-    table = table.sort_values("Importance", ascending=False)
-    linked, alone = table[table["Link"].isin([MORE, FEWER])], table[table["Link"] == ALONE]
-    if len(linked):
-        best = linked.iloc[0]
-        others = f"; there is also one to {named(linked[1:])}" if len(linked) > 1 else ""
-        return (
-            f"The strongest clear link to {subject} is {named(linked[:1])}, where {best['For']} multiplies the odds "
-            f"by {best['Odds ratio, others equal']}{others}."
-        )
-    if len(alone):
-        return (
-            f"Taken one at a time, {named(alone)} clearly {'go' if len(alone) > 1 and not lead_in else 'goes'} with "
-            f"{subject}, but no factor does with the others held equal."
-        )
-    doubtful = table[table["Link"] == DOUBTFUL]
-    hint = f"; the evidence for {named(doubtful)} is borderline" if len(doubtful) else ""
-    return f"Of the factors tested, none has a clear link to {subject}{hint}."
+
+def _summary(factors: list[_Factor], links: np.ndarray, odds: Odds, alone: Odds, wording: _Wording) -> str:
+    def having(*kinds: str) -> list[int]:
+        order = np.argsort(np.minimum(odds.p, alone.p), kind="stable")
+        return [at for at in order if links[at] in kinds and not factors[at].is_control]
+
+    def names(chosen: list[int]) -> str:
+        return listed([factors[at].name.lower() for at in chosen])
+
+    def claim(at: int, ratios: Odds) -> str:
+        factor, side = factors[at], wording.more if ratios.ratio[at] > 1 else wording.fewer
+        size, *ends = (_percent(each[at]) for each in (ratios.ratio, ratios.low, ratios.high))
+        span = " to ".join(f"{end}%" for end in (ends if side == wording.more else ends[::-1]))
+        than = f" than {factor.against}" * bool(factor.against)
+        return f"{factor.subject} had about {size}% {side} {wording.outcome}{than} (likely range {span})"
+
+    clauses = [f"{claim(at, odds)}, {wording.all_equal}" for at in having(MORE, FEWER)]
+    clauses += [f"{claim(at, alone)}, but that may be down to {wording.rival}" for at in having(ALONE)]
+    if not clauses and (tested := having(DOUBTFUL, UNCLEAR)):
+        clauses = [wording.nothing.replace("{}", names(sorted(tested)))]
+    clauses = clauses[:3] + [f"the table gives {len(clauses) - 3} more"] * (len(clauses) > 3)
+    if doubtful := having(DOUBTFUL):
+        clauses.append(f"the evidence for {names(doubtful)} is borderline, and may be chance")
+    if rare := having(TOO_RARE):
+        clauses.append(f"for {names(sorted(rare))}, there were too few such days or too few incidents to tell")
+    first, *others = clauses
+    return " ".join([f"In {wording.years}, {first}.", *(f"{each[0].upper()}{each[1:]}." for each in others)])
 
 
 def _importance_chart(table: pd.DataFrame) -> TopLevelMixin:
@@ -314,7 +404,7 @@ def _importance_chart(table: pd.DataFrame) -> TopLevelMixin:
         alt.Chart(table, height=alt.Step(30))
         .mark_bar(cornerRadiusEnd=3)
         .encode(
-            alt.X("Importance:Q", title="Importance: how much worse the prediction is without it").axis(tickCount=5),
+            alt.X("Importance:Q", title="Importance: how much worse the model predicts without it").axis(tickCount=5),
             alt.Y("Factor:N", sort=None, title=None).axis(labelLimit=220),
             alt.Color("Link:N", scale=colours).legend(orient="bottom", title=None),
             tooltip=list(table.columns),

@@ -12,6 +12,7 @@ from darkfigure.views.finding import listed, type_names, year_span
 from darkfigure.views.patterns.sources import ELSEWHERE, UNPLACED, Source, Terrain, years_of
 from extraction.incident_types import INCIDENT_TYPES
 from geo.stats.contrast import Sites
+from geo.stats.inference import dispersion
 
 FEWEST_POINTS = 10
 FEWEST_PLACED = 0.85
@@ -21,6 +22,9 @@ _PLACEABLE = "can be placed on the map"
 _DAYS_A_YEAR = 365.25
 OUTSIDE = -1
 _FEWEST_DAYS = 28
+_AMPLE_FOR_BURSTS = 200_000
+# Links are strays if they are at most this share of all, and their groups make the news at under this part of the rate.
+_STRAY_SHARE, _STRAY_RATE = 0.15, 0.1
 
 
 @dataclass(frozen=True)
@@ -68,6 +72,20 @@ class Selection:
     @cached_property
     def by_kind(self) -> np.ndarray:
         return np.bincount(self.source.kind[self.placed], minlength=len(INCIDENT_TYPES))
+
+    @cached_property
+    def burst_on_a_block(self) -> float:
+        """How many rows count as one event in a test of places, where a run of calls to one address is one."""
+        source, rows = self.source, self.placed
+        rows = rows[source.block[rows] % (1 + len(rows) // _AMPLE_FOR_BURSTS) == 0]
+        rows = rows[~np.isnat(source.moment[rows])]
+        return dispersion(source.moment[rows].astype("datetime64[W]").astype(int), lag=2, place=source.block[rows])
+
+    @cached_property
+    def burst_in_a_day(self) -> float:
+        """The same for a test of times, where a bad night across town is one event too."""
+        moments = self.source.moment[self.kept]
+        return dispersion(moments[~np.isnat(moments)].astype("datetime64[D]").astype(int), lag=7)
 
     @property
     def span(self) -> str:
@@ -166,12 +184,37 @@ def _left_out(news: Selection, kept_news: Selection, police: Selection, kept_pol
 
 
 def newsworthy_strata(records: Selection) -> tuple[Selection, np.ndarray]:
-    """Each row's type and year as one number, and the records of those of which any made the news."""
+    """The records of the kinds and years that the news covers, and each row's kind and year as one number.
+
+    A type's minor offences are a kind of their own: the news of shootings says nothing of scuffles.
+    """
     source = records.source
-    stratum = source.year * len(INCIDENT_TYPES) + source.kind
-    in_news = records.kept & source.rows["in_news"].to_numpy(dtype=bool)
-    reported = np.bincount(stratum[in_news], minlength=stratum.max(initial=0) + 1) > 0
-    return records.narrow(reported[stratum]), stratum
+    in_news = source.rows["in_news"].to_numpy(dtype=bool)
+    kind = 2 * source.kind + source.rows["minor"].to_numpy(dtype=bool)
+    for group in kind, source.year:
+        records = records.narrow(_in_the_news(group, records.kept, in_news)[group])
+    return records, source.year * 2 * len(INCIDENT_TYPES) + kind
+
+
+def _in_the_news(group: np.ndarray, kept: np.ndarray, in_news: np.ndarray) -> np.ndarray:
+    """Which groups the news covers. A few stray links into a large group would swamp the base, so they do not count."""
+    totals, links = (np.bincount(group[rows], minlength=group.max(initial=0) + 1) for rows in (kept, kept & in_news))
+    rates = links / totals.clip(1)
+    if not links.any():
+        return links > 0
+    typical = np.median(np.repeat(rates, links))
+    faintest = np.argsort(rates, kind="stable")
+    few = np.empty(len(rates), dtype=bool)
+    few[faintest] = np.cumsum(links[faintest]) <= _STRAY_SHARE * links.sum()
+    return ~(few & (rates < _STRAY_RATE * typical))
+
+
+def _burst(selection: Selection, marks: np.ndarray) -> float:
+    """The rarer of two groups decides how far their ratio strays."""
+    groups = selection.narrow(marks), selection.narrow(~marks)
+    return float(
+        np.average([each.burst_on_a_block for each in groups], weights=[1 / (1 + len(each)) for each in groups])
+    )
 
 
 def sites_of(selection: Selection, stratum: np.ndarray, marks: np.ndarray) -> Sites:
@@ -180,7 +223,7 @@ def sites_of(selection: Selection, stratum: np.ndarray, marks: np.ndarray) -> Si
     sites, totals = np.unique(keys, return_counts=True)
     marked = np.bincount(np.searchsorted(sites, np.sort(keys[marks[rows]])), minlength=len(sites))
     strata, blocks = np.divmod(sites, len(source.x))
-    return Sites(source.x[blocks], source.y[blocks], strata, totals, marked)
+    return Sites(source.x[blocks], source.y[blocks], strata, totals, marked, _burst(selection, marks))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from geo.stats.inference import binomial_p, departures, discoveries, share_interval, uneven
+from geo.stats.inference import binomial_p, departures, discoveries, dispersion, share_interval, uneven
 
 
 @pytest.mark.parametrize(("successes", "trials"), [(0, 5), (3, 40), (12, 12), (700, 1000)])
@@ -28,3 +28,11 @@ def test_discoveries_allow_for_the_number_of_tests():
 def test_uneven_allows_for_exposure():
     assert not uneven(np.array([505, 195]), np.array([5, 2]))
     assert uneven(np.array([505, 195]), np.array([1, 1]))
+
+
+def test_dispersion_measures_bursts_and_not_busy_places_or_trends():
+    random = np.random.default_rng(0)
+    week, block = (200 * np.sqrt(random.random(5000))).astype(int), random.zipf(1.5, 5000) % 300
+    assert dispersion(week, lag=2, place=block) < 1.25
+    assert dispersion(week.repeat(3), lag=2, place=block.repeat(3)) == pytest.approx(3, rel=0.25)
+    assert dispersion(week[:0], lag=2) == 1

@@ -1,5 +1,7 @@
 """Simulated studies with known answers, in a square town 4 km wide."""
 
+from itertools import pairwise
+
 import geopandas as gpd
 import numpy as np
 import pandas as pd
@@ -25,8 +27,9 @@ def simulate_rows(count, *, at=None, spread=120, first="2016-01-01", last="2019-
     dates = pd.Series(start + random.integers(0, (end - start).astype(int), count), dtype="datetime64[s]")
     streets = np.where(x < 0, "Sunset St", "Dawn Ave")
     plain = {"type": "theft", "mappable": True, "has_time": True, "in_news": False, "date_is_report": False}
+    plain |= {"minor": False}
     return pd.DataFrame(
-        {"x": x, "longitude": longitude, "latitude": latitude, "date": dates, "year": dates.dt.year}
+        {"x": x, "y": y, "longitude": longitude, "latitude": latitude, "date": dates, "year": dates.dt.year}
         | {"address": [f"{north + 2950:.0f} block of {street}" for north, street in zip(y, streets, strict=True)]}
         | plain
         | {"status": "matched", "elsewhere": False}
@@ -38,6 +41,8 @@ class SimulatedStudy:
     """What the views read of a study. Each type is covered from its first record to its last."""
 
     version = 1
+    area_columns = 2
+    street_spacing = None
 
     def __init__(self, police, news=(), *, places=None, weather=None):
         self._cases = pd.concat(police or [simulate_rows(0)], ignore_index=True)
@@ -60,11 +65,15 @@ class SimulatedStudy:
         return [(dates.min().date(), dates.max().date())] if len(dates) else []
 
     def areas(self):
-        halves = [box(-2000, -2000, 0, 2000), box(0, -2000, 2000, 2000)]
-        return gpd.GeoDataFrame({"name": ["West End", "East End"]}, geometry=halves)
+        edges = np.linspace(-2000, 2000, self.area_columns + 1)
+        names = ["West End", *(f"Ward {number}" for number in range(2, self.area_columns)), "East End"]
+        strips = [box(west, -2000, east, 2000) for west, east in pairwise(edges)]
+        return gpd.GeoDataFrame({"name": names}, geometry=strips)
 
     def street_lines(self):
-        return pd.DataFrame({"kind": [], "geometry": []}, dtype=object)
+        northings = np.arange(-1950, 2000, self.street_spacing) if self.street_spacing else []
+        lines = [PROJECTION.geometry_to_degrees(shapely.LineString([(-2000, y), (2000, y)])) for y in northings]
+        return pd.DataFrame({"kind": ["street"] * len(lines), "geometry": lines}, dtype=object)
 
     def places(self):
         return self._places
