@@ -52,7 +52,7 @@ class Mention(Struct, kw_only=True):
     town: str | None = None
     force: str | None = None  # the police force that has the case, as the story names it
     case_numbers: list[CaseNumber] = []
-    circumstance: str | None = None  # accident, suicide or police_shooting
+    circumstance: str | None = None  # of a crime: accident, police_shooting or suspect_shot
 
 
 class Extraction(Struct, kw_only=True):

@@ -2,24 +2,26 @@
 
 import random
 import re
-import zlib
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec import UNSET, Struct
+from msgspec import Struct
 
 from extraction.article import Article
-from extraction.labels import Label, read_rows
+from extraction.labels import read_rows
 from extraction.scenes.document import Document, setting_of
 from extraction.scenes.event import CRIMES, Excerpt, excerpt_of
 from extraction.text import Span, tidy
-from extraction.training.corpus import read_more_articles, read_stories
-from extraction.training.scene_labels import SceneLabels
+from extraction.training.corpus import read_corpus, read_more_articles
+
+INVENTED = "invented-event"  # how their ids begin
 
 _PATTERNS = Path(__file__).with_name("invented_events.txt")
 _CHOICE = re.compile(r"\{([^{}]*)\}")
-_MOST_COPIES = 16
+_MOST_COPIES = 30
+_SHARE_IN_ROUND_UPS = 0.15
 _WHEN = (
     *("Monday", "on Tuesday", "early Wednesday", "Thursday night", "about 9:30 p.m. Friday", "Saturday afternoon"),
     *("at 2 a.m. on March 8", "yesterday", "today", "Sunday morning", "this weekend", "on Oct. 12"),
@@ -39,22 +41,16 @@ _ENDINGS = (
     "Check back for updates.",
     "For emergencies, dial 911.",
 )
-# The labels of roles and types tell fewer circumstances apart.
-_READINGS_OF = {
-    None: ("crime",),
-    UNSET: tuple(CRIMES),
-    "accident": ("accident", "accidental_crime"),
-    "police_shooting": ("police_shooting",),
-    "suicide": ("death",),
-}
-_ONE_CRIME_IN = 2
 
 
 class EventLabel(NamedTuple):
     article: Article
     excerpt: Excerpt
     readings: Sequence[str]  # any of which is right
-    invented: bool = False
+
+    @property
+    def is_invented(self) -> bool:
+        return self.article.id.startswith(INVENTED)
 
 
 class _Row(Struct):
@@ -63,42 +59,48 @@ class _Row(Struct):
     places: list[Span]
 
 
-def event_labels(labelled: SceneLabels, corpus: Path, labels: Path) -> list[EventLabel]:
-    articles = {
-        article.id: article
-        for article in (
-            *read_more_articles(corpus, labels).values(),
-            *(story.article for story in read_stories(corpus)),
-            *(document.article for document in labelled.documents),
-        )
-    }
-    rows = [row for _, row in read_rows(labels / "events" / "scenes.jsonl", _Row)]
-    found = [label for row in rows for label in _scenes(articles[row.id], row.places, row.readings)]
-    done = {row.id for row in rows}
-    for document, place, label, distant in labelled.scenes:
-        if not distant and document.article.id not in done and _is_kept(document.article, label):
-            excerpt = excerpt_of(document, place, setting_of(document, place))
-            found.append(EventLabel(document.article, excerpt, _READINGS_OF[label.circumstance]))
-    return [*found, *invented_events()]
+def event_labels(corpus: Path, labels: Path) -> list[EventLabel]:
+    """No other model or labels have a part in these, so the encoder need not be fitted again when they change."""
+    stories, passages = read_corpus(corpus, labels)
+    known = (*read_more_articles(corpus, labels).values(), *(item.article for item in (*stories, *passages)))
+    articles = {article.id: article for article in known}
+    found = [label for name, places in _marked(labels).items() for label in _scenes(articles[name], places)]
+    return [*found, *_with_round_ups(list(_invented_events()))]
 
 
-def _is_kept(article: Article, label: Label) -> bool:
-    """All that have a circumstance, and a share of the plain crimes, which are many and alike."""
-    if label.circumstance:
-        return True
-    is_plain = bool(label.types) and label.types != ("other",)
-    return is_plain and zlib.crc32(f"{article.id} {label.start}".encode()) % _ONE_CRIME_IN == 0
+def stories_of_no_crime(labels: Path) -> list[str]:
+    """Their ids."""
+    return [name for name, places in _marked(labels).items() if all(map(set(CRIMES).isdisjoint, places.values()))]
 
 
-def invented_events() -> Iterator[EventLabel]:
+def _marked(labels: Path) -> dict[str, dict[Span, Sequence[str]]]:
+    marked: dict[str, dict[Span, Sequence[str]]] = defaultdict(dict)
+    for _, row in read_rows(labels / "events" / "scenes.jsonl", _Row):
+        marked[row.id] |= dict.fromkeys(row.places, row.readings)
+    return marked
+
+
+def _with_round_ups(labels: Sequence[EventLabel]) -> Iterator[EventLabel]:
+    """Some stories are put after another's opening, as in a column of briefs, where it says nothing of them."""
+    chance = random.Random(0)
+    for label in labels:
+        other = chance.choice(labels).excerpt
+        if chance.random() < _SHARE_IN_ROUND_UPS and not label.excerpt.lead:
+            aside = label.excerpt._replace(headline=other.headline, lead=other.sentence, is_aside=True)
+            yield label._replace(excerpt=aside)
+        else:
+            yield label
+
+
+def _invented_events() -> Iterator[EventLabel]:
     chance, reading = random.Random(0), ""
     for number, line in enumerate(_PATTERNS.read_text(encoding="utf8").splitlines()):
         if line.startswith("["):
             reading = line.strip("[]")
         elif line and not line.startswith("#"):
             for copy in range(min(_MOST_COPIES, 3 + line.count("/"))):
-                article, place = _fill(f"event-{number}-{copy}", line, chance)
-                yield from _scenes(article, [place], [reading], invented=True)
+                article, place = _fill(f"{INVENTED}-{number}-{copy}", line, chance)
+                yield from _scenes(article, {place: (reading,)})
 
 
 def _fill(name: str, pattern: str, chance: random.Random) -> tuple[Article, Span]:
@@ -110,11 +112,10 @@ def _fill(name: str, pattern: str, chance: random.Random) -> tuple[Article, Span
     return Article(name, chance.choice([title, title, ""]), None, text.replace("^", place)), (start, start + len(place))
 
 
-def _scenes(
-    article: Article, places: Sequence[Span], readings: Sequence[str], *, invented: bool = False
-) -> Iterator[EventLabel]:
-    document = Document(article, tidy(article.text), places)
+def _scenes(article: Article, readings: Mapping[Span, Sequence[str]]) -> Iterator[EventLabel]:
+    document = Document(article, tidy(article.text), sorted(readings))
     for place in document.places:
         place.role = "incident"
     for place in document.places:
-        yield EventLabel(article, excerpt_of(document, place, setting_of(document, place)), readings, invented)
+        excerpt = excerpt_of(document, place, setting_of(document, place))
+        yield EventLabel(article, excerpt, readings[place.start, place.end])

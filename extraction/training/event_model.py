@@ -1,31 +1,28 @@
-"""Fit the model of whether a scene is of a crime, or of an accident, a fire or something else."""
+"""Fit the linear model of whether a scene is of a crime, or of an accident, a fire or something else."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
-from extraction.scenes import event
-from extraction.scenes.document import Document
-from extraction.training.event_labels import EventLabel, event_labels
-from extraction.training.linear_fit import Case
-from extraction.training.scene_labels import SceneLabels
+from msgspec.structs import replace
 
-PENALTY = 1.0
-SCALES = {"sentence": 0.4, "near": 0.4, "told": 0.4, "stems": 0.4, "pairs": 0.5, "opening": 0.6}
-SCALES |= {"opening of aside": 0.4, "sentence concepts": 0.5, "concepts": 0.7}
+from extraction.linear import Linear
+from extraction.scenes.event import READINGS, STEM, event_features
+from extraction.training.event_labels import EventLabel
+from extraction.training.linear_fit import Case, fit_linear
+from extraction.vocabulary import unlisted_words
 
-
-def fit_events(labelled: SceneLabels) -> dict[str, int]:
-    """Only the project's own corpus has these labels, so a user's models share the shipped one."""
-    if not (labelled.corpus and labelled.labels):
-        return {}
-    labels = event_labels(labelled, labelled.corpus, labelled.labels)
-    documents = [Document(article, article.text, []) for article in dict.fromkeys(label.article for label in labels)]
-    return replace(labelled, documents=documents).fit(
-        event.FILE, event_cases(labels), event.READINGS, penalty=PENALTY, scales=SCALES
-    )
+_PENALTY = 1.0
+_SCALES = {"sentence": 0.4, "near": 0.4, "told": 0.4, "stems": 0.4, "pairs": 0.5, "opening": 0.6}
+_SCALES |= {"opening of aside": 0.4, "sentence concepts": 0.5, "concepts": 0.7}
 
 
-def event_cases(labels: Sequence[EventLabel]) -> Iterator[Case]:
-    for label in labels:
-        right = [reading in label.readings for reading in event.READINGS]
-        yield Case(label.article.id, [event.event_features(label.excerpt)], right)
+def fit_events(labels: Sequence[EventLabel]) -> Linear:
+    cases = [
+        Case(label.article.id, [event_features(label.excerpt)], [reading in label.readings for reading in READINGS])
+        for label in labels
+    ]
+    articles = {label.article for label in labels}
+    rare = unlisted_words(replace(article, text=f"{article.title}\n{article.text}") for article in articles)
+    # The first letters of a name would give it away, unless an ordinary word begins with them too.
+    stems = {stem for case in cases for stem in case.rows[0]["stems"]}
+    ordinary = {word[:STEM] for case in cases for word in case.rows[0]["told"] if word not in rare}
+    return fit_linear(cases, READINGS, rare=rare | (stems - ordinary), penalty=_PENALTY, scales=_SCALES)

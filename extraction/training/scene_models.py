@@ -6,7 +6,6 @@ from pathlib import Path
 from extraction.addresses.taggers import Tagger, fit_tagger, load_tagger
 from extraction.labels import Passage
 from extraction.training.day_model import fit_days
-from extraction.training.event_model import fit_events
 from extraction.training.place_models import fit_places
 from extraction.training.role_model import fit_roles
 from extraction.training.scene_labels import SceneLabels, labelled_documents
@@ -25,5 +24,5 @@ def fit_scene_models(
 ) -> dict[str, int]:
     folder.mkdir(parents=True, exist_ok=True)
     labelled = SceneLabels(*labelled_documents(passages, tagger), folder, labels, corpus)
-    fits = (fit_roles, fit_places, fit_types, fit_events, fit_days, fit_towns)
+    fits = (fit_roles, fit_places, fit_types, fit_days, fit_towns)
     return {file: count for fit in fits for file, count in fit(labelled).items()}

@@ -11,6 +11,7 @@ from extraction.errors import ExtractionError
 from extraction.labels import Passage
 from extraction.model_files import pack_words, save_arrays
 from extraction.relevance import topics
+from extraction.scenes import event
 from extraction.scenes.town import PLAIN_WORDS_FILE
 from extraction.thesis import entities
 from extraction.thesis.classifiers import import_xgboost
@@ -18,6 +19,9 @@ from extraction.training.address_model import fit_addresses
 from extraction.training.corpus import BLOTTERS, Story, read_corpus
 from extraction.training.distant_labels import distant_passages
 from extraction.training.entity_model import fit_entities
+from extraction.training.event_encoder import can_fit_encoder, fit_encoder
+from extraction.training.event_labels import event_labels
+from extraction.training.event_model import fit_events
 from extraction.training.invented import invented_passages
 from extraction.training.scene_models import fit_scene_models
 from extraction.training.topic_models import fit_incident_types, judged_corpus
@@ -36,6 +40,11 @@ def rebuild_everything(corpus: Path, labels: Path, folder: Path, *, progress: Ca
     stories, passages = read_corpus(corpus, labels)
     progress("addresses, roles, types, days and towns")
     fit_on_corpus(stories, passages, folder, corpus=corpus, labels=labels)
+    events, with_encoder = event_labels(corpus, labels), can_fit_encoder()
+    progress("events" if with_encoder else "events, but not their encoder, which needs the `encoder` extra")
+    fit_events(events).save(folder / event.FILE)
+    if with_encoder:
+        fit_encoder(events, folder / event.ENCODER_FILE)
     progress("topics")
     judged = judged_corpus(corpus, labels, stories, passages)
     fit_incident_types(judged).model.save(folder / topics.FILE)

@@ -28,8 +28,10 @@ from extraction.relevance.topics import (
     to_scores,
     words_of,
 )
-from extraction.training.corpus import BLOTTERS, GEOSTRINGS, Story, fold_of
+from extraction.training.corpus import BLOTTERS, GEOSTRINGS, Story, fold_of, read_more_articles
+from extraction.training.detail_labels import read_detail_labels
 from extraction.training.distant_labels import distant_passages, implied_types
+from extraction.training.event_labels import stories_of_no_crime
 from extraction.vocabulary import likely_names
 
 # The Glasgow list of 318 words, less one that is a crime here.
@@ -225,7 +227,21 @@ def judged_corpus(corpus: Path, labels: Path, stories: Sequence[Story], passages
     for story in stories:
         if item := _judge(story, rows.get(story.article.id), scenes[story.article.id]):
             judged.append(item)
+    judged += _alerts_and_ordinary_news(corpus, labels, {item.article.id for item in judged})
     return judged + _blotter_entries([story for story in stories if story.source == BLOTTERS])
+
+
+def _alerts_and_ordinary_news(corpus: Path, labels: Path, done: Set[str]) -> Iterator[Judged]:
+    """Without these a crash is central to homicide, and a police post of three lines to nothing."""
+    more = {article.id: article for article in read_more_articles(corpus, labels).values() if article.id not in done}
+    for passage in read_detail_labels(labels, more):
+        types = [label.types for label in passage.labels if label.types]
+        if types and more.pop(passage.article.id, None):
+            unknown = {name for own in types for name in own}
+            yield Judged(passage.article, {own[0] for own in types}, unknown=unknown, reports=True)
+    for name in stories_of_no_crime(labels):
+        if name in more:
+            yield Judged(more[name], reports=False)
 
 
 def _blotter_entries(blotters: Sequence[Story]) -> list[Judged]:

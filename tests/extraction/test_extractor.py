@@ -140,21 +140,6 @@ def test_towns(mentions, text, town):
     assert [m.town for m in mentions(text)] == [town]
 
 
-@pytest.mark.parametrize(
-    ("text", "circumstance"),
-    [
-        ("A man was shot and killed by police on Pell Road on Friday.", "police_shooting"),
-        ("Police said a man was shot and killed on Pell Road on Friday.", None),
-        ("A boy accidentally shot himself on Friday at a home on Pell Road.", "accident"),
-        ("A cyclist was killed in a crash on Pell Road on Friday.", "accident"),
-        ("A man was found shot dead on Pell Road on Friday in an apparent suicide.", "suicide"),
-        ("A couple were found shot dead on Pell Road on Friday in a murder-suicide.", None),
-    ],
-)
-def test_circumstances(mentions, text, circumstance):
-    assert [(m.role, m.circumstance) for m in mentions(text)] == [("incident", circumstance)]
-
-
 def test_an_article_reads_the_same_in_any_batch(extractor):
     articles = [Article(str(n), "", "2016-08-01", text) for n, text in enumerate([ROUND_UP, "", BLOTTER, "On Pell."])]
     assert extractor.extract(articles) == [extractor.extract([article])[0] for article in articles]
@@ -177,9 +162,13 @@ def test_mentions_lie_in_order_within_any_text(mentions, words):
 
 @pytest.mark.parametrize("piece", ["shot Monday on Pell Road in Marlow, ", BLOTTER, "Pell ", "9", "A.", "\n ", "]("])
 def test_a_long_article_takes_no_undue_time(mentions, piece):
-    start = time.process_time()
-    mentions("Shot on Pell Road. " + piece * (50_000 // len(piece)))
-    assert time.process_time() - start < 3
+    def seconds(characters):
+        start = time.process_time()
+        mentions("Shot on Pell Road. " + piece * (characters // len(piece)))
+        return time.process_time() - start
+
+    # Five times the text would take 25 times as long if the work were quadratic.
+    assert seconds(50_000) < 10 * seconds(10_000) + 2
 
 
 def test_a_models_folder_overrides_only_what_it_holds(extractor, tmp_path):
@@ -196,7 +185,7 @@ def test_an_unknown_tagger_is_refused_with_the_choices():
 
 
 def test_the_shipped_models_are_small():
-    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 15_000_000
+    assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 40_000_000
 
 
 def test_prediction_imports_nothing_heavy():

@@ -66,11 +66,6 @@ def test_an_entry_may_list_streets_and_takes_nothing_from_another(mentions):
     assert [(m.text, str(m.date)) for m in found[4:]] == [("Osprey and Gull drives", "2021-06-07")]
 
 
-def test_a_self_inflicted_death_is_marked(mentions):
-    (scene,) = mentions("A man died of a self-inflicted gunshot wound Monday in the 300 block of Pell Street.")
-    assert scene.circumstance == "suicide"
-
-
 def test_an_acronym_is_no_town(mentions):
     (scene,) = mentions("A student was robbed Monday in the 300 block of Pell Street in UTC, police said.")
     assert scene.town is None
