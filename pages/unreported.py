@@ -54,3 +54,9 @@ if count := filters.apply(study.incidents())["status"].isin(LEFT_OFF).sum():
         with others:
             show_finding(cached(left_off_list, study, filters, exact=exact), heading=False)
             st.page_link("pages/review.py", label="Review them, doubtful first", icon=":material/fact_check:")
+st.page_link(
+    "pages/records.py",
+    label="See how the police filed the incidents that do have a record",
+    icon=":material/swap_horiz:",
+    query_params={"records": "How it was filed"},
+)

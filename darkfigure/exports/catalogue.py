@@ -22,6 +22,8 @@ TABLES = {
     "articles": "study_tables",
     "addresses": "address_matches",
     "links": "study_tables",
+    "filing": "filed_offences",
+    "filed_incidents": "filed_offences",
     "comment_sheet": "study_tables",
     "labels": "reviewed_labels",
 }

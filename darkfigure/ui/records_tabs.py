@@ -1,12 +1,15 @@
-"""The tabs of the Records page: the search, the news addresses, and what each police file covers."""
+"""The tabs of the Records page: the search, how incidents were filed, the news addresses, and what each file covers."""
 
 import datetime as dt
+from dataclasses import replace
+from typing import Literal
 
 import pandas as pd
 import streamlit as st
 
 from darkfigure.exports.address_matches import ABSENT, EXACT, ROUGH, addresses
 from darkfigure.exports.disclosure import disclose_row
+from darkfigure.exports.filed_offences import DIFFERENT, filed_incidents, filing
 from darkfigure.exports.study_tables import police_rows
 from darkfigure.police.coverage import FileCoverage, Span
 from darkfigure.store.summary import NewsSummary
@@ -17,11 +20,12 @@ from darkfigure.study.reviewing import EARLIEST_DAY, LATEST_DAY
 from darkfigure.ui.data.draft import Draft
 from darkfigure.ui.data.editor import show_build
 from darkfigure.ui.data.inferred import show_coverage, show_stand_ins
-from darkfigure.ui.displays import offer_table, show_map, show_table
+from darkfigure.ui.displays import offer_table, show_finding, show_map, show_table
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.messages import show_nothing
 from darkfigure.ui.review.position import go_to
 from darkfigure.ui.session import cached
+from darkfigure.views.filing import how_it_was_filed, readable_incidents
 from darkfigure.views.maps import coverage_map, when
 from darkfigure.views.marked_text import ROLE_LABELS
 from darkfigure.views.police_files import area_in_words, distances, search_records, type_in_words
@@ -45,6 +49,35 @@ _TABLES = {
         {"role": "Role", "topic": "Topic", "other_town": "Other town", "headline": "Story"},
     ),
 }
+
+
+def show_filing(study: BuiltStudy, filters: Filters, *, exact: bool) -> None:
+    finding = cached(how_it_was_filed, study, filters, exact=exact)
+    show_finding(replace(finding, table=None, method=""), heading=False)
+    if finding.table is None:
+        return
+    pairs, rows = (cached(table, study, filters, exact=exact) for table in (filing, filed_incidents))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("Tick a line to see its incidents below.", width="stretch")
+        offer_table(lambda: pairs, title=finding.title)
+    key = f"filing {study.version} {filters}"
+    ticked = _ticked(finding.table, key=key, mode="multi-row")
+    differing = pairs.index[pairs["filed"].isin(DIFFERENT)].tolist()
+    chosen = rows[rows["id"].isin(pairs["ids"][ticked or differing or pairs.index].explode())].iloc[::-1]
+    which = "on the ticked lines" if ticked else "that were filed differently" if differing else "with a record"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**Incidents {which}: {len(chosen):,}.** Tick one to read its story.", width="stretch")
+        offer_table(lambda: chosen, title="Filed incidents")
+    if opened := _ticked(readable_incidents(chosen), key=f"{key} {ticked}", mode="single-row"):
+        wanted = {"incident": chosen["id"].iloc[opened[0]]}
+        label = "Read the story beside its record"
+        st.page_link("pages/review.py", label=label, icon=":material/fact_check:", query_params=wanted)
+    st.expander("How this was worked out", type="compact").caption(literal(finding.method))
+
+
+def _ticked(table: pd.DataFrame, *, key: str, mode: Literal["single-row", "multi-row"]) -> list[int]:
+    state = st.dataframe(table, hide_index=True, placeholder="", key=key, on_select="rerun", selection_mode=mode)
+    return list(state["selection"]["rows"])
 
 
 def show_addresses(study: BuiltStudy, filters: Filters, *, exact: bool) -> None:

@@ -31,8 +31,8 @@ class Trials:
 def counts_as_trials(measures: np.ndarray, counts: np.ndarray, *, stratum: np.ndarray, group: np.ndarray) -> Trials:
     """Counts, each set against the average of its stratum, so that an odds ratio is a ratio of rates."""
     stratum = np.unique(stratum, return_inverse=True)[1]
-    means = np.column_stack([np.bincount(stratum, each) for each in (counts, *measures.T)])
-    means = (means / np.bincount(stratum)[:, None])[stratum]
+    sums = np.column_stack([np.bincount(stratum, each) for each in (counts, *measures.T)])
+    means = (sums / np.bincount(stratum)[:, None])[stratum]
     kept = means[:, 0] > 0
     # Where failures far outnumber successes, a logistic regression is a Poisson one.
     trials = counts + 1000 * means[:, 0]

@@ -10,12 +10,12 @@ import shapely
 
 from darkfigure.statuses import MATCHED, STATUS_LABELS, UNREPORTED
 from darkfigure.study.filters import Filters
-from darkfigure.views.finding import Finding, counted, listed, rounded, type_names, year_span
+from darkfigure.views.finding import Finding, counted, listed, rounded
+from darkfigure.views.patterns.naming import rows_named
 from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection, newsworthy_strata
 from darkfigure.views.patterns.sources import terrain_of
 from geo.maps import palette
 from geo.maps.layers import MapView, Panel, Scale, Shape, Shapes
-from geo.stats.density import BLOCK_METRES
 from geo.stats.inference import departures, share_interval, uneven
 
 if TYPE_CHECKING:
@@ -45,14 +45,15 @@ def areas(study: BuiltStudy, filters: Filters) -> Finding:
     records = Selection.of(police, filters)
     if len(records) < FEWEST_POINTS:
         return Finding(TITLE, records.too_few(), too_few=True)
-    tree = shapely.STRtree(terrain.projection.geometry_to_metres(outlines.geometry.to_numpy()))
-    area_of = {source: _area_of_blocks(tree, source.x, source.y) for source in (police, terrain.news)}
+    shapes = pd.Series({name: _joined(parts["geometry"]) for name, parts in outlines.groupby("name", sort=False)})
+    shapes = shapes[list(filters.areas) or shapes.index]
+    area_of = {each: each.rows["area"].cat.set_categories(shapes.index).cat.codes for each in (police, terrain.news)}
 
     def count(selection: Selection, weights: np.ndarray | None = None) -> np.ndarray:
-        area = area_of[selection.source][selection.source.block[selection.placed]]
-        return np.bincount(area, weights, len(outlines) + 1)[:-1]
+        area = area_of[selection.source].to_numpy(dtype=np.intp)[selection.placed]
+        return np.bincount(area + 1, weights, len(shapes) + 1)[1:]
 
-    in_an_area = np.append(area_of[police] < len(outlines), False)[police.block.clip(-1)]
+    in_an_area = (area_of[police].to_numpy() >= 0) & (police.block >= 0)
     in_news = police.rows["in_news"].to_numpy(dtype=bool)
     compared, stratum = newsworthy_strata(records.narrow(in_an_area))
     strata, told = stratum[compared.placed], compared.narrow(in_news)
@@ -60,7 +61,7 @@ def areas(study: BuiltStudy, filters: Filters) -> Finding:
     trials, reported, expected = count(compared), count(told), count(compared, rates[strata])
     news, status = Selection.of(terrain.news, filters), terrain.news.rows["status"]
     unreported = news.narrow((status == UNREPORTED).to_numpy())
-    table = pd.DataFrame({"Area": outlines["name"].to_numpy(), "Records": count(records)})
+    table = pd.DataFrame({"Area": shapes.index, "Records": count(records)})
     if reported.any():
         table = table.join(_coverage(reported, trials, expected, burst=told.burst_on_a_block))
     table[CHECKED] = count(news.narrow(status.isin([MATCHED, UNREPORTED]).to_numpy()))
@@ -84,14 +85,16 @@ def areas(study: BuiltStudy, filters: Filters) -> Finding:
         )
     sentence = _busiest(table)
     if reported.any():
-        sentence = f"{_overall(records, compared, told)} {_differences(table, expected, burst=told.burst_on_a_block)}"
+        sentence = (
+            f"{_overall(records, compared, told, filters)} {_differences(table, expected, burst=told.burst_on_a_block)}"
+        )
     telling = table[table[VERDICT] != TOO_FEW] if VERDICT in table else table[:0]
     return Finding(
         TITLE,
         sentence,
-        map=_choropleths(table, outlines.geometry.to_numpy(), shares=bool(len(telling))),
+        map=_choropleths(table, shapes.to_numpy(), shares=bool(len(telling))),
         chart=_intervals(telling) if len(telling) else None,
-        table=table.sort_values(COMPARED if COMPARED in table else "Records", ascending=False),
+        table=table.sort_values(COMPARED if COMPARED in table else "Records", ascending=False, kind="stable"),
         cautions=cautions,
         method="“Compared” counts an area's records of the years and offences that the news covers. The expected share "
         "is what the area would have if each kind of offence, in each year, made the news as often there as in all "
@@ -103,16 +106,9 @@ def areas(study: BuiltStudy, filters: Filters) -> Finding:
     )
 
 
-def _area_of_blocks(tree: shapely.STRtree, x: np.ndarray, y: np.ndarray) -> np.ndarray:
-    """Each block's area; one past the last where it has none."""
-    area, points = np.full(len(x), len(tree.geometries)), shapely.points(x, y)
-    outline, block = shapely.STRtree(points).query(tree.geometries, predicate="intersects")
-    area[block] = outline
-    # Borders follow streets, and a street can fall in the sliver between two areas.
-    outside = np.flatnonzero(area == len(tree.geometries))
-    block, outline = tree.query_nearest(points[outside], max_distance=BLOCK_METRES / 2, all_matches=False)
-    area[outside[block]] = outline
-    return area
+def _joined(parts: pd.Series) -> shapely.Geometry:
+    """An area that is in pieces may have a row for each."""
+    return shapely.union_all(shapely.make_valid(parts.to_numpy())) if len(parts) > 1 else parts.iloc[0]
 
 
 def _coverage(reported: np.ndarray, trials: np.ndarray, expected: np.ndarray, *, burst: float) -> pd.DataFrame:
@@ -141,15 +137,13 @@ def _busiest(table: pd.DataFrame) -> str:
     )
 
 
-def _overall(records: Selection, compared: Selection, told: Selection) -> str:
-    kinds = np.flatnonzero(compared.by_kind)
-    offences = type_names(kinds) if len(kinds) <= 4 else f"{len(kinds)} types of offence"
+def _overall(records: Selection, compared: Selection, told: Selection, filters: Filters) -> str:
     minor = compared.source.rows["minor"].to_numpy(dtype=bool)
     without_minor = (compared.by_kind > 0) & (records.narrow(minor).by_kind > 0) & (compared.narrow(minor).by_kind == 0)
     return (
-        f"In {year_span(np.flatnonzero(compared.by_year[1:]) + 1)}, {len(told):,} of {len(compared):,} police records "
-        f"of {offences}{', minor offences aside,' * bool(without_minor.any())} were matched to a story in this study's "
-        f"news, or {rounded(100 * len(told) / len(compared))}%."
+        f"In {compared.span}, {len(told):,} of {len(compared):,} "
+        f"{rows_named(compared, filters, with_types=True)}{', minor offences aside,' * bool(without_minor.any())} were "
+        f"matched to a story in the news that this study holds, or {rounded(100 * len(told) / len(compared))}%."
     )
 
 

@@ -12,7 +12,8 @@ from scipy.spatial import KDTree
 
 from darkfigure.readers.weather import WeatherMeasure, describe_measures
 from darkfigure.study.filters import Filters
-from darkfigure.views.finding import Finding, listed, rounded, type_names, year_span
+from darkfigure.views.finding import Finding, listed, rounded, year_span
+from darkfigure.views.patterns.naming import rows_named
 from darkfigure.views.patterns.selection import Selection, days_wanted
 from darkfigure.views.patterns.sources import SourceName, Terrain, terrain_of, weekdays_of
 from geo.maps import palette
@@ -85,12 +86,12 @@ def place_factors(study: BuiltStudy, filters: Filters, *, source: SourceName = "
         return Finding(title, selection.too_few(needed=_FEWEST_INCIDENTS), too_few=True)
     hexagons = _built_up_cells(study, terrain)
     # A cell cut by the boundary has fewer records for that reason alone, which would favour any central place.
-    window = terrain.window
+    window = _chosen_window(study, terrain, filters)
     shapely.prepare(window)
     whole = shapely.contains(window, hexagons.polygons(np.arange(len(hexagons))))
     centres = hexagons.centres[whole]
     if len(centres) < 4 * _TILES_A_SIDE**2:
-        return Finding(title, "The study's streets cover too small an area to hold parts of it out for testing.")
+        return Finding(title, "This area has too few streets to tell whether incidents gather near these places.")
     kinds = places["category"].value_counts().index
     nearness = []
     for kind in kinds[:_MOST_MEASURES]:
@@ -100,7 +101,7 @@ def place_factors(study: BuiltStudy, filters: Filters, *, source: SourceName = "
     measures, decoys = np.array(nearness)[:, :, 0].T, np.array(nearness)[:, :, 1:]
     spell, successes, trials = _spells_with_an_incident(selection, hexagons)
     data = Trials(measures - measures.mean(axis=0), successes[:, whole], trials[:, whole], _tiles(centres), decoys)
-    noun = _noun(selection, filters)
+    noun = rows_named(selection, filters)
     omitted = (
         (f"Only the {_MOST_MEASURES} commonest kinds of place are tested.",) if len(kinds) > _MOST_MEASURES else ()
     )
@@ -134,11 +135,13 @@ def place_factors(study: BuiltStudy, filters: Filters, *, source: SourceName = "
     )
 
 
-def _noun(selection: Selection, filters: Filters) -> str:
-    kinds = np.unique(selection.source.kind[selection.kept])
-    if not filters.types:
-        return selection.source.noun
-    return f"{selection.source.noun} of {type_names(kinds) if len(kinds) <= 3 else f'{len(kinds)} types'}"
+def _chosen_window(study: BuiltStudy, terrain: Terrain, filters: Filters) -> shapely.Geometry:
+    """Outside the chosen areas every cell would be empty, and any place inside them would seem to matter."""
+    areas = study.areas()
+    if not filters.areas or areas is None:
+        return terrain.window
+    chosen = terrain.projection.geometry_to_metres(areas.loc[areas["name"].isin(filters.areas), "geometry"].to_numpy())
+    return terrain.window.intersection(shapely.union_all(shapely.buffer(shapely.make_valid(chosen), 10)))
 
 
 def _nearness(centres: np.ndarray, places: np.ndarray) -> np.ndarray:
@@ -195,7 +198,7 @@ def weather_factors(study: BuiltStudy, filters: Filters, *, source: SourceName =
     if weather is None:
         return Finding(title, "This study has no weather. Add a file with a row for each day on the Data page.")
     selection = Selection.of(terrain_of(study).source(source), filters)
-    calendar, noun = selection.source.calendar, _noun(selection, filters)
+    calendar, noun = selection.source.calendar, rows_named(selection, filters)
     described = describe_measures(weather.drop(columns="date"))
     daily = weather.set_index("date").reindex(calendar.days.astype("datetime64[s]"))
     wanted = days_wanted(selection, filters) & daily.notna().any(axis=1).to_numpy()

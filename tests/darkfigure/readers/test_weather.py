@@ -55,7 +55,7 @@ CELSIUS = 16 + 14 * np.sin(np.arange(730) / 58)
         ({"TMAX": CELSIUS * 1.8 + 32, "PRCP": 0}, [("Highest temperature", "°F", 1), ("Rain", "inches", 1)]),
         ({"TMAX": CELSIUS, "SNOW": 0}, [("Highest temperature", "°C", 1), ("Snowfall", "mm", 1)]),
         ({"TMAX": CELSIUS * 10, "PRCP": 0}, [("Highest temperature", "°C", 0.1), ("Rain", "mm", 0.1)]),
-        ({"low": CELSIUS + 9, "high": CELSIUS + 35}, [("Lowest temperature", "°F", 1), ("Highest temperature", "°F", 1)]),
+        ({"low": CELSIUS, "temp": CELSIUS + 35}, [("Lowest temperature", "°F", 1), ("Mean temperature", "°F", 1)]),
         ({"temperature_2m_max (°C)": CELSIUS, "rain_in": 0}, [("Highest temperature", "°C", 1), ("Rain", "inches", 1)]),
         ({"temp": CELSIUS, "rain": 0}, [("Mean temperature", "°C", 1), ("Rain", "", 1)]),
         ({"temp": CELSIUS + 273, "humidity [%]": 50}, [("Mean temperature", "", 1), ("humidity", "%", 1)]),

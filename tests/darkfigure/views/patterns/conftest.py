@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 import shapely
 
+from darkfigure.study.neighbourhoods import area_of
 from geo.projection import Projection
 
 PROJECTION = Projection(-30.0, 40.0)
@@ -52,10 +53,10 @@ class SimulatedStudy:
         self._places, self._weather = places, weather
 
     def cases(self):
-        return self._cases
+        return self._cases.assign(area=area_of(self._cases, self.areas()))
 
     def incidents(self):
-        return self._incidents
+        return self._incidents.assign(area=area_of(self._incidents, self.areas()))
 
     def window(self):
         return box(-2000, -2000, 2000, 2000)

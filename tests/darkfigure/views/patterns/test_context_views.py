@@ -94,3 +94,9 @@ def test_a_busy_season_is_not_put_down_to_its_weather(town, rows):
 def test_a_missing_file_is_asked_for(town, rows):
     study = town([rows(100)])
     assert "no places" in place_factors(study, ALL).sentence and "no weather" in weather_factors(study, ALL).sentence
+
+
+def test_choosing_an_area_does_not_make_its_places_matter(town, rows):
+    study = town([rows(4000)], places=rows(60, category="bar").query("x < 0"))
+    sentence = place_factors(study, Filters(types=("theft",), areas=("West End",))).sentence
+    assert "police records of theft in West End were not clearly more or less common" in sentence
