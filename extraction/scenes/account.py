@@ -16,7 +16,7 @@ _OFFENCE_LINE = re.compile(
     r"(?:\(?s\)?| type)? *:\s*(\S.{0,150})",
     re.IGNORECASE | re.MULTILINE,
 )
-_AFTER_SEXUAL = re.compile(r"(sex(?:ual(?:ly)?)?) +(?:assault|attack|batter)[a-z]*")
+_AFTER_SEXUAL = re.compile(r"(sex(?:ual(?:ly)?)?) +(?:assault|attack)[a-z]*")
 _LEAD_SENTENCES = 2
 
 

@@ -133,12 +133,12 @@ _MANNERS = {
     "snatching/fought, strong arm/armed, simple assault, the ground",
     "beaten": "beat/beaten/beating/battered/fight/struggle/grabbed/force/forcibly",
     "rape": "rape/raped/rapes/raping/rapist/sodomy/sodomized/intercourse/penetration/penetrated, oral/anal/"
-    "have sex, criminal sexual assault, sex act",
+    "have sex, criminal sexual, sex act",
     "fondling": "fondle/fondled/fondling/grope/groped/gropes/groping/groper/buttocks/butt/breast/breasts/groin/"
     "crotch/thigh/touched/touching/inappropriately/kissed, indecent assault, sexual contact",
     "exposure": "exposed/exposing/exposure/exposures/masturbating/masturbated/masturbate/lewd/indecency/peeping/"
     "peeper/peeped/peering/voyeur/voyeurism/flasher/upskirt/naked/showering/shower, hidden camera",
-    "sexual": "sexual/sexually",
+    "sexual": "sexual/sexually, criminal sexual abuse/conduct",
     "carjacking": "carjack/carjacked/carjacking/carjackings/carjacker/carjackers/hijacking, car jacking/jackings/"
     "jacked",
     "car stolen": f"stolen {_CAR}, {_CAR}/moped/scooter theft/thefts, {_CAR} was/were stolen/taken, theft auto, "

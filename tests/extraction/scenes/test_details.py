@@ -65,6 +65,7 @@ def test_each_entry_of_a_log_has_its_own_offence_line(entry):
     ("told", "wanted"),
     [
         ("A jogger was raped Monday in the @, police said.", "rape"),
+        ("Police are investigating a criminal sexual assault Monday in the @.", "rape"),
         ("A man groped a shopper Monday in the @, police said.", "fondling"),
         ("A man exposed himself to a mail carrier Monday in the @, police said.", "exposure"),
         ("A nurse was sexually assaulted Monday in the @, police said.", None),
