@@ -49,18 +49,18 @@ _COPIES = 2  # altered copies of each window that was labelled by reading
 _MIN_USES = 4
 
 
-class Example(NamedTuple):
+class TaggedText(NamedTuple):
     text: str
     addresses: list[Span]
 
 
 class Swapper:
-    def __init__(self, examples: Sequence[Example], chance: random.Random) -> None:
+    def __init__(self, examples: Sequence[TaggedText], chance: random.Random) -> None:
         self._chance = chance
         tokens = (TOKEN.findall(text[start:end]) for text, addresses in examples for start, end in addresses)
         self._names = sorted({token for address in tokens for token in address if kind_of(token) == "C"})
 
-    def alter(self, example: Example) -> Example:
+    def alter(self, example: TaggedText) -> TaggedText:
         text, addresses, position = "", [], 0
         for start, end in example.addresses:
             text += example.text[position:start]
@@ -76,7 +76,7 @@ class Swapper:
             addresses.append((len(text), len(text) + len(address)))
             text += address
             position = end
-        return Example(text + example.text[position:], addresses)
+        return TaggedText(text + example.text[position:], addresses)
 
     def _swap(self, token: str) -> str:
         roll, choose = self._chance.random(), self._chance.choice
@@ -124,7 +124,7 @@ def crfsuite_items(table: TokenTable) -> Iterator[list[list[str]]]:
         ]
 
 
-def _with_copies(passages: Sequence[Passage]) -> list[tuple[int, Example]]:
+def _with_copies(passages: Sequence[Passage]) -> list[tuple[int, TaggedText]]:
     originals = [(index, example) for index, passage in enumerate(passages) for example in _examples(passage)]
     swapper = Swapper([example for _, example in originals], random.Random(0))
     examples = []
@@ -135,14 +135,14 @@ def _with_copies(passages: Sequence[Passage]) -> list[tuple[int, Example]]:
     return examples
 
 
-def _examples(passage: Passage) -> Iterator[Example]:
+def _examples(passage: Passage) -> Iterator[TaggedText]:
     """The passage's part of each candidate window, unless that cuts through an address."""
     text = tidy(passage.article.text)
     for start, end in candidate_windows(text):
         start, end = max(start, passage.start), min(end, passage.end)
         labels = [label for label in passage.labels if label.start < end and label.end > start]
         if text[start:end].strip() and all(start <= label.start and label.end <= end for label in labels):
-            yield Example(text[start:end], [(label.start - start, label.end - start) for label in labels])
+            yield TaggedText(text[start:end], [(label.start - start, label.end - start) for label in labels])
 
 
 def _arrays(crf: CRF, vocabulary: Mapping[str, int]) -> dict[str, np.ndarray]:

@@ -12,7 +12,7 @@ from extraction.training.invented_places import invented_stories
 from extraction.training.scene_labels import SceneLabels, labelled_documents
 
 
-class _Row(Struct):
+class _AddressRow(Struct):
     source: str
     id: str
     start: int
@@ -26,7 +26,7 @@ def address_passages(corpus: Path | None, labels: Path | None) -> list[Passage]:
         return []
     articles = {(story.source, story.article.id): story.article for story in read_stories(corpus)}
     articles |= read_more_articles(corpus, labels)
-    rows = [row for path in sorted((labels / "addresses").glob("*.jsonl")) for _, row in read_rows(path, _Row)]
+    rows = [row for path in sorted((labels / "addresses").glob("*.jsonl")) for _, row in read_rows(path, _AddressRow)]
     read = [Passage(articles[row.source, row.id], row.start, row.end, row.mentions) for row in rows]
     return [*read, *(story.addresses for story in invented_stories())]
 

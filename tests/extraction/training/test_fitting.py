@@ -4,7 +4,7 @@ import random
 import numpy as np
 import pytest
 
-from extraction.addresses.crf_fit import Example, Swapper, crfsuite_items, fit_crf
+from extraction.addresses.crf_fit import Swapper, TaggedText, crfsuite_items, fit_crf
 from extraction.addresses.taggers import load_tagger
 from extraction.addresses.windows import TokenTable, Window
 from extraction.article import Article
@@ -66,8 +66,8 @@ def test_names_in_links_and_frequent_names_are_not_stored():
 
 
 def test_swapping_changes_only_the_address():
-    example = Example("shot in the 400 block of North Pell Street at noon", [(12, 42)])
-    swapper = Swapper([example, Example("Osprey Road", [(0, 11)])], random.Random(0))
+    example = TaggedText("shot in the 400 block of North Pell Street at noon", [(12, 42)])
+    swapper = Swapper([example, TaggedText("Osprey Road", [(0, 11)])], random.Random(0))
     copies = [swapper.alter(example) for _ in range(30)]
     assert {(text[:start], text[end:]) for text, [(start, end)] in copies} == {("shot in the ", " at noon")}
     assert len({copy.text for copy in copies}) > 10
