@@ -42,7 +42,7 @@ _KNOWN = (
     (r"tmax|(max\w*|high\w*) ?temp\w*|temp\w* ?(2m )?(max|high)\w*|high", "Highest temperature", _TEMPERATURE),
     (r"tmin|(min\w*|low\w*) ?temp\w*|temp\w* ?(2m )?(min|low)\w*|low", "Lowest temperature", _TEMPERATURE),
     (r"tavg|((mean|avg|average) ?)?temp(erature)?( 2m)?( (mean|avg))?", "Mean temperature", _TEMPERATURE),
-    (r"tobs", "Temperature when read", _TEMPERATURE),
+    (r"tobs", "Temperature at the daily reading", _TEMPERATURE),
     (r"prcp|(total )?(precip(itation)?|rain(fall)?)( sum)?", "Rain", _RAIN),
     (r"snwd|snow ?depth", "Snow on the ground", _SNOW),
     (r"snow(fall)?( sum)?", "Snowfall", _SNOW),

@@ -35,6 +35,7 @@ _FILINGS = {
     AMONG_CHARGES: ("As one of several charges", palette.SKY),
     SAME_TYPE: ("As the same type", palette.POLICE),
 }
+_IN_A_SENTENCE = {TYPE_LABELS["weapons"]: "a weapons offence", TYPE_LABELS["other"]: "an offence of no listed type"}
 _LABELS = {name: label for name, (label, _) in _FILINGS.items()}
 
 
@@ -101,11 +102,12 @@ def _summary(table: pd.DataFrame, differs: pd.Series) -> str:
     if not different:
         return f"Of {whole}, none was filed as something other than what the story tells."
     first = table.iloc[0]
+    told = _IN_A_SENTENCE.get(first[TOLD], first[TOLD].lower())
     alike = table["Incidents"][table[TOLD] == first[TOLD]].sum()
     return (
         f"Of {whole}, {different:,} ({different / total:.0%}) {'was' if different == 1 else 'were'} filed as something "
         f"other than what the story tells. {'Most often' if first['Incidents'] > 1 else 'For example'}, the police "
-        f"recorded “{first[RECORDED]}” where the story tells of “{first[TOLD]}”: {first['Incidents']:,} of "
+        f"recorded “{first[RECORDED]}” where the story tells of {told}: {first['Incidents']:,} of "
         f"{counted(alike, 'such incident')}."
     )
 

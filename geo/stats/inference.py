@@ -18,7 +18,11 @@ def dispersion(step: np.ndarray, *, lag: int, place: np.ndarray | int = 0) -> fl
         return 1.0
     step = step - step.min()
     steps = max(int(step.max()) + 1, 2 * lag)
-    cells, counts = np.unique(place * steps + step, return_counts=True)
+    keys = place * steps + step
+    if keys.max() < len(keys):  # millions of rows on a few thousand days need no sorting
+        cells, counts = np.arange(keys.max() + 1), np.bincount(keys)
+    else:
+        cells, counts = np.unique(keys, return_counts=True)
     later = cells - cells % steps + (cells + lag) % steps
     partner = np.searchsorted(cells, later).clip(max=len(cells) - 1)
     apart = np.where(cells[partner] == later, counts[partner], 0)

@@ -55,11 +55,15 @@ _STEPS = {"°F": 10, "°C": 5, "mph": 5, "km/h": 10, "m/s": 2, "%": 10, "hPa": 1
 
 @dataclass(frozen=True)
 class _Factor:
-    name: str
+    word: str  # its name inside a sentence
     subject: str  # what its ratio is for, as a sentence's subject: "days with snowfall"
     against: str = ""  # what that is set against, where the subject does not say
     too_rare: bool = False
     is_control: bool = False  # shown for comparison, and never the sentence's subject
+
+    @property
+    def name(self) -> str:
+        return _capitalised(self.word.strip("“”"))
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,8 @@ class _Wording:
     more: str
     fewer: str
     ratio: str
-    all_equal: str  # what the adjusted ratio allows for
+    units: str
+    setting: str  # what else the units that are compared have in common
     rival: str  # what else may explain a link that holds only alone
     nothing: str  # the clause for no link, with a gap for the factors' names
     task: str  # what the held-out score is of
@@ -108,7 +113,7 @@ def place_factors(study: BuiltStudy, filters: Filters, *, source: SourceName = "
     return _factor_finding(
         title,
         [
-            _Factor(f"{kind[:1].upper()}{kind[1:]}", f"spots half as far from the nearest place listed as “{kind}”")
+            _Factor(f"“{kind}”", f"spots half as far from the nearest place listed as “{kind}”")
             for kind in map(str, kinds[:_MOST_MEASURES])
         ],
         _Wording(
@@ -117,9 +122,11 @@ def place_factors(study: BuiltStudy, filters: Filters, *, source: SourceName = "
             more="higher",
             fewer="lower",
             ratio="Odds ratio",
-            all_equal="allowing for the other kinds of place",
+            units="spots",
+            setting="",
             rival="other kinds of place nearby",
-            nothing=f"{noun} were not clearly more or less common near any kind of place that was tested ({{}})",
+            nothing=f"the data are not strong enough to show that {noun} were more or less common near places listed "
+            "as {}",
             task=f"Asked which of two spots had {noun}, a model that knew only the distances to these places",
         ),
         adjusted=data,
@@ -225,7 +232,7 @@ def weather_factors(study: BuiltStudy, filters: Filters, *, source: SourceName =
     usual = pd.Series(events).groupby(months).transform("mean").to_numpy()
     factors, columns = zip(
         *(_weather_factor(described[name], daily[name].to_numpy()[wanted], usual) for name in measures),
-        (_Factor("Weekend (for comparison)", "Saturdays and Sundays", is_control=True), weekdays_of(days) >= 5),
+        (_Factor("weekend (for comparison)", "Saturdays and Sundays", is_control=True), weekdays_of(days) >= 5),
         strict=True,
     )
     # Setting each day against its own month or year keeps a trend, or a change in recording, out of the result.
@@ -244,9 +251,10 @@ def weather_factors(study: BuiltStudy, filters: Filters, *, source: SourceName =
             more="more",
             fewer="fewer",
             ratio="Rate ratio",
-            all_equal="within the same month and allowing for the other weather",
+            units="days",
+            setting=" in the same month",
             rival="the time of year or other weather",
-            nothing=f"the daily number of {noun} did not clearly rise or fall with any weather that was tested ({{}})",
+            nothing=f"the data do not show that the daily number of {noun} rose or fell with {{}}",
             task="Asked which of two days an incident fell on, a model that knew only the weather and the weekends",
         ),
         adjusted=adjusted,
@@ -289,14 +297,14 @@ def _weather_factor(measure: WeatherMeasure, values: np.ndarray, usual: np.ndarr
         else:
             chosen, subject = values > 0, f"days with {label}" + " above zero" * (not measure.known)
         too_rare = chosen.sum() < _FEWEST_RARE_DAYS or usual[chosen].sum() < _FEWEST_EXPECTED
-        return _Factor(measure.label, subject, too_rare=bool(too_rare)), chosen
+        return _Factor(label, subject, too_rare=bool(too_rare)), chosen
     low, high = np.quantile(values, [0.25, 0.75])
     low, high = (low, high) if high > low else (values.min(), values.max())
     if unit in _STEPS:
         step = "10 points" if unit == "%" else _amount(_STEPS[unit], unit)
         subject = f"days {step} warmer" if measure.known and "°" in unit else f"days with {label} {step} higher"
-        return _Factor(measure.label, subject), values / _STEPS[unit]
-    factor = _Factor(measure.label, f"days with {label} at {_amount(high, unit)}", f"days at {_amount(low, unit)}")
+        return _Factor(label, subject), values / _STEPS[unit]
+    factor = _Factor(label, f"days with {label} at {_amount(high, unit)}", f"days at {_amount(low, unit)}")
     return factor, values / ((high - low) or 1)
 
 
@@ -333,7 +341,7 @@ def _factor_finding(
     return Finding(
         title,
         _summary(factors, links, odds, alone, wording),
-        chart=_importance_chart(table),
+        chart=_chart(table, odds, wording),
         table=table,
         cautions=(caution, *cautions),
         method=f"{method} A ratio of 1 means no link, and 1.2 means 20% {wording.more}; each range is a 95% confidence "
@@ -375,41 +383,55 @@ def _summary(factors: list[_Factor], links: np.ndarray, odds: Odds, alone: Odds,
         order = np.argsort(np.minimum(odds.p, alone.p), kind="stable")
         return [at for at in order if links[at] in kinds and not factors[at].is_control]
 
-    def names(chosen: list[int]) -> str:
-        return listed([factors[at].name.lower() for at in chosen])
+    def names(chosen: list[int], last: str = "and") -> str:
+        *rest, final = (factors[at].word for at in chosen)
+        return f"{', '.join(rest)} {last} {final}" if rest else final
 
-    def claim(at: int, ratios: Odds) -> str:
+    def claim(at: int, ratios: Odds, peers: str) -> str:
         factor, side = factors[at], wording.more if ratios.ratio[at] > 1 else wording.fewer
         size, *ends = (_percent(each[at]) for each in (ratios.ratio, ratios.low, ratios.high))
         span = " to ".join(f"{end}%" for end in (ends if side == wording.more else ends[::-1]))
-        than = f" than {factor.against}" * bool(factor.against)
+        than = f" than {peers.format(factor.against or wording.units)}"
         return f"{factor.subject} had about {size}% {side} {wording.outcome}{than} (likely range {span})"
 
-    clauses = [f"{claim(at, odds)}, {wording.all_equal}" for at in having(MORE, FEWER)]
-    clauses += [f"{claim(at, alone)}, but that may be down to {wording.rival}" for at in having(ALONE)]
+    clauses = [claim(at, odds, "otherwise similar {}" + wording.setting) for at in having(MORE, FEWER)]
+    clauses += [f"{claim(at, alone, 'other {}')}, but that may be down to {wording.rival}" for at in having(ALONE)]
     if not clauses and (tested := having(DOUBTFUL, UNCLEAR)):
-        clauses = [wording.nothing.replace("{}", names(sorted(tested)))]
+        clauses = [wording.nothing.replace("{}", names(sorted(tested), "or"))]
     clauses = clauses[:3] + [f"the table gives {len(clauses) - 3} more"] * (len(clauses) > 3)
     if doubtful := having(DOUBTFUL):
         clauses.append(f"the evidence for {names(doubtful)} is borderline, and may be chance")
     if rare := having(TOO_RARE):
         clauses.append(f"for {names(sorted(rare))}, there were too few such days or too few incidents to tell")
     first, *others = clauses
-    return " ".join([f"In {wording.years}, {first}.", *(f"{each[0].upper()}{each[1:]}." for each in others)])
+    return " ".join([f"In {wording.years}, {first}.", *(f"{_capitalised(each)}." for each in others)])
 
 
-def _importance_chart(table: pd.DataFrame) -> TopLevelMixin:
+def _capitalised(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def _chart(table: pd.DataFrame, odds: Odds, wording: _Wording) -> TopLevelMixin:
+    """How large each link is, and below that how much the forest leans on it."""
     import altair as alt
 
-    links = [link for link in _COLOURS if (table["Link"] == link).any()]
+    ratios = pd.DataFrame({"Ratio": odds.ratio, "Low": odds.low, "High": odds.high}).round(3)
+    shown = table[["Factor", "For", "Link", "Importance"]].join(ratios)
+    links = [link for link in _COLOURS if (shown["Link"] == link).any()]
     colours = alt.Scale(domain=links, range=[_COLOURS[link] for link in links])
-    return (
-        alt.Chart(table, height=alt.Step(30))
-        .mark_bar(cornerRadiusEnd=3)
-        .encode(
-            alt.X("Importance:Q", title="Importance: how much worse the model predicts without it").axis(tickCount=5),
-            alt.Y("Factor:N", sort=None, title=None).axis(labelLimit=220),
-            alt.Color("Link:N", scale=colours).legend(orient="bottom", title=None),
-            tooltip=list(table.columns),
-        )
+    base = alt.Chart(shown, height=alt.Step(26)).encode(
+        alt.Y("Factor:N", sort=shown["Factor"].tolist(), title=None).axis(labelLimit=220),
+        alt.Color("Link:N", scale=colours).legend(orient="bottom", title=None),
+        tooltip=list(shown.columns),
     )
+    sized = base.transform_filter(alt.datum.Link != TOO_RARE)
+    title = f"{wording.ratio}, others equal, with its likely range (1 means no link)"
+    x = alt.X("Low:Q", title=title).scale(type="log", nice=False, padding=12).axis(tickCount=6, format=".2~f")
+    sizes = alt.layer(
+        sized.mark_rule(strokeWidth=2).encode(x, x2="High:Q"),
+        sized.mark_circle(size=80, opacity=1).encode(x="Ratio:Q"),
+        alt.Chart(pd.DataFrame({"Ratio": [1]})).mark_rule(color=palette.NEUTRAL, strokeDash=[4, 3]).encode(x="Ratio:Q"),
+    )
+    importance = alt.X("Importance:Q", title="Importance: how much worse a random forest predicts without it")
+    bars = base.mark_bar(cornerRadiusEnd=3).encode(importance.axis(tickCount=5))
+    return alt.vconcat(sizes, bars, autosize=alt.AutoSizeParams(type="fit-x", contains="padding"))

@@ -35,4 +35,5 @@ def test_dispersion_measures_bursts_and_not_busy_places_or_trends():
     week, block = (200 * np.sqrt(random.random(5000))).astype(int), random.zipf(1.5, 5000) % 300
     assert dispersion(week, lag=2, place=block) < 1.25
     assert dispersion(week.repeat(3), lag=2, place=block.repeat(3)) == pytest.approx(3, rel=0.25)
+    assert dispersion(random.integers(0, 900, 5000).repeat(2), lag=7) == pytest.approx(2, rel=0.2)
     assert dispersion(week[:0], lag=2) == 1

@@ -64,7 +64,7 @@ def test_only_the_kind_of_place_that_draws_incidents_is_linked(town, rows):
         ["School", "No clear link"],
     ]
     assert "spots half as far from the nearest place listed as “bar” had about" in finding.sentence
-    assert "not clearly more or less common" in place_factors(town([rows(3000)], places=places), ALL).sentence
+    assert "not strong enough to show" in place_factors(town([rows(3000)], places=places), ALL).sentence
 
 
 def test_heat_is_linked_only_when_it_matters_and_its_twin_is_left_out(town, rows):
@@ -72,12 +72,14 @@ def test_heat_is_linked_only_when_it_matters_and_its_twin_is_left_out(town, rows
     heat = pd.Series(random.normal(60, 15, len(days)), days)
     weather = pd.DataFrame({"date": days, "TMAX": heat, "TMIN": heat - 20, "PRCP": random.exponential(size=len(days))})
     police = rows(12_000)
-    assert "did not clearly rise or fall" in weather_factors(town([police], weather=weather), ALL).sentence
+    assert "the data do not show" in weather_factors(town([police], weather=weather), ALL).sentence
     kept = random.uniform(0, 100, len(police)) < heat[police["date"].dt.floor("D")].to_numpy()
     finding = weather_factors(town([police[kept]], weather=weather), ALL)
     assert finding.table.loc[finding.table["Link"] != "No clear link", "Factor"].tolist() == ["Highest temperature"]
     assert "closely follows another: “Lowest temperature”" in finding.method
-    assert re.match(r"In 2016–2019, days 10 °F warmer had about 1[6-9]% more police records \(likely", finding.sentence)
+    assert re.match(
+        r"In 2016–2019, days 10 °F warmer had about 1[6-9]% more police records than other", finding.sentence
+    )
 
 
 def test_a_busy_season_is_not_put_down_to_its_weather(town, rows):
@@ -99,4 +101,6 @@ def test_a_missing_file_is_asked_for(town, rows):
 def test_choosing_an_area_does_not_make_its_places_matter(town, rows):
     study = town([rows(4000)], places=rows(60, category="bar").query("x < 0"))
     sentence = place_factors(study, Filters(types=("theft",), areas=("West End",))).sentence
-    assert "police records of theft in West End were not clearly more or less common" in sentence
+    assert (
+        "police records of theft in West End were more or less common" in sentence and "not strong enough" in sentence
+    )
