@@ -40,7 +40,7 @@ class Cover(NamedTuple):
     elsewhere: bool = False  # it lies outside the files' area, and is kept off comparisons
 
 
-class _Offence(NamedTuple):
+class _Filing(NamedTuple):
     """One way in which police may have filed an incident."""
 
     type: str
@@ -80,7 +80,7 @@ class CoverageGate:
             held = sum(weight * self._held(holders, offence, periods) for offence, weight in offences)
             # Someone who is shot in a robbery is in a table of people shot.
             if incident.hit and incident.weapon == "gun" and incident.type not in ("assault", "homicide", "sexual"):
-                held = max(held, self._held(holders, _Offence("assault", "shooting", 1), periods))
+                held = max(held, self._held(holders, _Filing("assault", "shooting", 1), periods))
             probability += (level - lower) * held
         if probability >= _NO_DOUBT:
             return Cover(min(1.0, probability))
@@ -89,7 +89,7 @@ class CoverageGate:
         holders = tuple((file, in_parts[file]) for file, one in enumerate(grounds) if one.probability >= _EVEN)
         return Cover(probability, self._why_not(incident, holders, offences, periods))
 
-    def _held(self, holders: tuple[_Holder, ...], offence: _Offence, periods: Sequence[tuple[int, int]]) -> float:
+    def _held(self, holders: tuple[_Holder, ...], offence: _Filing, periods: Sequence[tuple[int, int]]) -> float:
         """The share of the days on which the files hold such an offence; with no days, whether they ever do."""
         total = self._running_total(holders, offence)
         if not periods:
@@ -100,7 +100,7 @@ class CoverageGate:
             share += (total[end] - total[start]) / max(1, last - first + 1)
         return float(share / len(periods))
 
-    def _add_up(self, holders: tuple[_Holder, ...], offence: _Offence) -> NDArray[np.float64]:
+    def _add_up(self, holders: tuple[_Holder, ...], offence: _Filing) -> NDArray[np.float64]:
         daily, waits = np.zeros(self._length), [_DAYS_TO_APPEAR]
         for number, in_parts in holders:
             file = self.files.files[number]
@@ -123,7 +123,7 @@ class CoverageGate:
         self,
         incident: Incident,
         holders: tuple[_Holder, ...],
-        offences: Sequence[tuple[_Offence, float]],
+        offences: Sequence[tuple[_Filing, float]],
         periods: Sequence[tuple[int, int]],
     ) -> str:
         """Explain the way of filing it that loses the most."""
@@ -139,7 +139,7 @@ class CoverageGate:
         held, with_a_gun = (self._held(anywhere, one, periods) for one in (offence, offence._replace(gun=1)))
         if self._held(holders, offence, periods) < held:
             return "At that time the police files cover only a part of their area, which may leave this place out."
-        if offence.subtype and with_a_gun < self._held(anywhere, _Offence(offence.type, gun=1), periods):
+        if offence.subtype and with_a_gun < self._held(anywhere, _Filing(offence.type, gun=1), periods):
             verb = "do not" if with_a_gun < _EVEN else "may not"
             doubt = "" if offence.subtype == incident.subtype else ", and it may be such a case"
             return f"The police files {verb} cover {SUBTYPE_LABELS[offence.type][offence.subtype]}{doubt}."
@@ -164,7 +164,7 @@ def _periods(incident: Incident) -> list[tuple[int, int]]:
     return [days] if days else []
 
 
-def _offences(incident: Incident) -> Iterator[tuple[_Offence, float]]:
+def _offences(incident: Incident) -> Iterator[tuple[_Filing, float]]:
     """The ways in which police may have filed it, with weights that add up to one."""
     kind, subtype, weapon, hit = incident.type, incident.subtype, incident.weapon, incident.hit
     died = incident.death_probability or (incident.type_probability if kind == "homicide" else 0.0)
@@ -183,7 +183,7 @@ def _offences(incident: Incident) -> Iterator[tuple[_Offence, float]]:
             shares = _subtype_shares(name, subtype, weapon, hit) if own else {None: 1.0}
             for finer, share in shares.items():
                 by_subtype = 1.0 if finer == "shooting" else _GUN_IF_UNSAID
-                yield _Offence(name, finer, by_subtype if gun is None else gun), weight * share
+                yield _Filing(name, finer, by_subtype if gun is None else gun), weight * share
 
 
 def _subtype_shares(kind: str, subtype: str | None, weapon: str | None, hit: bool | None) -> dict[str | None, float]:

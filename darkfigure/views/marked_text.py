@@ -17,7 +17,7 @@ from geo.maps.palette import MATCHED, NEWS, POLICE
 _CONTEXT = 260  # characters on each side of the sentence
 
 
-class Excerpt(NamedTuple):
+class MarkedPassage(NamedTuple):
     headline: str
     byline: str
     url: str
@@ -27,7 +27,7 @@ class Excerpt(NamedTuple):
     text: str  # the whole story
 
 
-def passages(study: BuiltStudy, incident_id: str, *, most: int) -> list[Excerpt]:
+def passages(study: BuiltStudy, incident_id: str, *, most: int) -> list[MarkedPassage]:
     """One for each story, the lead first."""
     incident, mentions = study.incident(incident_id), study.results.table("mentions")
     scenes = mentions[mentions["incident"] == incident.name]
@@ -35,14 +35,14 @@ def passages(study: BuiltStudy, incident_id: str, *, most: int) -> list[Excerpt]
     return [_passage(study, scene) for scene in scenes.drop_duplicates("article").head(most).to_dict("records")]
 
 
-def _passage(study: BuiltStudy, scene: dict) -> Excerpt:
+def _passage(study: BuiltStudy, scene: dict) -> MarkedPassage:
     article = disclose_row(study.articles().iloc[scene["article"]], exact=True)
     text = blank_units(study.article_text(scene["article"]))
     start, end = scene["start"], scene["end"]
     first, last = min(scene["sentence_start"], start), max(scene["sentence_end"], end)
     before, after = text[max(0, first - _CONTEXT) : first], text[last : last + _CONTEXT]
     parts = article["source"] or article["file"], article["published"]
-    return Excerpt(
+    return MarkedPassage(
         headline=article["headline"],
         byline=hide_units(" · ".join(part for part in parts if isinstance(part, str) and part)),
         url=hide_units(article["url"]),

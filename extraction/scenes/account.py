@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from extraction.relevance.boilerplate import Boilerplate, blanked
+from extraction.scenes.boilerplate import Boilerplate, blanked
 from extraction.scenes.concepts import join_phrases
 from extraction.scenes.document import Document, Place, Setting, plain
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from extraction.linear import Features, Linear
 from extraction.model_files import model_path
-from extraction.relevance.boilerplate import Boilerplate
 from extraction.scenes.account import Account, accounts_of
+from extraction.scenes.boilerplate import Boilerplate
 from extraction.scenes.concepts import FATAL, manners_of
 from extraction.scenes.details import DetailReader
 from extraction.scenes.document import Document, Place, Setting, TaggedScene, concepts_of, pairs

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from extraction.article import Article
-from extraction.relevance import boilerplate
+from extraction.scenes import boilerplate
 from extraction.scenes.document import Document
 from extraction.text import sentences, tidy
 from extraction.training.invented_alerts import invented_alerts, invented_footers

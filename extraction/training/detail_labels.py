@@ -30,7 +30,7 @@ class DetailPassage(NamedTuple):
     invented: bool = False
 
 
-class _Row(Struct):
+class _DetailRow(Struct):
     id: str
     start: int
     end: int
@@ -39,6 +39,6 @@ class _Row(Struct):
 
 def read_detail_labels(labels: Path, articles: Mapping[str, Article]) -> Iterator[DetailPassage]:
     """Those on the given articles."""
-    for _, row in read_rows(labels / "details" / "scenes.jsonl", _Row):
+    for _, row in read_rows(labels / "details" / "scenes.jsonl", _DetailRow):
         if row.id in articles:
             yield DetailPassage(articles[row.id], row.start, row.end, row.mentions)

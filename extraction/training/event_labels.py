@@ -53,7 +53,7 @@ class EventLabel(NamedTuple):
         return self.article.id.startswith(INVENTED)
 
 
-class _Row(Struct):
+class _EventRow(Struct):
     id: str
     readings: tuple[str, ...]
     places: list[Span]
@@ -75,7 +75,7 @@ def stories_of_no_crime(labels: Path) -> list[str]:
 
 def _marked(labels: Path) -> dict[str, dict[Span, Sequence[str]]]:
     marked: dict[str, dict[Span, Sequence[str]]] = defaultdict(dict)
-    for _, row in read_rows(labels / "events" / "scenes.jsonl", _Row):
+    for _, row in read_rows(labels / "events" / "scenes.jsonl", _EventRow):
         marked[row.id] |= dict.fromkeys(row.places, row.readings)
     return marked
 

@@ -21,7 +21,7 @@ _INVENTED_WEIGHT = 0.3
 LabelledForces = tuple[Document, Sequence[Span]]  # a story with one place, and a mention of each force that is right
 
 
-class _Row(Struct):
+class _ForceRow(Struct):
     id: str
     start: int
     end: int
@@ -41,7 +41,7 @@ def labelled_forces(labelled: SceneLabels, stories: Sequence[Story]) -> Iterator
         return
     marked = (passage for name in LABELLED_FILES for passage in read_labelled_file(labelled.corpus / name).passages)
     articles = {one.article.id: one.article for group in (stories, marked) for one in group}
-    for _, row in read_rows(labelled.labels / "forces" / "scenes.jsonl", _Row):
+    for _, row in read_rows(labelled.labels / "forces" / "scenes.jsonl", _ForceRow):
         article = articles[row.id]
         yield Document(article, tidy(article.text), [(row.start, row.end)]), row.forces
     for document, _, force in invented_scenes():

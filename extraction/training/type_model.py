@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from extraction.incident_types import INCIDENT_TYPES, SUBTYPES
-from extraction.relevance.boilerplate import Boilerplate
 from extraction.scenes import details, scene_type, victims
 from extraction.scenes.account import Account, accounts_of
+from extraction.scenes.boilerplate import Boilerplate
 from extraction.scenes.document import Document, Place, setting_of
 from extraction.text import tidy
 from extraction.training.boilerplate_model import fit_boilerplate

@@ -16,7 +16,7 @@ from darkfigure.ui.markdown import literal
 from darkfigure.ui.review.lists import show_history
 from darkfigure.ui.review.position import Position
 from darkfigure.views.maps import case_map, when
-from darkfigure.views.marked_text import Excerpt, passages
+from darkfigure.views.marked_text import MarkedPassage, passages
 from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
 
 _MOST_STORIES = 6
@@ -43,7 +43,7 @@ def show_stories(study: BuiltStudy, incident: pd.Series) -> None:
                 _show_passage(passage)
 
 
-def _show_passage(passage: Excerpt) -> None:
+def _show_passage(passage: MarkedPassage) -> None:
     with st.container(horizontal=True):
         heading = f"**{literal(passage.headline or 'The story')}**  \n:small[{literal(passage.byline)}]"
         st.markdown(heading, width="stretch")

@@ -4,8 +4,8 @@ import pytest
 
 from extraction.article import Article, Victim
 from extraction.extractor import Extractor
-from extraction.relevance.boilerplate import Boilerplate
 from extraction.scenes.account import Report
+from extraction.scenes.boilerplate import Boilerplate
 from extraction.scenes.document import Document
 from extraction.scenes.victims import Person, distinct, people_in
 
