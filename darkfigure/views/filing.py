@@ -75,6 +75,17 @@ def how_it_was_filed(study: BuiltStudy, filters: Filters, *, exact: bool = False
     )
 
 
+def filed_differently(study: BuiltStudy, filters: Filters, *, most: int) -> list[Finding]:
+    """The rows behind the table, for a report, where nothing can be clicked. Empty if there are none."""
+    rows = filed_incidents(study, filters, exact=False)
+    rows = rows[rows["filed"].isin(DIFFERENT)].iloc[::-1]
+    sentence = "These are the incidents that were filed as something other than what the story tells, newest first."
+    rest = (f"These are the first {most} of {len(rows):,}. The export “filed_incidents” has them all.",)
+    table = readable_incidents(rows[:most])
+    finding = Finding("Filed differently", sentence, table=table, cautions=rest * (len(rows) > most))
+    return [finding] if len(rows) else []
+
+
 def readable_incidents(rows: pd.DataFrame) -> pd.DataFrame:
     """Rows of the export `filed_incidents`, with the headings that readers see."""
     columns = {

@@ -16,7 +16,7 @@ from darkfigure.privacy import hide_house_numbers, hide_in_name
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.views.estimate import share_with_no_record
-from darkfigure.views.filing import how_it_was_filed
+from darkfigure.views.filing import filed_differently, how_it_was_filed
 from darkfigure.views.finding import Finding
 from darkfigure.views.funnel import funnel_steps
 from darkfigure.views.maps import study_basemap
@@ -60,7 +60,7 @@ def write_report(study: BuiltStudy, filters: Filters) -> str:
         "Overview": [estimate, *(view(study, filters) for view in (outcomes, incidents_by_year, share_placed))],
         "Coverage": [coverage_table(study)],
         "The list": [unreported_list(study, filters)],
-        "Filing": [how_it_was_filed(study, filters, most=40)],
+        "Filing": [how_it_was_filed(study, filters, most=40), *filed_differently(study, filters, most=100)],
         "Patterns": analysis_findings(study, filters),
     }
     # Text is passed to the template as data and escaped; it is never compiled as one.

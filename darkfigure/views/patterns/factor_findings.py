@@ -355,10 +355,10 @@ def _factor_finding(
 def _links(factors: list[_Factor], odds: Odds, alone: Odds) -> np.ndarray:
     too_rare, control = np.array([(factor.too_rare, factor.is_control) for factor in factors]).T
     p = np.array([odds.p, alone.p])
-    # Both ratios of every factor are chances of a false alarm. A control's sure link must not ease the others' test.
+    # A control's sure link must not ease the others' test.
     clear = np.zeros(p.shape, dtype=bool)
     for family in ~too_rare & ~control, control:
-        clear[:, family] = discoveries(p[:, family].ravel()).reshape(2, -1)
+        clear[:, family] = [discoveries(each[family]) for each in p]
     return np.select(
         [too_rare, clear[0], clear[1], p.min(axis=0) < SIGNIFICANCE],
         [TOO_RARE, np.where(odds.ratio > 1, MORE, FEWER), ALONE, DOUBTFUL],

@@ -3,7 +3,7 @@ import pytest
 from darkfigure.exports.catalogue import export_table
 from darkfigure.study import reviewing
 from darkfigure.study.filters import Filters
-from darkfigure.views.filing import how_it_was_filed, readable_incidents
+from darkfigure.views.filing import filed_differently, how_it_was_filed, readable_incidents
 from tests.reviewing import DAY, now, of, small_study
 
 # What the story tells, the offence recorded, and how the two agree.
@@ -42,6 +42,12 @@ def test_the_table_leads_with_the_commonest_difference_and_names_its_rows(study)
     assert set(pairs["ids"][0]) == {of(study, name)["id"] for name in ("n1", "n2")}
     assert finding.chart.to_dict()
     assert "first 2 of 6 lines" in how_it_was_filed(study, Filters(), most=2).cautions[-1]
+
+
+def test_a_report_lists_only_the_incidents_that_differ(study):
+    (finding,) = filed_differently(study, Filters(), most=9)
+    assert sorted(finding.table["Record"]) == ["R00001", "R00002", "R00004", "R00005"]
+    assert filed_differently(study, Filters(types=("burglary",)), most=9) == []
 
 
 def test_filters_apply_to_the_story_and_not_to_the_record(study):
