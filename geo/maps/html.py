@@ -74,14 +74,17 @@ def folium_map(view: MapView, basemap: Basemap, *, tiles: bool = False, caption:
     return panels[0]
 
 
-def map_page(view: MapView, basemap: Basemap, *, tiles: bool = False, memory: str | None = None) -> str:
+def map_page(view: MapView, basemap: Basemap, *, tiles: bool = False, memory: str | None = None, opener: str = "") -> str:
     """A whole page holding one map.
 
     `tiles` puts OpenStreetMap's under the data. Maps with the same `memory` keep one view through a browser session.
+    With `opener`, a labelled shape's popup has a button of that text, which fires `darkfigure-open` on the window that
+    holds the map's frame, with the shape's title as its detail.
     """
+    body = map_body(view, basemap, tiles=tiles, memory=memory, opener=opener)
     return (
         f'<!doctype html><html lang="en" class="map-page"><head><meta charset="utf-8"><title>Map</title>'
-        f"{map_head(basemap)}</head><body>{map_body(view, basemap, tiles=tiles, memory=memory)}</body></html>"
+        f"{map_head(basemap)}</head><body>{body}</body></html>"
     )
 
 
@@ -92,9 +95,9 @@ def map_head(basemap: Basemap) -> str:
     )
 
 
-def map_body(view: MapView, basemap: Basemap, *, slot: int = 0, tiles: bool = False, memory: str | None = None) -> str:
+def map_body(view: MapView, basemap: Basemap, *, slot: int = 0, tiles: bool = False, memory: str | None = None, opener: str = "") -> str:
     """One map, which fills the element that holds it. Each map on a page needs its own `slot`."""
-    figure, _ = _figure(view, basemap, slot=slot, options={"tiles": tiles, "memory": memory})
+    figure, _ = _figure(view, basemap, slot=slot, options={"tiles": tiles, "memory": memory, "opener": opener})
     figure.render()
     script = re.sub(r"\n\s+", "\n", figure.script.render())
     body = f"{figure.html.render()}<script>inTurn(() => {{{script}\nreturn drawn;}});</script>"
@@ -116,7 +119,8 @@ def _figure(
     surfaces = sum(isinstance(layer, Surface) for layer in view.layers())
     side = min(_MAX_SIDE, int((_MAX_PIXELS / max(surfaces, 1)) ** 0.5))
     figure, maps, names = folium.Figure(), list[OfflineMap](), []
-    opening = f'<div class="map-view" id="map-view-{slot}"><div class="panels" style="--columns:{view.columns}">'
+    columns = f"--columns:{view.columns};--narrow-columns:{min(view.columns, 2 if view.paired else 3)}"
+    opening = f'<div class="map-view" id="map-view-{slot}"><div class="panels" style="{columns}">'
     figure.add_child(_Verbatim(figure.html, opening))
     for panel in view.panels:
         one = OfflineMap([(south + north) / 2, (west + east) / 2], tiles=None, zoom_control=not maps, **_MAP_OPTIONS)
@@ -186,6 +190,8 @@ def _picture(positions: np.ndarray, scale: Scale) -> str:
 def _shape_styles(layer: Shapes) -> list[dict[str, Any]]:
     if not layer.scale:
         style = {"color": layer.colour or _INK, "weight": 0.7 if layer.fill > 0.4 else 1.6, "fillOpacity": layer.fill}
+        if layer.are_lines:
+            style |= {"weight": 3.5, "opacity": 0.75}
         return [style | {"dashArray": "5 4" if layer.dashed else None}] * len(layer.shapes)
     positions = layer.scale.position(np.array([shape.value for shape in layer.shapes], dtype=float))
     edge = {"color": _INK, "opacity": 0.5, "weight": 0.7, "fillOpacity": 1}
@@ -199,13 +205,20 @@ def _layer_text(layer: Layer) -> dict[str, Any]:
     if isinstance(layer, Points):
         return {"frame": layer.frame, **_key(layer), **_points(layer)}
     popups = [[shape.title, *shape.lines] for shape in layer.shapes]
-    return {"frame": layer.frame, "kind": "shapes", "popups": popups, "inked": not (layer.colour or layer.scale)}
+    labels = [
+        {"shape": number, "text": shape.label, "at": shape.geometry.point_on_surface().coords[0]}
+        for number, shape in enumerate(layer.shapes)
+        if shape.label
+    ]
+    inked = not (layer.colour or layer.scale)
+    return {"frame": layer.frame, **_key(layer), "popups": popups, "labels": labels, "inked": inked}
 
 
 def _key(layer: Shapes | Points) -> dict[str, Any]:
     if isinstance(layer, Points):
         return {"name": layer.name, "kind": "points", "colour": layer.colour}
-    return {"name": layer.name, "kind": "shapes", "colour": layer.colour, "fill": layer.fill, "dashed": layer.dashed}
+    kind = "lines" if layer.are_lines else "shapes"
+    return {"name": layer.name, "kind": kind, "colour": layer.colour, "fill": layer.fill, "dashed": layer.dashed}
 
 
 def _scale(scale: Scale) -> dict[str, Any]:
@@ -218,6 +231,7 @@ def _points(layer: Points) -> dict[str, Any]:
     return {
         "grouped": layer.grouped,
         "labelled": layer.labelled,
+        "shapes": spots.shapes.tolist() if layer.within else None,
         "x": _steps(spots.x),
         "y": _steps(spots.y),
         "counts": spots.counts.tolist(),

@@ -23,7 +23,7 @@ _KNOTS = 9  # a local projection is so nearly linear that a few exact points fix
 UNITS_A_DEGREE = 100_000  # about a metre
 MAX_SPOTS = 50_000
 _MAX_DETAILS = 100_000
-_MAX_DETAILS_A_SPOT = 12
+_MAX_DETAILS_A_SPOT = 200
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,7 @@ class Shape:
     lines: Sequence[str] = ()  # shown under the title on a click
     _: KW_ONLY
     value: float | None = None  # coloured by the layer's scale
+    label: str = ""  # written on the map, where there is room
     properties: Mapping[str, str | float | None] = field(default_factory=dict)  # go into the GeoJSON
 
 
@@ -88,6 +89,10 @@ class Shapes:
     fill: float = 0.25  # opacity; 0 for outlines and contours
     dashed: bool = False
     frame: str | None = None
+
+    @property
+    def are_lines(self) -> bool:
+        return bool(self.shapes) and shapely.get_dimensions(self.shapes[0].geometry) == 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,6 +110,9 @@ class Points:
     detail: str | None = None
     grouped: bool = True  # neighbours merge into a numbered marker that opens on zoom
     labelled: bool = False  # a few ungrouped dots show their titles beside them, on screen
+    # A column that says which labelled shape holds each row. Such points appear once the reader zooms in, and no
+    # marker mixes two shapes, so a shape's markers add up to its label.
+    within: str | None = None
     frame: str | None = None
 
 
@@ -124,10 +132,14 @@ class MapView:
     panels: Sequence[Panel]
     _: KW_ONLY
     bounds: Bounds | None = None  # None: the whole study
+    paired: bool = False  # each two panels belong side by side
+    subject: str = ""  # the years and types that it holds, for a picture that leaves the page
 
     @property
     def columns(self) -> int:
         count = len(self.panels)
+        if self.paired:
+            return 2 if count <= 4 else 4
         return count if count <= 3 else 3 if count in (5, 6, 9) else 2 if count == 4 else 4
 
     @property
@@ -243,6 +255,7 @@ class Spots:
     y: np.ndarray
     counts: np.ndarray
     titles: list[str]
+    shapes: np.ndarray  # a number for the shape that each is within
     details: list[str]  # each distinct text once
     # One entry for each spot and detail kept, by spot and then commonest first.
     detail_spots: np.ndarray
@@ -265,6 +278,7 @@ def gather(points: Points) -> Spots:
         y[first],
         np.bincount(spot_of_row, minlength=count),
         titles,
+        pd.factorize(rows[points.within].take(placed[first]))[0] if points.within else np.zeros(count, dtype=int),
         *_commonest_details(spot_of_row, codes, pd.Index(details), spots=count),
     )
 

@@ -3,6 +3,8 @@
 import io
 import textwrap
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -36,42 +38,71 @@ from geo.maps.palette import BASEMAP_COLOURS, RAMPS
 DOTS_AN_INCH = 300
 WIDTH_INCHES = 9
 _COLOURS = BASEMAP_COLOURS["light"]
+_PANEL_TITLE_POINTS = 8.5
+_MOST_DOTS_TO_PART = 3000
 _METRES_A_DEGREE = 111_320
 _TEXT: dict[str, Any] = {"parse_math": False, "color": _COLOURS["ink"]}  # users' dollar signs are not mathematics
 
 
-def map_png(view: MapView, basemap: Basemap, *, title: str, caption: str = "") -> bytes:
-    view = _with_frames_as_panels(view)
-    west, south, east, north = bounds = view.bounds or basemap.bounds
-    tallness = np.clip((mercator(north) - mercator(south)) / max(east - west, 1e-6), 0.6, 1.4)
-    width = WIDTH_INCHES if view.columns > 1 else WIDTH_INCHES * 0.8
-    lines = textwrap.wrap(caption, int(width * 14))
-    heights = [0.45 + 0.17 * len(lines), view.rows * (width / view.columns * tallness + 0.25), 0.9]
-    figure = Figure(figsize=(width, sum(heights)), layout="constrained")
-    bands = figure.add_gridspec(3, height_ratios=heights)
-    heading, body, foot = (figure.add_subfigure(bands[index]) for index in range(3))
-    heading.text(0.01, 1 - 0.1 / heights[0], title, size=13, weight="bold", va="top", **_TEXT)
-    heading.text(0.01, 1 - 0.4 / heights[0], "\n".join(lines), size=8.5, va="top", **_TEXT)
-    for index, panel in enumerate(view.panels):
-        axes = body.add_subplot(view.rows, view.columns, index + 1)
-        _draw_basemap(axes, basemap, thin=1 / view.columns**0.5)
-        _draw_panel(axes, panel)
-        _frame(axes, bounds, tallness=tallness, scale_bar=index == 0)
-    _draw_legend(foot, view)
+def map_png(view: MapView, basemap: Basemap, *, title: str, subtitle: str = "", caption: str = "") -> bytes:
     picture = io.BytesIO()
+    figure = map_figure(view, basemap, title=title, subtitle=subtitle, caption=caption)
     figure.savefig(picture, format="png", dpi=DOTS_AN_INCH, pil_kwargs={"compress_level": 3})
     return picture.getvalue()
 
 
+def map_figure(view: MapView, basemap: Basemap, *, title: str, subtitle: str = "", caption: str = "") -> Figure:
+    view = _with_frames_as_panels(view)
+    west, south, east, north = bounds = view.bounds or basemap.bounds
+    tallness = np.clip((mercator(north) - mercator(south)) / max(east - west, 1e-6), 0.6, 1.4)
+    width = WIDTH_INCHES if view.columns > 1 else WIDTH_INCHES * 0.8
+    panel_width = width / view.columns
+    texts = [
+        (_wrapped(text, width, size), size, weight)
+        for text, size, weight in ((title, 13, "bold"), (subtitle, 10, "bold"), (caption, 8.5, "normal"))
+        if text
+    ]
+    tops = np.cumsum([0.1, *(_height(text, size) + 0.07 for text, size, _ in texts)])
+    titles = [_wrapped(panel.title, panel_width, _PANEL_TITLE_POINTS) for panel in view.panels]
+    title_height = max(_height(text, _PANEL_TITLE_POINTS) for text in titles)
+    heights = [tops[-1], view.rows * (panel_width * tallness + title_height + 0.1), 0.9]
+    figure = Figure(figsize=(width, sum(heights)), layout="constrained")
+    bands = figure.add_gridspec(3, height_ratios=heights)
+    heading, body, foot = (figure.add_subfigure(bands[index]) for index in range(3))
+    for (text, size, weight), top in zip(texts, tops, strict=False):
+        heading.text(0.01, 1 - top / heights[0], text, size=size, weight=weight, va="top", **_TEXT)
+    for index, panel in enumerate(view.panels):
+        axes = body.add_subplot(view.rows, view.columns, index + 1)
+        axes.set_title(titles[index], size=_PANEL_TITLE_POINTS, loc="left", **_TEXT)
+        _draw_basemap(axes, basemap, thin=1 / view.columns**0.5)
+        _frame(axes, bounds, tallness=tallness, scale_bar=index == 0)
+        _draw_panel(axes, panel, points_a_degree=72 * panel_width / np.ptp(axes.get_xlim()))
+    _draw_legend(foot, view)
+    return figure
+
+
+def _wrapped(text: str, inches: float, size: float) -> str:
+    """A letter of this font is on average some 0.6 of its size wide."""
+    return textwrap.fill(text, max(8, int(72 * (inches - 0.15) / (0.62 * size))))
+
+
+def _height(text: str, size: float) -> float:
+    return (text.count("\n") + 1) * size * 1.3 / 72
+
+
 def _with_frames_as_panels(view: MapView) -> MapView:
+    """A panel's own title tells of all its frames, so it is kept only to tell it from another panel."""
     if not view.frames:
         return view
     panels = [
-        Panel(f"{panel.title} {frame}".strip(), [layer for layer in panel.layers if layer.frame in (None, frame)])
-        for panel in view.panels
+        Panel(
+            f"{panel.title}, {frame}" if len(view.panels) > 1 else frame,
+            [layer for layer in panel.layers if layer.frame in (None, frame)],
+        )
         for frame in view.frames
+        for panel in view.panels
     ]
-    return MapView(panels, bounds=view.bounds)
+    return replace(view, panels=panels)
 
 
 def _draw_basemap(axes: Axes, basemap: Basemap, *, thin: float) -> None:
@@ -84,8 +115,7 @@ def _draw_basemap(axes: Axes, basemap: Basemap, *, thin: float) -> None:
     axes.collections[-1].set_zorder(1.5)  # streets show faintly over a surface
 
 
-def _draw_panel(axes: Axes, panel: Panel) -> None:
-    axes.set_title(panel.title, size=9, loc="left", **_TEXT)
+def _draw_panel(axes: Axes, panel: Panel, *, points_a_degree: float) -> None:
     for layer in panel.layers:
         if isinstance(layer, Surface):
             positions, (west, south, east, north) = resample(layer, longest_side=1024)
@@ -93,14 +123,51 @@ def _draw_panel(axes: Axes, panel: Panel) -> None:
             axes.imshow(
                 _colour_map(layer.scale)(positions, bytes=True), extent=extent, zorder=1, interpolation="bilinear"
             )
-        elif isinstance(layer, Points):
-            spots = gather(layer)
-            largest = min(160, 40_000 / max(len(spots.counts), 1))
-            areas = np.sqrt(spots.counts) * min(28, largest / np.sqrt(spots.counts.max(initial=1)))
-            x, y = spots.x / UNITS_A_DEGREE, mercator(spots.y / UNITS_A_DEGREE)
-            axes.scatter(x, y, areas, color=layer.colour, alpha=0.8, edgecolors="white", linewidths=0.2, zorder=2)
-        else:
+        elif isinstance(layer, Shapes):
             _draw_shapes(axes, layer)
+    _draw_dots(axes, [layer for layer in panel.layers if isinstance(layer, Points)], points_a_degree)
+    _draw_labels(axes, [layer for layer in panel.layers if isinstance(layer, Shapes)], points_a_degree)
+
+
+def _draw_dots(axes: Axes, layers: list[Points], points_a_degree: float) -> None:
+    dots, colours = [np.empty((0, 3))], []
+    for layer in reversed(layers):
+        spots = gather(layer)
+        largest = min(160, 40_000 / max(len(spots.counts), 1))
+        areas = np.sqrt(spots.counts) * min(28, largest / np.sqrt(spots.counts.max(initial=1)))
+        dots.append(np.column_stack([spots.x / UNITS_A_DEGREE, mercator(spots.y / UNITS_A_DEGREE), areas]))
+        colours += [to_rgba(layer.colour, 0.8)] * len(areas)
+    places, areas = np.split(np.concatenate(dots), [2], axis=1)
+    if len(layers) > 1 and len(places) <= _MOST_DOTS_TO_PART:
+        places = _parted(places * points_a_degree, np.sqrt(areas[:, 0]) / 2) / points_a_degree
+    axes.scatter(*places.T, areas[:, 0], color=colours, edgecolors="white", linewidths=0.2, zorder=2)
+
+
+def _parted(places: np.ndarray, radii: np.ndarray) -> np.ndarray:
+    """As on screen, each dot steps aside until its centre is clear of the earlier ones, and theirs of it."""
+    places, steps = places.copy(), np.arange(400)
+    spiral = np.sqrt(steps)[:, None] / 2 * np.column_stack([np.cos(2.4 * steps), np.sin(2.4 * steps)])
+    for dot, radius in enumerate(radii):
+        near = np.flatnonzero(np.hypot(*(places[:dot] - places[dot]).T) < 10 * radius + 2 * radii.max())
+        tried = places[dot] + radius * spiral
+        gaps = np.linalg.norm(tried[:, None] - places[near], axis=2)
+        places[dot] = tried[(gaps >= 1.2 * np.maximum(radius, radii[near])).all(axis=1).argmax()]
+    return places
+
+
+def _draw_labels(axes: Axes, layers: list[Shapes], points_a_degree: float) -> None:
+    """Above or below each shape, and left out where neither has room."""
+    taken: list[shapely.Geometry] = []
+    for layer, shape in ((layer, shape) for layer in reversed(layers) for shape in layer.shapes if shape.label):
+        west, south, east, north = shape.geometry.bounds
+        across, up = np.array([2 * len(shape.label) + 3, 5.5]) / points_a_degree
+        middle = (west + east) / 2
+        for y, x in product((mercator(north) + up, mercator(south) - up), (middle, middle - across, middle + across)):
+            if not shapely.intersects(box := shapely.box(x - across, y - up, x + across, y + up), taken).any():
+                taken.append(box)
+                edge = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": layer.colour or _COLOURS["ink"], "lw": 0.6}
+                axes.text(x, float(y), shape.label, size=6.5, ha="center", va="center", bbox=edge, clip_on=True, **_TEXT)
+                break
 
 
 def _draw_shapes(axes: Axes, layer: Shapes) -> None:
@@ -109,6 +176,8 @@ def _draw_shapes(axes: Axes, layer: Shapes) -> None:
     if layer.scale:
         values = np.array([shape.value for shape in layer.shapes], dtype=float)
         _draw(axes, geometries, fills=_colour_map(layer.scale)(layer.scale.position(values)), edge=colour, width=0.3)
+    elif layer.are_lines:
+        _draw(axes, geometries, edge=to_rgba(colour, 0.75), width=1.8)
     else:
         fills = [to_rgba(colour, layer.fill)] * len(geometries)
         _draw(axes, geometries, fills=fills, edge=colour, width=0.4 if layer.fill > 0.4 else 0.9, dashed=layer.dashed)
@@ -163,6 +232,8 @@ def _draw_keys(foot: Any, layers: Sequence[Shapes | Points], *, beside_scale: bo
     handles = [
         Line2D([], [], marker="o", linestyle="", color=layer.colour)
         if isinstance(layer, Points)
+        else Line2D([], [], color=layer.colour)
+        if layer.are_lines
         else Patch(
             edgecolor=layer.colour or _COLOURS["ink"],
             facecolor=to_rgba(layer.colour or _COLOURS["ink"], layer.fill),

@@ -92,9 +92,23 @@ function addLegend(root, view, basemap) {
   }
 }
 
-function addPopups(shapes, { popups, inked }, basemap) {
-  if (inked) shapes.setStyle({ color: basemap.colours.ink });
-  shapes.eachLayer((shape) => shape.bindPopup(() => popupContent(popups[shape.feature.id])));
+// Gives the layer of the shapes' labels.
+function dressShapes(shapes, layer, basemap, map, opener) {
+  if (layer.inked) shapes.setStyle({ color: basemap.colours.ink });
+  const popup = (number, bounds) => {
+    const content = popupContent(layer.popups[number]);
+    if (!layer.labels.some(({ shape }) => shape === number)) return content;
+    const zoom = () => Math.max(closeZoom(map, basemap), Math.min(UNGROUPED_FROM_ZOOM, map.getBoundsZoom(bounds.pad(0.15))));
+    element("button", "", "Zoom in", content).onclick = () => map.closePopup().setView(bounds.getCenter(), zoom());
+    const opened = () => new CustomEvent("darkfigure-open", { detail: layer.popups[number][0] });
+    if (opener) element("button", "", opener, content).onclick = () => parent.dispatchEvent(opened());
+    return content;
+  };
+  shapes.eachLayer((shape) => shape.bindPopup(() => popup(shape.feature.id, shape.getBounds())));
+  const labels = labelsLayer(layer, shapes, basemap, map, popup);
+  if (map.hasLayer(shapes)) labels.addTo(map);
+  shapes.on("add", () => labels.addTo(map)).on("remove", () => labels.remove());
+  return labels;
 }
 
 // A page of many maps draws them one by one from the top, and can be read meanwhile.
@@ -127,12 +141,14 @@ async function drawView(root, panels, packed) {
     map.on("focus click", () => map.scrollWheelZoom.enable()).on("mouseout", () => map.scrollWheelZoom.disable());
     map.attributionControl.setPrefix(false);
     addBasemap(map, basemap, view);
+    const arranged = [];
     view.panels[index].layers.forEach((layer, depth) => {
       const made = layers[depth];
-      if (layer.kind === "shapes") addPopups(made, layer, basemap);
-      if (layer.kind === "points") made.addLayer(pointsLayer(layer, basemap, map, depth));
+      if (layer.popups) arranged.push(dressShapes(made, layer, basemap, map, view.opener));
+      if (layer.kind === "points") arranged.push(pointsLayer(layer, basemap, map, depth).addTo(made));
       if (layer.frame !== null) framed.push({ map, made, frame: layer.frame });
     });
+    keepArranged(map, arranged);
     if (!map.attributionControl.getContainer().textContent) map.attributionControl.remove();
   });
   showFrame(view.frames[0]);
