@@ -6,6 +6,7 @@ import streamlit as st
 
 from darkfigure.errors import InputError, as_input_errors
 from darkfigure.ui.guards import guards
+from darkfigure.ui.link import follow_link
 from darkfigure.ui.messages import show_input_error
 from darkfigure.ui.sidebar import dress_page, show_sidebar
 
@@ -32,6 +33,7 @@ def main() -> None:
     page = st.navigation(pages, expanded=True)
     st.set_page_config(f"{page.title} · Darkfigure")
     try:
+        follow_link(page.title)
         show_sidebar()
     except InputError as error:
         show_input_error(error)

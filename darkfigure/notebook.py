@@ -86,6 +86,7 @@ class Study:
     ) -> folium.Map:
         """One of the dashboard's maps. Where it has several side by side, this is the first, and `.panels` has all."""
         from darkfigure.views.maps import study_basemap
+        from darkfigure.views.overview import describe_map
         from geo.maps.html import folium_map
 
         with _users_errors():
@@ -93,7 +94,7 @@ class Study:
             finding = _finding(kind, study, chosen, exact=exact)
             if finding.map is None:
                 raise InputError(f"There is nothing to map. {finding.sentence}")
-            caption = " ".join((finding.sentence, *finding.cautions))
+            caption = " ".join((f"{describe_map(study, chosen, finding.map)}.", finding.sentence, *finding.cautions))
             return folium_map(finding.map, study_basemap(study), tiles=tiles, caption=caption)
 
     def report(self, path: File, **filters: Unpack[FilterOptions]) -> Path:
@@ -199,6 +200,7 @@ def _finding(kind: str, study: BuiltStudy, filters: Filters, *, exact: bool) -> 
     from darkfigure.views.patterns.by_year import by_year
     from darkfigure.views.patterns.cluster_findings import clusters, hot_spots
     from darkfigure.views.patterns.density_findings import coverage_ratio, density_pair
+    from darkfigure.views.patterns.pairs_by_year import pairs_by_year
     from darkfigure.views.unreported import unreported_list
 
     views: dict[str, Any] = {
@@ -207,6 +209,7 @@ def _finding(kind: str, study: BuiltStudy, filters: Filters, *, exact: bool) -> 
         "records": record_map,
         "density": density_pair,
         "gaps": coverage_ratio,
+        "density_by_year": pairs_by_year,
         "by_year": by_year,
         "clusters": clusters,
         "hot_spots": hot_spots,

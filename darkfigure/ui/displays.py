@@ -3,19 +3,23 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, Literal, cast
+from typing import TYPE_CHECKING, Any, Literal, cast
 from urllib.parse import quote
 
 import pandas as pd
 import streamlit as st
 
+from darkfigure.errors import InputError
 from darkfigure.exports.disclosure import disclose_row
 from darkfigure.exports.formats import MEDIA_TYPES, to_bytes
+from darkfigure.study.filters import Filters
+from darkfigure.ui import link
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.messages import show_nothing
 from darkfigure.ui.session import cached, current_basemap, current_filters, current_study, exact_addresses, tiles_wanted
 from darkfigure.views.finding import Finding, counted
 from darkfigure.views.funnel import Step, funnel_steps, left_out, step_rows
+from darkfigure.views.overview import describe_map
 from darkfigure.views.patterns.sources import SourceName
 from extraction.incident_types import TYPE_LABELS
 from geo.maps.geojson import map_geojson
@@ -67,7 +71,19 @@ def offer_table(make: Callable[[], pd.DataFrame], *, title: str, formats: Sequen
 _map_page = lru_cache(maxsize=16)(map_page)
 
 
-def show_finding(finding: Finding, *, heading: bool = True) -> None:
+def show_table(table: pd.DataFrame, **choosing: Any) -> None:
+    """`choosing` holds Streamlit's options for a table whose rows can be ticked."""
+    columns = {str(name): st.column_config.NumberColumn(format="%,d") for name in table.select_dtypes("integer")}
+    has_reasons = "Reason" in table
+    if has_reasons:  # which wrap, in rows that are tall enough
+        columns["Reason"] = st.column_config.TextColumn(width=340)
+    row_height = 66 if has_reasons else None
+    st.dataframe(table, hide_index=True, placeholder="", column_config=columns, row_height=row_height, **choosing)
+
+
+def show_finding(
+    finding: Finding, *, heading: bool = True, opener: str = "", show_table: Callable[[pd.DataFrame], None] = show_table
+) -> None:
     if heading:
         st.subheader(literal(finding.title), anchor=False)
     if finding.too_few:
@@ -77,7 +93,9 @@ def show_finding(finding: Finding, *, heading: bool = True) -> None:
     for caution in finding.cautions:
         st.caption(f":material/warning: {literal(caution)}")
     if finding.map:
-        show_map(finding.map, key=finding.title, caption=" ".join((finding.sentence, *finding.cautions)))
+        show_map(finding.map, key=finding.title, caption=" ".join((finding.sentence, *finding.cautions)), opener=opener)
+    if finding.notes:
+        st.markdown("\n\n".join(f"**{literal(name)}.** {literal(note)}" for name, note in finding.notes))
     if finding.chart is not None:
         st.altair_chart(cast("Chart", finding.chart), width="stretch")
     if finding.table is not None and len(finding.table):
@@ -87,33 +105,30 @@ def show_finding(finding: Finding, *, heading: bool = True) -> None:
         st.expander("How this was worked out", type="compact").caption(literal(finding.method))
 
 
-def show_table(table: pd.DataFrame) -> None:
-    columns = {str(name): st.column_config.NumberColumn(format="%,d") for name in table.select_dtypes("integer")}
-    has_reasons = "Reason" in table
-    if has_reasons:  # which wrap, in rows that are tall enough
-        columns["Reason"] = st.column_config.TextColumn(width=340)
-    st.dataframe(table, hide_index=True, placeholder="", column_config=columns, row_height=66 if has_reasons else None)
-
-
-def show_map(view: MapView, *, key: str, caption: str = "", height: int | None = None, downloads: bool = True) -> None:
+def show_map(
+    view: MapView, *, key: str, caption: str = "", height: int | None = None, downloads: bool = True, opener: str = ""
+) -> None:
     """Draw a map. `key` tells it from the page's other maps, and is the title of its downloads."""
     basemap = current_basemap()
     # Maps of one shape share a view, so that a reader who has zoomed in stays there from page to page.
-    page = _map_page(view, basemap, tiles=tiles_wanted(), memory=f"{view.columns}x{view.rows}")
+    page = _map_page(view, basemap, tiles=tiles_wanted(), memory=f"{view.columns}x{view.rows}", opener=opener)
     st.iframe(page, height=height or map_height(view), alt=f"Map: {key}")
     if downloads:
         _offer_downloads(view, basemap, title=key, caption=caption)
 
 
 def _offer_downloads(view: MapView, basemap: Basemap, *, title: str, caption: str) -> None:
+    subtitle = describe_map(current_study(), current_filters(), view)
+    name = f"{title} {subtitle}"
+
     def picture() -> bytes:
         from geo.maps.png import map_png
 
-        return map_png(view, basemap, title=title, caption=caption)
+        return map_png(view, basemap, title=title, subtitle=subtitle, caption=caption)
 
     with st.container(horizontal=True, horizontal_alignment="right"):
-        offer_file("Map as PNG", picture, title=title, suffix="png", look="tertiary")
-        offer_file("Layers as GeoJSON", lambda: map_geojson(view), title=title, suffix="geojson", look="tertiary")
+        offer_file("Map as PNG", picture, title=name, suffix="png", look="tertiary")
+        offer_file("Layers as GeoJSON", lambda: map_geojson(view), title=name, suffix="geojson", look="tertiary")
 
 
 def _offer_table(table: pd.DataFrame, *, title: str) -> None:
@@ -144,13 +159,18 @@ def _show_rows(step: Step) -> None:
     rows = cached(step_rows, current_study(), current_filters(), step.label, exact_addresses())
     st.markdown(f"{counted(step.count, step.unit.removesuffix('s'))}. {step.meaning}")
     if len(rows):
-        first = [name for name in _FIRST_COLUMNS if name in rows]
-        order = [*first, *rows.columns.drop([*first, "status"], errors="ignore")]
-        shown = rows[order].assign(type=rows["type"].map(TYPE_LABELS))
-        shown = shown.loc[:, (shown.notna() & shown.ne("")).any()]
-        headings = {name: name.replace("_", " ").capitalize() for name in order}
-        st.dataframe(shown, hide_index=True, placeholder="", column_config=headings)
+        show_rows(rows)
         offer_table(lambda: rows, title=step.label)
+
+
+def show_rows(rows: pd.DataFrame) -> None:
+    """An export's rows, with the telling columns first and no empty ones."""
+    first = [name for name in _FIRST_COLUMNS if name in rows]
+    order = [*first, *rows.columns.drop([*first, "status"], errors="ignore")]
+    shown = rows[order].assign(type=rows["type"].astype("str").map(TYPE_LABELS))
+    shown = shown.loc[:, (shown.notna() & shown.ne("")).any()]
+    headings = {name: name.replace("_", " ").capitalize() for name in order}
+    st.dataframe(shown, hide_index=True, placeholder="", column_config=headings)
 
 
 _CARDS_A_PAGE = 10
@@ -188,25 +208,65 @@ _SOURCES: dict[SourceName, str] = {"police": "Police records", "news": "News"}
 
 def choose(label: str, options: Sequence[str], *, key: str) -> str:
     """One of a few options, kept in the address so that a link opens the same view."""
-    chosen = st.segmented_control(
-        label, options, default=options[0], required=True, key=key, bind="query-params", label_visibility="collapsed"
-    )
-    return chosen or options[0]
+    widget = link.linked_widget(key, _linked_option(key, options), default="")
+    return st.segmented_control(label, options, required=True, label_visibility="collapsed", **widget) or options[0]
+
+
+def choose_with_captions(label: str, captions: dict[str, str], *, key: str) -> str:
+    options = list(captions)
+    widget = link.linked_widget(key, _linked_option(key, options), default=options[0])
+    return st.radio(label, options, captions=list(captions.values()), **widget)
+
+
+def _linked_option(key: str, options: Sequence[str]) -> str:
+    """The link may hold an option of another view, which is kept for when the visitor returns to it."""
+    asked = {text.casefold() for text in link.read(key)}
+    return next((option for option in options if option.casefold() in asked), options[0])
 
 
 def choose_source() -> SourceName:
     return "news" if choose("Source", list(_SOURCES.values()), key="source") == _SOURCES["news"] else "police"
 
 
-def optional_number(label: str, *, low: int, high: int, step: int = 1, hint: str) -> int | None:
+def choose_source_or_both() -> SourceName | None:
+    names = {label: name for name, label in _SOURCES.items()}
+    return names.get(choose("Source", ["Both", *names], key="source"))
+
+
+def optional_number(label: str, *, key: str, low: int, high: int, step: int = 1, hint: str) -> int | None:
     """None, until the user types a number, leaves the choice to the view."""
-    return st.number_input(label, low, high, None, step, placeholder="Automatic", help=hint, key=label)
+
+    def parse(texts: list[str]) -> int | None:
+        if not re.fullmatch("[0-9]{1,9}", texts[-1]) or not low <= int(texts[-1]) <= high:
+            raise InputError(f"Give a whole number from {low:,} to {high:,}.")
+        return int(texts[-1])
+
+    value = link.linked_value(key, None, parse)
+    widget = link.linked_widget(key, value, default=None)
+    return st.number_input(label, low, high, None, step, placeholder="Automatic", help=hint, **widget)
+
+
+def switch(label: str, *, key: str, default: bool, hint: str) -> bool:
+    asked = "".join(link.read(key)[-1:]).lower()
+    value = {"yes": True, "true": True, "no": False, "false": False}.get(asked, default)
+    widget = link.linked_widget(key, value, default=default, show=lambda value: ["yes" if value else "no"])
+    return st.toggle(label, help=hint, **widget)
 
 
 def choose_like_with_like() -> bool:
-    return st.toggle(
-        "Keep to the years and types that both sources cover",
-        value=True,
-        key="like with like",
-        help="Otherwise a difference between the maps may only be a difference of years or of types.",
+    return switch(
+        "Keep to the years, types and area that both sources cover",
+        key="like_with_like",
+        default=True,
+        hint="Otherwise a difference between the maps may only be a difference in what the files hold.",
     )
+
+
+def choose_years(label: str, years: Sequence[int], default: tuple[int, int], *, key: str) -> tuple[int, int]:
+    asked = link.linked_value(key, default, lambda texts: Filters.parse("-".join(texts)).years or default)
+    within = max(asked[0], years[0]), min(asked[1], years[-1])
+    widget = link.linked_widget(
+        key, within if within[0] <= within[1] else default, default=(0, 0), show=link.show_years
+    )
+    first, last = st.slider(label, years[0], years[-1], **widget)
+    return int(first), int(last)

@@ -1,5 +1,7 @@
 """What a page says where it cannot show what was asked for."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from darkfigure.errors import InputError
@@ -19,7 +21,7 @@ def show_nothing(message: str, *, key: str) -> None:
     if filters == Filters():
         return
     with st.container(horizontal=True):
-        if filters.years:
+        if filters.years or filters.first_day or filters.last_day:
             st.button("Pool all years", on_click=pool_years, key=f"pool years: {key}")
-        if filters.types:
+        if replace(filters, years=None, first_day=None, last_day=None) != Filters():
             st.button("Clear the filters", on_click=clear_filters, key=f"clear filters: {key}")

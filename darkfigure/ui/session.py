@@ -12,6 +12,7 @@ from darkfigure.app_files import STUDY_VARIABLE
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.study.sample import data_folder, sample_study
+from darkfigure.ui import link
 from darkfigure.ui.markdown import literal
 from darkfigure.views.maps import study_basemap
 from geo.maps.layers import Basemap
@@ -54,12 +55,11 @@ def tiles_wanted() -> bool:
 
 
 def pool_years() -> None:
-    st.session_state["years"] = st.session_state["all years"]
+    link.forget(link.TIME_FILTERS)
 
 
 def clear_filters() -> None:
-    pool_years()
-    st.session_state["type"] = []
+    link.forget(link.FILTERS)
 
 
 def current_basemap() -> Basemap:

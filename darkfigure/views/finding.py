@@ -17,6 +17,9 @@ if TYPE_CHECKING:
     from geo.maps.layers import MapView
 
 
+_LONG_GAP_YEARS = 5
+
+
 def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
@@ -39,6 +42,21 @@ def year_span(years: np.ndarray) -> str:
     )
 
 
+def usual_years(counts: np.ndarray) -> tuple[int, int]:
+    """The first and last year but for strays, such as one record dated 1916. `counts` is indexed by the year."""
+    years = np.flatnonzero(counts[1:]) + 1
+    if not len(years):
+        return 0, 0
+
+    def first_usual(years: np.ndarray) -> int:
+        so_far, total = np.cumsum(counts[years])[:-1], counts[years].sum()
+        far_off = (np.abs(np.diff(years)) > _LONG_GAP_YEARS) & (so_far <= max(0.02 * total, total >= 10))
+        strays = np.flatnonzero(far_off | (so_far <= 0.001 * total))
+        return int(years[strays[-1] + 1 if len(strays) else 0])
+
+    return first_usual(years), first_usual(years[::-1])
+
+
 def rounded(value: float) -> str:
     """Two or three figures, with no exponent."""
     return f"{value:,.0f}" if abs(value) >= 10 else np.format_float_positional(value, 2, fractional=False, trim="-")
@@ -55,5 +73,6 @@ class Finding:
     chart: TopLevelMixin | None = None
     table: pd.DataFrame | None = None  # with the headings that readers see
     cautions: tuple[str, ...] = ()  # what limits the result
+    notes: tuple[tuple[str, str], ...] = ()  # a heading and a sentence for each part of the map
     too_few: bool = False  # a page then offers to pool the years, and still draws any map
     method: str = ""  # how it was worked out, with its settings: folded away on a page, listed in the report

@@ -1,5 +1,7 @@
 """Plain maps of a study: its base map, its incidents by status, its records, and one incident among its records."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import shapely
@@ -11,11 +13,12 @@ from darkfigure.police.coverage import FileCoverage
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, STATUS_LABELS, UNCLEAR, UNREPORTED
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
-from darkfigure.views.finding import Finding
-from darkfigure.views.patterns.drawing import markers
+from darkfigure.views.finding import Finding, counted, type_names, year_span
+from darkfigure.views.patterns.drawing import bounds_of, edge, framed, markers
 from darkfigure.views.patterns.selection import Selection
 from darkfigure.views.patterns.sources import terrain_of
-from extraction.incident_types import TYPE_LABELS
+from darkfigure.views.patterns.streets import StreetRows
+from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
 from geo.maps import palette
 from geo.maps.layers import Basemap, Layer, MapView, Panel, Points, Shape, Shapes, make_basemap
 
@@ -46,14 +49,53 @@ _LAYERS = (
 
 def status_layers(incidents: pd.DataFrame, *, exact: bool = False, grouped: bool = False) -> list[Points]:
     placed = incidents[incidents["mappable"]]
-    rows = disclose(placed, ["latitude", "longitude", "address", "headline", "status"], exact=exact)
-    rows["story"] = when(placed) + " · " + placed["type"].map(TYPE_LABELS).astype("str") + " · " + rows["headline"]
-    rows["story"] = rows["story"].str.removesuffix(" · ").str.slice(0, 200)
+    rows = disclose(placed, ["latitude", "longitude", "address", "status"], exact=exact)
+    rows["story"] = _stories(placed, exact=exact)
     grouped = grouped or len(rows) > _MOST_LOOSE_DOTS
     chosen = ((name, rows[rows["status"].isin(statuses)], colour) for name, statuses, colour in _LAYERS)
     return [
         Points(name, some, colour=colour, detail="story", grouped=grouped) for name, some, colour in chosen if len(some)
     ]
+
+
+def incident_map(study: BuiltStudy, filters: Filters, layers: Sequence[Layer], incidents: pd.DataFrame) -> MapView | None:
+    if not layers:
+        return None
+    years = year_span(np.unique(incidents["year"].dropna().to_numpy(dtype=int)))
+    types = type_names(np.flatnonzero(np.isin(INCIDENT_TYPES, incidents["type"].unique())))
+    subject = f"{years.capitalize()} · {types.capitalize()}"
+    if not filters.areas:
+        return MapView([Panel("", layers)], subject=subject)
+    terrain = terrain_of(study, filters)
+    return MapView([Panel("", [*edge(terrain), *layers])], bounds=bounds_of(terrain), subject=subject)
+
+
+def street_layers(study: BuiltStudy, incidents: pd.DataFrame, *, exact: bool = False) -> tuple[list[Shapes], int]:
+    """The incidents that give only a street, and how many they are.
+
+    A street is drawn once, in the colour of its most pressing status, and lists all its incidents.
+    """
+    streets = StreetRows.find(incidents, study.street_lines())
+    rows = incidents[streets.of_row >= 0].assign(street=streets.of_row[streets.of_row >= 0])
+    if rows.empty:
+        return [], 0
+    depth = {status: depth for depth, (_, statuses, _) in enumerate(_LAYERS) for status in statuses}
+    rows = rows.assign(line=rows["status"].map(STATUS_LABELS) + ": " + _stories(rows, exact=exact))
+    shapes: list[list[Shape]] = [[] for _ in _LAYERS]
+    for _, own in rows.assign(depth=rows["status"].map(depth)).groupby("street"):
+        lines = [f"{counted(len(own), 'incident')} somewhere along this street", *own["line"]]
+        at = own["street"].iloc[0]
+        shapes[own["depth"].max()].append(
+            Shape(streets.lines[at], streets.names[at], lines, properties={"count": len(own)})
+        )
+    layers = zip(_LAYERS, shapes, strict=True)
+    return [Shapes(f"{name}, street only", own, colour=hue, fill=0) for (name, _, hue), own in layers if own], len(rows)
+
+
+def _stories(incidents: pd.DataFrame, *, exact: bool) -> pd.Series:
+    headlines = disclose(incidents, ["headline"], exact=exact)["headline"]
+    stories = when(incidents) + " · " + incidents["type"].map(TYPE_LABELS).astype("str") + " · " + headlines
+    return stories.str.removesuffix(" · ").str.slice(0, 200)
 
 
 def when(incidents: pd.DataFrame) -> pd.Series:
@@ -111,8 +153,9 @@ def coverage_map(file: FileCoverage) -> MapView | None:
 
 def record_map(study: BuiltStudy, filters: Filters) -> Finding:
     """What a study with no news yet shows in place of its outcomes."""
-    title, records = "Police records", Selection.of(terrain_of(study).police, filters)
+    terrain = terrain_of(study, filters)
+    title, records = "Police records", Selection.of(terrain.police, filters)
     if not len(records):
         return Finding(title, records.too_few(needed=1), too_few=True)
-    view = MapView([Panel(records.title, [markers(records)])])
+    view = framed(terrain, [Panel(records.title, [markers(records)])], records)
     return Finding(title, "Click a number to zoom in, and a block to see what is there.", map=view)

@@ -1,19 +1,22 @@
 """The study at a glance: its counts, what became of the news incidents, and both sources by year."""
 
-import datetime as dt
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from darkfigure.days import day_in_words, day_number
-from darkfigure.police.coverage import union
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, STATUS_LABELS, STATUS_MEANINGS, UNCLEAR, UNREPORTED
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import SUBTYPE_NAMES, Filters
-from darkfigure.views.finding import Finding, listed
-from darkfigure.views.maps import status_layers
+from darkfigure.views.finding import Finding, counted, listed, type_names, usual_years
+from darkfigure.views.finding import year_span as in_runs
+from darkfigure.views.maps import incident_map, status_layers, street_layers
+from darkfigure.views.patterns.grounds import WHOLE
 from darkfigure.views.patterns.selection import FEWEST_PLACED
+from darkfigure.views.patterns.sources import terrain_of
 from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
 from geo.maps.layers import MapView, Panel
 from geo.maps.palette import NEUTRAL, NEWS, POLICE
@@ -22,6 +25,8 @@ _SOURCES = {"News incidents": NEWS, "Police cases": POLICE}
 _SOURCE_COLOURS = alt.Scale(domain=list(_SOURCES), range=list(_SOURCES.values()))
 _COVERED, _PARTLY_COVERED, _UNCOVERED = "Covered", "Partly covered", "Not covered by the police files"
 _FEW_COVERED = 0.25
+_MOST_GAPS_NAMED = 3
+_DAYS_OF_SLACK = 20  # a file's first and last records may fall some days inside the year that it covers
 _NO_PROOF = "“No record found” means none in these files. It does not prove that nobody told the police."
 _OUTCOMES = {
     MATCHED: "with a police record",
@@ -40,10 +45,15 @@ class Headline:
 
 
 def year_span(study: BuiltStudy) -> tuple[int, int]:
-    """The first and last year of either source, or (0, 0) where nothing is dated."""
-    years = [frame["year"].dropna() for frame in (study.cases(), study.incidents())]
-    ends = [int(end) for column in years if len(column) for end in (column.min(), column.max())]
+    """The first and last year of either source but for strays, or (0, 0) where nothing is dated."""
+    counts = (np.bincount(frame["year"].fillna(0).to_numpy(dtype=int)) for frame in (study.cases(), study.incidents()))
+    ends = {*(end for each in counts for end in usual_years(each)), *study.covered_years()} - {0}
     return min(ends, default=0), max(ends, default=0)
+
+
+def subtypes_present(study: BuiltStudy) -> list[str]:
+    present = {*study.cases()["subtype"].unique(), *study.incidents()["subtype"].unique()}
+    return [kind for kind in SUBTYPE_NAMES if kind in present]
 
 
 def types_present(study: BuiltStudy) -> list[str]:
@@ -69,6 +79,14 @@ def describe_filters(filters: Filters) -> str:
     years = "–".join(map(str, dict.fromkeys(filters.years))) if filters.years else "All years"
     types = ", ".join(TYPE_LABELS[kind] for kind in filters.types) or "All types"
     return " · ".join([years, types, *_finer_filters(filters)])
+
+
+def describe_map(study: BuiltStudy, filters: Filters, view: MapView) -> str:
+    """What a map must say once it has left the page: its city, years and types, and any other filter."""
+    if view.subject:
+        return " · ".join([study.name, view.subject, *_finer_filters(filters)])
+    years = filters.years or year_span(study)
+    return f"{study.name} · {describe_filters(replace(filters, years=years if any(years) else None))}"
 
 
 def _finer_filters(filters: Filters) -> list[str]:
@@ -102,39 +120,63 @@ def poor_overlap(study: BuiltStudy, filters: Filters) -> str | None:
 def outcomes(study: BuiltStudy, filters: Filters, *, exact: bool = False) -> Finding:
     title, incidents = "Incidents in the news", filters.apply(study.incidents())
     if incidents.empty:
-        return Finding(title, "There are no news incidents of these years and types.", too_few=True)
+        return Finding(title, "There are no news incidents under these filters.", too_few=True)
     counts = incidents["status"].value_counts()
-    parts = (f"{counts[status]:,} {words}" for status, words in _OUTCOMES.items() if counts.get(status))
-    sentence = f"{len(incidents):,} in all: {', '.join(parts)}."
+    parts = [f"{counts[status]:,} {words}" for status, words in _OUTCOMES.items() if counts.get(status)]
+    sentence = f"The news tells of {counted(len(incidents), 'incident')}: {listed(parts)}."
+    streets, along = street_layers(study, incidents, exact=exact)
+    layers = [*streets, *status_layers(incidents, exact=exact)]
+    if along:
+        sentence += f" The map draws the whole street for {along:,} whose place on it is not known."
     elsewhere = incidents["elsewhere"].astype(bool)[~incidents["mappable"]]
-    lacking = {"from other towns": elsewhere.sum(), "that could not be placed": (~elsewhere).sum()}
-    layers = status_layers(incidents, exact=exact)
-    if len(elsewhere):
-        sentence += f" The map lacks {' and '.join(f'{count:,} {why}' for why, count in lacking.items() if count)}."
-    cautions = (_NO_PROOF,) if counts.get(UNREPORTED) else ()
-    return Finding(title, sentence, map=MapView([Panel("", layers)]) if layers else None, cautions=cautions)
+    lacking = {"from other towns": elsewhere.sum(), "that could not be placed": (~elsewhere).sum() - along}
+    if missed := [f"{count:,} {why}" for why, count in lacking.items() if count > 0]:
+        sentence += f" {'It' if along else 'The map'} leaves out {listed(missed)}."
+    view = incident_map(study, filters, layers, incidents)
+    return Finding(title, sentence, map=view, cautions=(_NO_PROOF,) if counts.get(UNREPORTED) else ())
 
 
 def incidents_by_year(study: BuiltStudy, filters: Filters) -> Finding:
     frames = dict(zip(_SOURCES, (study.incidents(), study.cases()), strict=True))
     counts = pd.DataFrame(
         {name: _count_by_year(rows, filters.mask(rows)) for name, rows in frames.items() if len(rows)}
-    )
+    ).sort_index()
     if counts.empty:
-        return Finding("Year by year", "Neither source has anything of these years and types.", too_few=True)
-    first, last = filters.years or (counts.index.min(), counts.index.max())
+        return Finding("Year by year", "Neither source has anything under these filters.", too_few=True)
+    first, last = _charted_years(study, filters, counts.index)
     table = counts.reindex(range(first, last + 1)).fillna(0).astype(int).rename_axis("Year").reset_index()
-    table["Coverage"] = _coverage_by_year(study, filters, table["Year"])
+    table["Coverage"], table["Lacking"] = zip(*_coverage_by_year(study, filters, table["Year"]), strict=True)
     sentence = "Each source has its own scale. " * (counts.shape[1] > 1) + (
-        "Shaded years are those that the police files do not cover in full."
+        "The police files do not cover the shaded years in full, so a rise or fall there may not be real."
         if (table["Coverage"] != _COVERED).any()
         else "The police files cover all of these years."
     )
-    return Finding("Year by year", sentence, chart=_year_bars(table))
+    partial = table[table["Coverage"] == _PARTLY_COVERED].groupby("Lacking")["Year"]
+    gaps = sorted(partial, key=lambda group: -len(group[1]))[:_MOST_GAPS_NAMED]
+    gaps.sort(key=lambda group: group[1].min())
+    cautions = [" ".join(f"For {in_runs(years.to_numpy())} the files lack {lack}." for lack, years in gaps)] * bool(
+        gaps
+    )
+    strays = counts.drop(table["Year"], errors="ignore")
+    if len(strays):
+        rows = [counted(int(count), str(name).lower()[:-1]) for name, count in strays.sum().items() if count]
+        cautions.append(
+            f"The chart leaves out {listed(rows)} with a stray date, in {in_runs(strays.index.to_numpy())}."
+        )
+    return Finding("Year by year", sentence, chart=_year_bars(table), cautions=tuple(cautions))
+
+
+def _charted_years(study: BuiltStudy, filters: Filters, years: pd.Index) -> tuple[int, int]:
+    first, last = year_span(study)
+    usual = years[(years >= first) & (years <= last)]
+    shown = usual if len(usual) else years
+    return filters.years or (int(shown.min()), int(shown.max()))
 
 
 def share_placed(study: BuiltStudy, filters: Filters) -> Finding:
     title, incidents, cases = "Share placed on the map", study.incidents(), study.cases()
+    if filters.areas:
+        return Finding(title, "Only what can be placed has an area, so this share cannot be told for one.")
     # A story from another town is not a failure to place.
     kept = (filters.mask(incidents) & ~incidents["elsewhere"].to_numpy(dtype=bool), filters.mask(cases))
     tables, phrases, cautions = [], [], []
@@ -150,20 +192,37 @@ def share_placed(study: BuiltStudy, filters: Filters) -> Finding:
         if placed.sum() < FEWEST_PLACED * keep.sum():
             cautions.append(f"Under {FEWEST_PLACED:.0%} of {name.lower()} are placed, so their maps may mislead.")
     if not tables:
-        return Finding(title, "There is nothing to place in these years and types.", too_few=True)
-    sentence = f"{' and '.join(phrases)} are placed well enough to map. The dashed line marks {FEWEST_PLACED:.0%}."
-    return Finding(title, sentence, chart=_share_lines(pd.concat(tables)), cautions=tuple(cautions))
+        return Finding(title, "There is nothing to place under these filters.", too_few=True)
+    sentence = (
+        f"{' and '.join(phrases)} are placed to within a block or two. The dashed line marks {FEWEST_PLACED:.0%}."
+    )
+    table = pd.concat(tables)
+    if len(table):
+        table = table[table["Year"].between(*_charted_years(study, filters, pd.Index(table["Year"])))]
+    return Finding(title, sentence, chart=_share_lines(table), cautions=tuple(cautions))
 
 
-def _coverage_by_year(study: BuiltStudy, filters: Filters, years: pd.Series) -> list[str]:
-    spans = union(span for kind in filters.types or INCIDENT_TYPES for span in study.covered_spans(kind))
-
-    def days(year: int) -> int:
-        start, end = dt.date(year, 1, 1), dt.date(year, 12, 31)
-        return sum(max(0, (min(last, end) - max(first, start)).days + 1) for first, last in spans)
-
-    # A file's first and last records may fall some days inside the year that it covers.
-    return [_COVERED if count > 345 else _PARTLY_COVERED if count else _UNCOVERED for count in map(days, years)]
+def _coverage_by_year(study: BuiltStudy, filters: Filters, years: pd.Series) -> Iterator[tuple[str, str]]:
+    """How far the files cover each year, and what they lack then that they hold at other times."""
+    terrain = terrain_of(study, filters)
+    calendar, ground = terrain.police.calendar, terrain.grounds.of_day
+    wanted = np.isin(INCIDENT_TYPES, filters.types or INCIDENT_TYPES)
+    kinds = np.flatnonzero(wanted & calendar.covered.any(axis=1))
+    year_of_day = calendar.years
+    for year in years:
+        days = ground[kinds][:, year_of_day == year]
+        covered = (days >= WHOLE).sum(axis=1)
+        some_type = (days >= WHOLE).any(axis=0).sum()
+        if not some_type:
+            yield _UNCOVERED, ""
+            continue
+        absent = kinds[covered < some_type / 2]
+        lacks = ["part of the year"] * bool(
+            covered[covered >= some_type / 2].min(initial=some_type) < 365 - _DAYS_OF_SLACK
+        )
+        lacks += ["part of the area"] * bool((days > WHOLE).any(axis=0).sum() > _DAYS_OF_SLACK)
+        lacks += [type_names([kind]) for kind in absent] if len(absent) <= 3 else [f"{len(absent)} types of incident"]
+        yield _PARTLY_COVERED if lacks else _COVERED, listed(lacks)
 
 
 def _count_by_year(rows: pd.DataFrame, keep: object) -> pd.Series:
@@ -185,13 +244,16 @@ def _year_bars(table: pd.DataFrame) -> alt.VConcatChart:
     shading = (
         base.transform_filter(alt.datum.Coverage != _COVERED)
         .mark_rect()
-        .encode(alt.Color("Coverage:N", scale=shades, legend=legend if (table["Coverage"] != _COVERED).any() else None))
+        .encode(
+            alt.Color("Coverage:N", scale=shades, legend=legend if (table["Coverage"] != _COVERED).any() else None),
+            tooltip=["Year:O", "Coverage:N", "Lacking:N"],
+        )
     )
     charts = (
         shading.properties(title=alt.Title(name, anchor="start", fontSize=13))
         + base.mark_bar(color=colour, width=alt.RelativeBandSize(0.72)).encode(
             alt.Y(f"{name}:Q", title=None, axis=alt.Axis(tickCount=4, tickMinStep=1, format=",d", minExtent=40)),
-            tooltip=["Year:O", alt.Tooltip(f"{name}:Q", format=","), "Coverage:N"],
+            tooltip=["Year:O", alt.Tooltip(f"{name}:Q", format=","), "Coverage:N", "Lacking:N"],
         )
         for name, colour in _SOURCES.items()
         if name in table

@@ -34,6 +34,7 @@ from darkfigure.views.patterns.by_year import by_year, change_between_periods
 from darkfigure.views.patterns.cluster_findings import clusters, hot_spots
 from darkfigure.views.patterns.density_findings import coverage_ratio, density_pair, unreported_ratio
 from darkfigure.views.patterns.factor_findings import place_factors, weather_factors
+from darkfigure.views.patterns.pairs_by_year import pairs_by_year
 from darkfigure.views.police_files import coverage_table
 from darkfigure.views.unreported import unreported_list
 from geo.maps import palette
@@ -94,6 +95,7 @@ def analysis_findings(study: BuiltStudy, filters: Filters) -> list[Finding]:
     """Views that need a file which the study lacks are left out; those with too few points say so."""
     findings = [view(study, filters) for view in (density_pair, coverage_ratio, unreported_ratio)]
     findings += [
+        pairs_by_year(study, filters),
         by_year(study, filters),
         by_year(study, filters, source="news"),
         change_between_periods(study, filters),

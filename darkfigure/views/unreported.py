@@ -8,7 +8,8 @@ from darkfigure.statuses import NOT_COVERED, POSSIBLE, STATUS_LABELS, STATUS_MEA
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding
-from darkfigure.views.maps import status_layers, when
+from darkfigure.views.maps import incident_map, status_layers, street_layers, when
+from darkfigure.views.overview import incidents_subject
 from extraction.incident_types import TYPE_LABELS
 from geo.maps.layers import MapView, Panel
 
@@ -22,12 +23,13 @@ def unreported_list(study: BuiltStudy, filters: Filters, *, exact: bool = False)
     listed = incidents[incidents["status"] == UNREPORTED]
     if listed.empty:
         return Finding(TITLE, _why_empty(incidents["status"]), too_few=True)
-    layers = status_layers(listed, exact=exact, grouped=len(listed) > 150)
-    unplaced = int((~listed["mappable"]).sum())
+    streets, along = street_layers(study, listed, exact=exact)
+    layers = [*streets, *status_layers(listed, exact=exact, grouped=len(listed) > 150)]
+    unplaced = int((~listed["mappable"]).sum()) - along
     return Finding(
         TITLE,
         f"No record was found for {len(listed):,} of {len(incidents):,} news incidents. {STATUS_MEANINGS[UNREPORTED]}",
-        map=MapView([Panel("", layers)]) if layers else None,
+        map=incident_map(study, filters, layers, listed),
         table=_readable(export_table(study, "unreported", filters, exact).iloc[::-1]),
         cautions=(f"Listed, but not placed well enough to map: {unplaced:,}.",) if unplaced else (),
     )
@@ -65,11 +67,11 @@ def _readable(rows: pd.DataFrame) -> pd.DataFrame:
 
 def _why_empty(statuses: pd.Series) -> str:
     if statuses.empty:
-        return "There are no news incidents of these years and types, so there is nothing to look for."
+        return "There are no news incidents under these filters, so there is nothing to look for."
     unchecked = statuses.isin([NOT_COVERED, UNCLEAR]).sum()
     if unchecked == len(statuses):
         return (
-            "None of the news incidents of these years and types could be checked: they lie outside what the "
+            "None of the news incidents under these filters could be checked: they lie outside what the "
             "police files cover, or the stories are too vague."
         )
     return (

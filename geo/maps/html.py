@@ -74,7 +74,9 @@ def folium_map(view: MapView, basemap: Basemap, *, tiles: bool = False, caption:
     return panels[0]
 
 
-def map_page(view: MapView, basemap: Basemap, *, tiles: bool = False, memory: str | None = None, opener: str = "") -> str:
+def map_page(
+    view: MapView, basemap: Basemap, *, tiles: bool = False, memory: str | None = None, opener: str = ""
+) -> str:
     """A whole page holding one map.
 
     `tiles` puts OpenStreetMap's under the data. Maps with the same `memory` keep one view through a browser session.
@@ -95,7 +97,9 @@ def map_head(basemap: Basemap) -> str:
     )
 
 
-def map_body(view: MapView, basemap: Basemap, *, slot: int = 0, tiles: bool = False, memory: str | None = None, opener: str = "") -> str:
+def map_body(
+    view: MapView, basemap: Basemap, *, slot: int = 0, tiles: bool = False, memory: str | None = None, opener: str = ""
+) -> str:
     """One map, which fills the element that holds it. Each map on a page needs its own `slot`."""
     figure, _ = _figure(view, basemap, slot=slot, options={"tiles": tiles, "memory": memory, "opener": opener})
     figure.render()
@@ -120,7 +124,7 @@ def _figure(
     side = min(_MAX_SIDE, int((_MAX_PIXELS / max(surfaces, 1)) ** 0.5))
     figure, maps, names = folium.Figure(), list[OfflineMap](), []
     columns = f"--columns:{view.columns};--narrow-columns:{min(view.columns, 2 if view.paired else 3)}"
-    opening = f'<div class="map-view" id="map-view-{slot}"><div class="panels" style="{columns}">'
+    opening = f'<div class="map-view" id="map-view-{slot}"><div class="panels{" paired" * view.paired}" style="{columns}">'
     figure.add_child(_Verbatim(figure.html, opening))
     for panel in view.panels:
         one = OfflineMap([(south + north) / 2, (west + east) / 2], tiles=None, zoom_control=not maps, **_MAP_OPTIONS)

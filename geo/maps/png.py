@@ -158,15 +158,18 @@ def _parted(places: np.ndarray, radii: np.ndarray) -> np.ndarray:
 def _draw_labels(axes: Axes, layers: list[Shapes], points_a_degree: float) -> None:
     """Above or below each shape, and left out where neither has room."""
     taken: list[shapely.Geometry] = []
-    for layer, shape in ((layer, shape) for layer in reversed(layers) for shape in layer.shapes if shape.label):
+    labelled = [(shape, layer.colour) for layer in reversed(layers) for shape in layer.shapes if shape.label]
+    for shape, colour in labelled:
         west, south, east, north = shape.geometry.bounds
         across, up = np.array([2 * len(shape.label) + 3, 5.5]) / points_a_degree
         middle = (west + east) / 2
         for y, x in product((mercator(north) + up, mercator(south) - up), (middle, middle - across, middle + across)):
             if not shapely.intersects(box := shapely.box(x - across, y - up, x + across, y + up), taken).any():
                 taken.append(box)
-                edge = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": layer.colour or _COLOURS["ink"], "lw": 0.6}
-                axes.text(x, float(y), shape.label, size=6.5, ha="center", va="center", bbox=edge, clip_on=True, **_TEXT)
+                edge = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": colour or _COLOURS["ink"], "lw": 0.6}
+                axes.text(
+                    x, float(y), shape.label, size=6.5, ha="center", va="center", bbox=edge, clip_on=True, **_TEXT
+                )
                 break
 
 

@@ -81,11 +81,16 @@ def hdbscan(x: np.ndarray, y: np.ndarray, counts: np.ndarray, *, minimum: int, a
 
 
 def outlines(x: np.ndarray, y: np.ndarray, labels: np.ndarray, *, margin: float) -> list[shapely.Geometry]:
-    """A rounded outline for each cluster, in the order of their numbers."""
+    """A rounded outline for each cluster, in the order of their numbers. Where two would overlap, the smaller wins."""
     blocks = np.column_stack([x, y])
     members = (labels == label for label in range(labels.max(initial=NOISE) + 1))
-    hulls = (shapely.concave_hull(shapely.multipoints(blocks[each]), ratio=0.3) for each in members)
-    return [hull.buffer(margin, quad_segs=4) for hull in hulls]
+    hulls = [shapely.concave_hull(shapely.multipoints(blocks[each]), ratio=0.3) for each in members]
+    rounded = shapely.buffer(np.array(hulls, dtype=object), margin, quad_segs=4)
+    apart = rounded.copy()
+    for larger, smaller in shapely.STRtree(rounded).query(rounded, predicate="intersects").T:
+        if larger < smaller:
+            apart[larger] = apart[larger].difference(rounded[smaller])
+    return list(apart)
 
 
 def _largest_first(labels: np.ndarray, counts: np.ndarray) -> np.ndarray:

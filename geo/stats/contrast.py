@@ -39,8 +39,11 @@ class Contrast:
     lower: shapely.Geometry
 
 
-def relative_risk(grid: Grid, sites: Sites, *, bandwidth: float, seed: int = 0) -> Contrast:
-    """Marked points nearby, over the number expected if each stratum were marked at one rate everywhere."""
+def relative_risk(grid: Grid, sites: Sites, *, bandwidth: float, seed: int = 0, maps: int = 1) -> Contrast:
+    """Marked points nearby, over the number expected if each stratum were marked at one rate everywhere.
+
+    Where it is one of several `maps`, they share the 5% chance of a false contour.
+    """
     rates = np.bincount(sites.stratum, sites.marked) / np.bincount(sites.stratum, sites.total).clip(1)
     seen, expected = (
         kernel_sum(grid, sites.x, sites.y, weights, bandwidth=bandwidth)
@@ -49,7 +52,7 @@ def relative_risk(grid: Grid, sites: Sites, *, bandwidth: float, seed: int = 0) 
     shown = grid.inside & (np.maximum(seen, expected) >= _THIN)
     # Half a point on each side draws a ratio of small numbers towards 1. The edge correction cancels.
     ratio = np.where(shown, (seen + 0.5) / (expected + 0.5), np.nan)
-    return _with_contours(grid, ratio, sites, rates, bandwidth, keep_totals=True, seed=seed)
+    return _with_contours(grid, ratio, sites, rates, bandwidth, keep_totals=True, seed=seed, maps=maps)
 
 
 def rate_change(
@@ -63,18 +66,27 @@ def rate_change(
 
 
 def _with_contours(
-    grid: Grid, surface: np.ndarray, sites: Sites, rates: np.ndarray, bandwidth: float, *, keep_totals: bool, seed: int
+    grid: Grid,
+    surface: np.ndarray,
+    sites: Sites,
+    rates: np.ndarray,
+    bandwidth: float,
+    *,
+    keep_totals: bool,
+    seed: int,
+    maps: int = 1,
 ) -> Contrast:
+    runs = max(SIMULATIONS, round(maps / SIGNIFICANCE) - 1)
     step = bandwidth / _NODES_PER_BANDWIDTH
     nodes_x, nodes_y = (np.arange(axis[0], axis[-1] + 1.5 * step, step) for axis in (grid.x, grid.y))
     lattice = Grid(nodes_x, nodes_y, np.ones((len(nodes_y), len(nodes_x)), dtype=bool))
-    totals, seen, simulated = _relabel(lattice, sites, rates, keep_totals=keep_totals, seed=seed)
+    totals, seen, simulated = _relabel(lattice, sites, rates, keep_totals=keep_totals, seed=seed, runs=runs)
     nearest = grid.cell_of(nodes_x[None, :], nodes_y[:, None])
     across, up = gaussian(nodes_x, nodes_x, bandwidth), gaussian(nodes_y, nodes_y, bandwidth)
     total, expected = up @ totals @ across
     tested = np.isfinite(surface)[nearest]
     extremes = [np.abs(_score(up @ marks @ across, expected, total)[tested]).max(initial=0) for marks in simulated]
-    threshold = max(1.96, float(np.sort(extremes)[-round(SIGNIFICANCE * (SIMULATIONS + 1))])) + 1e-3
+    threshold = max(1.96, float(np.sort(extremes)[-(round(SIGNIFICANCE * (runs + 1)) // maps)])) + 1e-3
     threshold *= sites.burst**0.5
     score = _resample(np.where(tested, _score(up @ seen @ across, expected, total), 0), lattice, grid)
     score[~np.isfinite(surface)] = 0
@@ -82,13 +94,13 @@ def _with_contours(
 
 
 def _relabel(
-    lattice: Grid, sites: Sites, rates: np.ndarray, *, keep_totals: bool, seed: int
+    lattice: Grid, sites: Sites, rates: np.ndarray, *, keep_totals: bool, seed: int, runs: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Counts at the nodes: (all points, expected marks), the marks seen, and the marks of each simulation."""
     random = np.random.default_rng(seed)
     shape, size = lattice.inside.shape, lattice.inside.size
     node = np.ravel_multi_index(lattice.cell_of(sites.x, sites.y), shape)
-    simulated = np.zeros((size, SIMULATIONS), dtype=np.float32)
+    simulated = np.zeros((size, runs), dtype=np.float32)
     # Without fixed totals, strata of one rate are one stratum, and far fewer draws are needed.
     group = sites.stratum if keep_totals else np.unique(rates, return_inverse=True)[1][sites.stratum]
     for each in np.unique(group[rates[sites.stratum] > 0]):
@@ -97,13 +109,13 @@ def _relabel(
         used = np.flatnonzero(counts)
         if keep_totals:
             marks = int(sites.marked[members].sum())
-            simulated[used] += random.multivariate_hypergeometric(counts[used], marks, SIMULATIONS, method="count").T
+            simulated[used] += random.multivariate_hypergeometric(counts[used], marks, runs, method="count").T
         else:
             rate = rates[sites.stratum[members][0]]
-            simulated[used] += random.binomial(counts[used, None], rate, (len(used), SIMULATIONS))
+            simulated[used] += random.binomial(counts[used, None], rate, (len(used), runs))
     weights = (sites.total, sites.total * rates[sites.stratum], sites.marked)
     sums = np.array([np.bincount(node, each, size) for each in weights], dtype=np.float32).reshape(3, *shape)
-    return sums[:2], sums[2], np.ascontiguousarray(simulated.T).reshape(SIMULATIONS, *shape)
+    return sums[:2], sums[2], np.ascontiguousarray(simulated.T).reshape(runs, *shape)
 
 
 def _score(seen: np.ndarray, expected: np.ndarray, total: np.ndarray) -> np.ndarray:

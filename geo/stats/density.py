@@ -19,6 +19,7 @@ _REACH_IN_BANDWIDTHS = 5
 # Points are binned in runs that stay in the processor's cache.
 _RUN = 16_384
 _STRIP = 32
+_DISC_CELLS, _MOST_DISC_BINS = 25, 500
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,12 @@ class Grid:
         column = np.rint((x - self.x[0]) / self.cell).clip(0, len(self.x) - 1)
         return row.astype(np.intp), column.astype(np.intp)
 
-    def peak(self, surface: np.ndarray) -> tuple[float, float]:
+    def peak(self, surface: np.ndarray, *, within: shapely.Geometry | None = None) -> tuple[float, float]:
+        """Where the surface is highest: inside `within`, if that holds any cell."""
+        if within is not None:
+            shapely.prepare(within)
+            inside = shapely.intersects_xy(within, self.x[None, :], self.y[:, None]) & np.isfinite(surface)
+            surface = np.where(inside, surface, np.nan) if inside.any() else surface
         row, column = np.unravel_index(np.nanargmax(surface), surface.shape)
         return float(self.x[column]), float(self.y[row])
 
@@ -133,6 +139,20 @@ def kernel_sum(
     # Binning has already spread each point by a variance of step² / 6.
     narrowed = np.sqrt(bandwidth**2 - step**2 / 6)
     return _smooth(grid, nodes_x, nodes_y, binned, narrowed) * np.float32((bandwidth / narrowed) ** 2)
+
+
+def disc_sums(x: np.ndarray, y: np.ndarray, weights: np.ndarray, *, radius: float) -> np.ndarray:
+    """For each point, the weight within `radius` of it. Points are first rounded to a small part of the radius."""
+    from scipy.fft import irfft2, next_fast_len, rfft2
+
+    cell = max(radius / _DISC_CELLS, max(np.ptp(x), np.ptp(y)) / _MOST_DISC_BINS)
+    row, column = (np.rint((values - values.min()) / cell).astype(np.intp) for values in (y, x))
+    # Padded, because the transform wraps around.
+    height, width = (next_fast_len(int(each.max() + 2 * radius / cell) + 2, real=True) for each in (row, column))
+    binned = np.bincount(row * width + column, weights, height * width).reshape(height, width)
+    up, across = (np.minimum(np.arange(side), side - np.arange(side)) * cell for side in (height, width))
+    disc = np.hypot(up[:, None], across) <= radius
+    return irfft2(rfft2(binned) * rfft2(disc), (height, width))[row, column]
 
 
 def _smooth(grid: Grid, nodes_x: np.ndarray, nodes_y: np.ndarray, values: np.ndarray, bandwidth: float) -> np.ndarray:

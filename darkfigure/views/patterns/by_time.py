@@ -10,7 +10,7 @@ from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding
 from darkfigure.views.patterns.drawing import draw_periods
-from darkfigure.views.patterns.selection import FEWEST_POINTS, Periods, Selection, split_days
+from darkfigure.views.patterns.selection import FEWEST_POINTS, Periods, Selection, even_footing, split_days
 from darkfigure.views.patterns.sources import Source, SourceName, terrain_of, weekdays_of
 from geo.stats.inference import uneven
 
@@ -33,8 +33,8 @@ def by_time(
     source: SourceName = "police",
     bandwidth: float | None = None,
 ) -> Finding:
-    terrain = terrain_of(study)
-    selection = Selection.of(terrain.source(source), filters)
+    footing = even_footing(study, filters, source, streets=True)
+    terrain, selection = footing.terrain, footing.selection
     title, days = f"{selection.source.name} by {cycle}", selection.source.calendar.days
     if cycle == "time of day":
         periods, preposition = _split_hours(selection, filters), "at"
@@ -55,7 +55,8 @@ def by_time(
         which = f"have a place and {'a time of day' if cycle == 'time of day' else 'an exact day'}"
         return Finding(title, periods.selection.too_few(needed=max(needed, 20), which=which), too_few=True)
     drawn = draw_periods(terrain, periods, bandwidth=bandwidth, titles=titles, preposition=preposition)
-    cautions = periods.cautions + _timing_cautions(selection, periods.selection) + selection.placement_cautions()
+    cautions = footing.cautions + periods.cautions + _timing_cautions(selection, periods.selection)
+    cautions += selection.placement_cautions()
     return Finding(title, drawn.sentence, map=drawn.map, cautions=cautions, method=drawn.method)
 
 
@@ -74,8 +75,8 @@ def hours_of_the_week(study: BuiltStudy, filters: Filters, *, source: SourceName
     spells = counts + np.roll(counts, -1) + np.roll(counts, -2)
     day, hour = divmod(int(spells.argmax()), 24)
     sentence = (
-        f"The busiest three hours of the week start at {hour:02}:00 on {_WEEKDAYS[day]}, with "
-        f"{spells.max() / spells.mean():.1f} times the average number of {selection.source.noun}."
+        f"The busiest three hours of the week start at {hour:02}:00 on {_WEEKDAYS[day]}. They have "
+        f"{spells.max() / spells.mean():.1f} times as many {selection.source.noun} as an average three hours."
     )
     if not uneven(counts.reshape(7, 8, 3).sum(axis=2).ravel() / timed.burst_in_a_day, np.ones(56)):
         sentence = f"No hours of the week have more {selection.source.noun} than chance would explain."

@@ -4,19 +4,20 @@ import numpy as np
 
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
-from darkfigure.views.finding import Finding, rounded
-from darkfigure.views.patterns.drawing import Smoothing, draw_periods, two_figures
+from darkfigure.views.finding import Finding, counted, rounded, type_names, year_span
+from darkfigure.views.patterns.drawing import Smoothing, draw_periods, framed, two_figures
 from darkfigure.views.patterns.selection import (
     FEWEST_POINTS,
     Periods,
     Selection,
     covered_years,
+    even_footing,
     halves,
     sites_of,
     split_years,
 )
-from darkfigure.views.patterns.sources import SourceName, terrain_of
-from geo.maps.layers import MapView, Panel, Scale
+from darkfigure.views.patterns.sources import SourceName
+from geo.maps.layers import Panel, Scale
 from geo.stats.contrast import SIMULATIONS, rate_change
 
 _MOST_PANELS, _MOST_FRAMES = 12, 30
@@ -24,7 +25,7 @@ _ONE_YEAR = "Under these filters the {} cover one calendar year at most, so ther
 
 
 def comparable_years(study: BuiltStudy, filters: Filters, source: SourceName) -> list[int]:
-    return covered_years(Selection.of(terrain_of(study).source(source), filters), filters).tolist()
+    return covered_years(even_footing(study, filters, source).selection, filters).tolist()
 
 
 def by_year(
@@ -37,8 +38,8 @@ def by_year(
     bandwidth: float | None = None,
 ) -> Finding:
     """Unless `years_a_map` is given, years are pooled until the maps are few enough and each has enough points."""
-    terrain = terrain_of(study)
-    selection = Selection.of(terrain.source(source), filters)
+    footing = even_footing(study, filters, source, streets=True)
+    terrain, selection = footing.terrain, footing.selection
     title = f"{selection.source.name} by year"
     years = covered_years(selection, filters)
     if len(selection) < 2 * FEWEST_POINTS:
@@ -53,11 +54,11 @@ def by_year(
         return Finding(title, periods.selection.too_few(needed=2 * FEWEST_POINTS, which="have a year"), too_few=True)
     covered = periods.years[selection.by_kind.argmax()]
     titles = [
-        name if time > len(group) - 0.1 else f"{name} ({time * 12:.0f} months)"
+        name if time > len(group) - 0.1 else f"{name} ({counted(round(time * 12), 'month')})"
         for name, time, group in zip(periods.names, covered, groups, strict=True)
     ]
     drawn = draw_periods(terrain, periods, bandwidth=bandwidth, titles=titles, slider=slider)
-    cautions = _cautions(periods, source)
+    cautions = footing.cautions + _years_left_out(selection, years) + _cautions(periods, source)
     if len(periods.selection) < FEWEST_POINTS * len(groups):
         cautions += ("Most maps hold too few points to show a pattern. Pool more years in each map.",)
     return Finding(title, drawn.sentence, map=drawn.map, cautions=cautions, method=drawn.method)
@@ -72,8 +73,8 @@ def change_between_periods(
     bandwidth: float | None = None,
 ) -> Finding:
     """`spans` are the earlier and the later years; by default, the two halves of those covered."""
-    terrain = terrain_of(study)
-    selection = Selection.of(terrain.source(source), filters)
+    footing = even_footing(study, filters, source)
+    terrain, selection = footing.terrain, footing.selection
     noun = selection.source.noun
     title = f"Change in {noun}"
     if len(selection) < 2 * FEWEST_POINTS:
@@ -91,12 +92,14 @@ def change_between_periods(
     sites = sites_of(both, both.source.kind, periods.period == 1)
     contrast = rate_change(smoothing.grid, sites, years_before=before, years_after=after, bandwidth=smoothing.bandwidth)
     places = [
-        f"{verb} {smoothing.outlined_places(both, area, sign * contrast.surface)}"
+        f"They clearly {verb} {smoothing.outlined_places(both, area, sign * contrast.surface)}."
         for verb, area, sign in (("rose", contrast.higher, 1), ("fell", contrast.lower, -1))
         if not area.is_empty
     ]
-    verdict = f"they clearly {', and '.join(places)}" if places else "no one place changed by more than chance"
+    verdict = " ".join(places) or "No one place changed by more than chance would explain."
     rows = np.flatnonzero(both.kept)
+    names = [year_span(np.unique(both.source.year[periods.part(number).kept])) for number in (0, 1)]
+    names = [span if name == "undated" else name for name, span in zip(names, periods.names, strict=True)]
     earlier, later = (rounded(rate) for rate in periods.totals(rows, periods.weights(rows)))
     most = two_figures(np.nanmax(np.abs(contrast.surface)))
     ticks = ((-most, f"{rounded(most)} fewer"), (0, "no change"), (most, f"{rounded(most)} more"))
@@ -104,13 +107,21 @@ def change_between_periods(
     contours = smoothing.contours(contrast, higher="Clear rise", lower="Clear fall")
     return Finding(
         title,
-        f"{both.source.name} went from {earlier} a year in {periods.names[0]} to {later} in {periods.names[1]}; "
-        f"{verdict}.",
-        map=MapView([Panel(" to ".join(periods.names), [smoothing.surface(contrast.surface, scale), *contours])]),
-        cautions=_cautions(periods, source),
+        f"{both.source.name} went from {earlier} a year in {names[0]} to {later} a year in {names[1]}. {verdict}",
+        map=framed(terrain, [Panel(" to ".join(names), [smoothing.surface(contrast.surface, scale), *contours])], both),
+        cautions=footing.cautions + _cautions(periods, source),
         method=f"The later period's yearly rate less the earlier one's, each over the days that the files cover. "
         f"{smoothing.method} Outlines come from {SIMULATIONS} random relabellings: with no real change, one map in "
         "twenty would have an outline anywhere. A change in how incidents are recorded looks like any other.",
+    )
+
+
+def _years_left_out(selection: Selection, years: np.ndarray) -> tuple[str, ...]:
+    missed = np.setdiff1d(np.flatnonzero(selection.by_year >= FEWEST_POINTS), [0, *years])
+    missed = np.intersect1d(missed, selection.source.calendar.years)
+    kind = type_names([int(selection.by_kind.argmax())])
+    return (f"This leaves out {year_span(missed)}, when the files do not cover {kind}, the commonest type.",) * bool(
+        len(missed)
     )
 
 

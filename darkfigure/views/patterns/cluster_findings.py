@@ -2,23 +2,24 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 import shapely
 
+from darkfigure.exports.study_tables import incident_rows, police_rows
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding, counted, listed
-from darkfigure.views.patterns.drawing import markers
-from darkfigure.views.patterns.selection import FEWEST_POINTS, Pair, Selection, halves, select_pair, split_years
+from darkfigure.views.patterns.drawing import framed, markers
+from darkfigure.views.patterns.pairs import Pair, select_pair
+from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection, even_footing, halves, split_years
 from darkfigure.views.patterns.sources import Source, SourceName, Terrain, terrain_of
-from geo.addresses.parser import parse_address
+from darkfigure.views.patterns.streets import street_of
 from geo.maps import palette
-from geo.maps.layers import MapView, Panel, Shape, Shapes
+from geo.maps.layers import Layer, Panel, Shape, Shapes
 from geo.stats import clusters as clustering
 from geo.stats.density import BLOCK_METRES, automatic_bandwidth
 from geo.stats.hot_spots import COLD, FADING, NEW, PERSISTENT, UNCLASSED, Hexagons, classify_hot_spots, width_for
@@ -41,6 +42,12 @@ _HOT_SPOT_COLOURS = {
 _MOST_CELLS = 40_000
 
 
+@dataclass(frozen=True, eq=False)
+class ClusterFinding(Finding):
+    # By a cluster's name: the positions of the incidents and of the cases inside its outline.
+    members: dict[str, tuple[np.ndarray, np.ndarray]] = field(default_factory=dict, kw_only=True)
+
+
 @dataclass(frozen=True)
 class _Clusters:
     selection: Selection
@@ -58,27 +65,30 @@ def clusters(
     police_minimum: int | None = None,
     like_with_like: bool = True,
     all_markers: bool = False,
-) -> Finding:
-    terrain = terrain_of(study)
-    pair = select_pair(terrain, filters, like_with_like=like_with_like)
+) -> ClusterFinding:
+    pair = select_pair(terrain_of(study, filters), filters, like_with_like=like_with_like)
+    terrain = pair.terrain
     sources = ((pair.news, news_minimum), (pair.police, police_minimum))
     if not len(pair.news) + len(pair.police):
-        return Finding(_CLUSTERS_TITLE, f"{pair.news.too_few()} {pair.police.too_few()}", too_few=True)
+        return ClusterFinding(_CLUSTERS_TITLE, f"{pair.news.too_few()} {pair.police.too_few()}", too_few=True)
     enough = [each for each, _ in sources if len(each) >= FEWEST_POINTS]
     radius = radius or _automatic_radius(min(enough or [pair.police], key=len))
     found = [_find_clusters(terrain, each, method, radius, minimum) for each, minimum in sources]
     table = _describe_clusters(
         pair, filters, news=found[0].outlines, police=found[1].outlines, area=terrain.window.area
     )
+    panels = [_cluster_panel(terrain, each, table, all_markers) for each in found if len(each.selection)]
+    inside = [[rows for own in found for rows in _rows_inside(each, own.outlines)] for each in (pair.news, pair.police)]
     thin = [each.too_few() for each, _ in sources if len(each) < FEWEST_POINTS]
     rule = f"DBSCAN joins blocks within {radius:,.0f} m of each other, starting from those that have within that reach"
     if method == "HDBSCAN":
         rule = "HDBSCAN finds groups of any density, and keeps those half as dense again as the average that hold"
     minimums = " or ".join(f"{each.minimum:,} {each.selection.source.noun}" for each in found if each.minimum)
-    return Finding(
+    return ClusterFinding(
         _CLUSTERS_TITLE,
         " ".join([*thin, _cluster_summary(found, table)] if enough else thin),
-        map=MapView([_cluster_panel(terrain, each, table, all_markers) for each in found if len(each.selection)]),
+        map=framed(terrain, panels, pair.news, pair.police),
+        members=dict(zip(table["Cluster"], zip(*inside, strict=True), strict=True)),
         table=table,
         too_few=bool(thin),
         cautions=pair.cautions,
@@ -89,6 +99,29 @@ def clusters(
         if enough
         else "",
     )
+
+
+def cluster_rows(
+    study: BuiltStudy,
+    members: tuple[np.ndarray, np.ndarray],
+    source: SourceName,
+    *,
+    exact: bool,
+    most: int | None = None,
+) -> pd.DataFrame:
+    """What one source has in a cluster, with the columns of its export. Each case has its first row."""
+    if source == "news":
+        return incident_rows(study, study.incidents().take(members[0][:most]), exact=exact)
+    rows = study.cases()["row"].to_numpy()[members[1][:most]]
+    return police_rows(study, study.records().take(rows), exact=exact)
+
+
+def _rows_inside(selection: Selection, outlines: list[shapely.Geometry]) -> list[np.ndarray]:
+    rows = selection.on_blocks
+    cluster = _cluster_of_blocks(selection.source, outlines)[selection.source.block[rows]]
+    rows, cluster = rows[cluster >= 0], cluster[cluster >= 0]
+    order = np.argsort(cluster, kind="stable")
+    return np.split(rows[order], np.cumsum(np.bincount(cluster, minlength=len(outlines))))[:-1]
 
 
 def _automatic_radius(sparsest: Selection) -> float:
@@ -108,7 +141,10 @@ def _find_clusters(
     else:
         minimum = minimum or max(5, len(selection) // 50)
         labels = clustering.hdbscan(blocks.x, blocks.y, blocks.counts, minimum=minimum, area=area)
-    return _Clusters(selection, clustering.outlines(blocks.x, blocks.y, labels, margin=max(60, radius / 3)), minimum)
+    outlines = clustering.outlines(blocks.x, blocks.y, labels, margin=max(60, radius / 3))
+    # A cluster is all that lies inside its outline, so that the map, the table and its list of rows agree.
+    totals = _totals(selection, _members(selection.source, outlines))
+    return _Clusters(selection, [outlines[at] for at in np.argsort(-totals, kind="stable") if totals[at]], minimum)
 
 
 def _describe_clusters(
@@ -145,23 +181,22 @@ def _main_streets(selection: Selection, blocks: np.ndarray) -> str:
     busiest = np.argsort(-counts, kind="stable")[: min(40, np.count_nonzero(counts))]
     streets = Counter[str]()
     for address, count in zip(selection.source.address[blocks[busiest]], counts[busiest], strict=True):
-        streets[_street(address)] += count
+        streets[street.label() if (street := street_of(address)) else ""] += count
     return ", ".join([street for street, _ in streets.most_common() if street][:3])
 
 
-@lru_cache(maxsize=20_000)
-def _street(address: str) -> str:
-    parsed = parse_address(address)
-    return parsed.street.label() if parsed else ""
+def _cluster_of_blocks(source: Source, outlines: list[shapely.Geometry]) -> np.ndarray:
+    x, y, cluster = source.x, source.y, np.full(len(source.x), clustering.NOISE)
+    for number, outline in enumerate(outlines):
+        west, south, east, north = outline.bounds
+        near = np.flatnonzero((x >= west) & (x <= east) & (y >= south) & (y <= north))
+        cluster[near[shapely.intersects_xy(outline, x[near], y[near])]] = number
+    return cluster
 
 
 def _members(source: Source, outlines: list[shapely.Geometry]) -> list[np.ndarray]:
-    x, y, members = source.x, source.y, []
-    for outline in outlines:
-        west, south, east, north = outline.bounds
-        near = np.flatnonzero((x >= west) & (x <= east) & (y >= south) & (y <= north))
-        members.append(near[shapely.intersects_xy(outline, x[near], y[near])])
-    return members
+    cluster = _cluster_of_blocks(source, outlines)
+    return [np.flatnonzero(cluster == number) for number in range(len(outlines))]
 
 
 def _totals(selection: Selection, members: list[np.ndarray]) -> np.ndarray:
@@ -170,7 +205,7 @@ def _totals(selection: Selection, members: list[np.ndarray]) -> np.ndarray:
 
 def _trends(selection: Selection, filters: Filters, members: list[np.ndarray]) -> np.ndarray:
     years = np.flatnonzero(selection.by_year[1:]) + 1
-    within = Filters((int(years[0]), int(years[-1])), filters.types) if len(years) else filters
+    within = replace(filters, years=(int(years[0]), int(years[-1]))) if len(years) else filters
     # Years that were cut to compare like with like must not count as quiet ones, so those in between come back.
     source = selection.source
     unbroken = Selection.of(source, within).narrow((selection.by_kind > 0)[source.kind])
@@ -182,21 +217,28 @@ def _trends(selection: Selection, filters: Filters, members: list[np.ndarray]) -
 
 
 def _cluster_summary(found: list[_Clusters], table: pd.DataFrame) -> str:
-    formed = [
-        f"{each.selection.source.noun} form {counted(len(each.outlines), 'cluster') if each.outlines else 'no cluster'}"
-        for each in found
-        if each.minimum
-    ]
-    sentence = " and ".join(formed).capitalize()
-    if len(formed) < 2 or table.empty:
-        return f"{sentence}."
+    sentences = []
+    for each in (each for each in found if each.minimum):
+        source = each.selection.source
+        own = table[table["Cluster"].str.startswith(source.name.split()[0])]
+        if own.empty:
+            sentences.append(f"The {source.noun} form no cluster.")
+            continue
+        top = own.iloc[0]
+        where = f"around {top['Streets'].split(', ')[0]}" if top["Streets"] else "where the map shows"
+        holds = f"holds {top[source.name]:,} of the {len(each.selection):,}"
+        several = f"{len(own):,} clusters. The largest is {where} and"
+        sentences.append(f"The {source.noun} form {several if len(own) > 1 else f'one cluster, {where}, which'} {holds}.")
+    if len(sentences) < 2 or table.empty:
+        return " ".join(sentences)
     seen = Counter(table["Seen by"])
     alone = [
-        f"{seen[label]} {'shows' if seen[label] == 1 else 'show'} only in {where}"
-        for label, where in ((NEWS_ONLY, "the news"), (POLICE_ONLY, "the records"))
+        f"{counted(seen[label], 'cluster')} {'shows' if seen[label] == 1 else 'show'} only in {where}"
+        for label, where in ((NEWS_ONLY, "the news"), (POLICE_ONLY, "the police records"))
         if seen[label]
     ]
-    return f"{sentence}; {' and '.join(alone) or 'none clearly belongs to one source alone'}."
+    verdict = f"In all, {' and '.join(alone)}." if alone else "No cluster clearly belongs to one source alone."
+    return " ".join([*sentences, verdict])
 
 
 def _cluster_panel(terrain: Terrain, found: _Clusters, table: pd.DataFrame, all_markers: bool) -> Panel:
@@ -206,26 +248,33 @@ def _cluster_panel(terrain: Terrain, found: _Clusters, table: pd.DataFrame, all_
     for outline, row in zip(found.outlines, described, strict=True):
         facts = {str(heading): value for heading, value in row.items()}
         lines = [f"{heading}: {value}" for heading, value in facts.items() if heading != "Cluster" and value != ""]
-        shape = Shape(terrain.projection.geometry_to_degrees(outline), row["Cluster"], lines, properties=facts)
+        label, degrees = f"{row['Cluster']} ({row[source.name]:,})", terrain.projection.geometry_to_degrees(outline)
+        shape = Shape(degrees, row["Cluster"], lines, label=label, properties=facts)
         shapes[row["Seen by"] in (NEWS_ONLY, POLICE_ONLY)].append(shape)
-    layers = [
-        Shapes(f"Cluster of {source.noun}", shapes[False], colour=source.colour, fill=0.25),
+    outlines = [
         Shapes("Seen by one source only", shapes[True], fill=0.2, dashed=True),
+        Shapes(f"Cluster of {source.noun}", shapes[False], colour=source.colour, fill=0.25),
     ]
-    if found.outlines and not all_markers:
-        inside = shapely.intersects_xy(shapely.union_all(found.outlines), source.x, source.y)
-        points = replace(markers(selection.narrow(inside[source.block.clip(0)])), name=f"{source.name} in clusters")
-    else:
-        points = markers(selection)
-    return Panel(selection.title, [*(layer for layer in layers if layer.shapes), points])
+    layers: list[Layer] = [layer for layer in outlines if layer.shapes]
+    if not found.outlines:
+        return Panel(selection.title, [markers(selection)])
+    cluster = _cluster_of_blocks(source, found.outlines)[source.block.clip(0)]
+    if all_markers:
+        outside = markers(selection.narrow(cluster == clustering.NOISE))
+        layers.append(replace(outside, name="Outside the clusters", colour=palette.NEUTRAL))
+    inside = selection.narrow(cluster != clustering.NOISE)
+    points = markers(inside)
+    rows = points.rows.assign(cluster=cluster[inside.on_blocks])
+    layers.append(replace(points, name=f"{source.name} in clusters", rows=rows, within="cluster"))
+    return Panel(selection.title, layers)
 
 
 def hot_spots(
     study: BuiltStudy, filters: Filters, *, source: SourceName = "police", width: float | None = None
 ) -> Finding:
-    terrain = terrain_of(study)
-    selection = Selection.of(terrain.source(source), filters)
-    noun, cautions = selection.source.noun, selection.placement_cautions()
+    footing = even_footing(study, filters, source)
+    terrain, selection = footing.terrain, footing.selection
+    noun, cautions = selection.source.noun, footing.cautions + selection.placement_cautions()
     title = f"Hot spots of {noun}"
     periods = split_years(selection, filters, halves(selection, filters))
     has_history = len(periods.names) == 2 and len(periods.selection) >= 2 * FEWEST_POINTS
@@ -271,7 +320,7 @@ def hot_spots(
     return Finding(
         title,
         _hot_spot_summary(selection, hexagons, classes, total),
-        map=MapView([Panel(selection.title, layers)]),
+        map=framed(terrain, [Panel(selection.title, layers)], selection),
         table=pd.DataFrame(rows).sort_values(selection.source.name, ascending=False) if rows else None,
         cautions=cautions,
         method=f"Getis-Ord Gi* on {len(hexagons):,} hexagons {width:,.0f} m wide, empty ones included, each with its "
@@ -298,8 +347,6 @@ def _hot_spot_summary(selection: Selection, hexagons: Hexagons, classes: np.ndar
         f"Hot spots and their edges cover {around.mean():.0%} of the area and hold "
         f"{total[around].sum() / total.sum():.0%} of the {noun}"
     )
-    counts = {name.lower(): int((classes == name).sum()) for name in (PERSISTENT, NEW, FADING)}
-    kinds = [f"{count:,} {'is' if count == 1 else 'are'} {name}" for name, count in counts.items() if count]
-    if kinds and (rest := int((classes == UNCLASSED).sum())):
-        kinds.append(f"{rest:,} {'has' if rest == 1 else 'have'} no clear trend")
-    return f"{sentence}; of {counted(hot.sum(), 'hot hexagon')}, {listed(kinds)}." if kinds else f"{sentence}."
+    changes = ((PERSISTENT, "stood out in both halves of the period"), (NEW, "is new"), (FADING, "is fading"))
+    kinds = [f"{share:.0%} {words}" for name, words in changes if (share := (classes == name).sum() / hot.sum())]
+    return f"{sentence}. Of the ground that is hot, {listed(kinds)}." if kinds else f"{sentence}."

@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
+from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
-from darkfigure.views.finding import listed, type_names, year_span
-from darkfigure.views.patterns.sources import ELSEWHERE, UNPLACED, Source, Terrain, years_of
-from extraction.incident_types import INCIDENT_TYPES
+from darkfigure.views.finding import type_names, usual_years, year_span
+from darkfigure.views.patterns.sources import ELSEWHERE, UNPLACED, Source, SourceName, Terrain, terrain_of, years_of
+from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
 from geo.stats.contrast import Sites
 from geo.stats.inference import dispersion
 
 FEWEST_POINTS = 10
 FEWEST_PLACED = 0.85
 
-_AMPLE_POINTS = 30
+_WORTH_A_REMARK = 0.02
 _PLACEABLE = "can be placed on the map"
 _DAYS_A_YEAR = 365.25
 OUTSIDE = -1
@@ -40,24 +41,51 @@ class Selection:
     source: Source
     kept: np.ndarray  # a mask of the rows, placed or not
     filtered: bool
+    streets: bool = False  # a row with only a street counts as placed, as it can in a density
 
     @classmethod
-    def of(cls, source: Source, filters: Filters) -> Selection:
-        return cls(source, filters.mask(source.rows) & (source.block != ELSEWHERE), filters != Filters())
+    def of(cls, source: Source, filters: Filters, *, streets: bool = False) -> Selection:
+        return cls(source, filters.mask(source.rows) & (source.block != ELSEWHERE), filters != Filters(), streets)
 
     def narrow(self, mask: np.ndarray) -> Selection:
-        return Selection(self.source, self.kept & mask, self.filtered)
+        return replace(self, kept=self.kept & mask)
+
+    def on(self, source: Source) -> Selection:
+        """The same rows, as far as a cut of their terrain holds them."""
+        return self if source is self.source else replace(self, source=source).narrow(source.block != ELSEWHERE)
+
+    @cached_property
+    def on_blocks(self) -> np.ndarray:
+        return np.flatnonzero(self.kept & (self.source.block >= 0))
+
+    @cached_property
+    def on_streets(self) -> np.ndarray:
+        return np.flatnonzero(self.kept & (self.source.street >= 0))
 
     @cached_property
     def placed(self) -> np.ndarray:
-        return np.flatnonzero(self.kept & (self.source.block >= 0))
+        return np.concatenate([self.on_blocks, self.on_streets]) if self.streets else self.on_blocks
 
     def __len__(self) -> int:
         return len(self.placed)
 
     @cached_property
     def by_block(self) -> np.ndarray:
-        return np.bincount(self.source.block[self.placed], minlength=len(self.source.x))
+        return np.bincount(self.source.block[self.on_blocks], minlength=len(self.source.x))
+
+    def points(self, weights: np.ndarray | None = None) -> Blocks:
+        """Its blocks, and then points along its streets, whose ids are negative. `weights` go with `placed`."""
+        source, spread, split = self.source, self.source.spread, len(self.on_blocks)
+        weights = np.ones(len(self)) if weights is None else weights
+        at_blocks = np.bincount(source.block[self.on_blocks], weights[:split], len(source.x))
+        by_street = np.bincount(source.street[self.placed[split:]], weights[split:], len(spread.streets.names))
+        counts = np.concatenate([at_blocks, by_street[spread.street] * spread.share])
+        ids, used = np.concatenate([np.arange(len(source.x)), -1 - spread.street]), counts > 0
+        return Blocks(ids[used], np.r_[source.x, spread.x][used], np.r_[source.y, spread.y][used], counts[used])
+
+    def share_near(self, x: float, y: float, *, radius: float) -> float:
+        points = self.points()
+        return float(points.counts[np.hypot(points.x - x, points.y - y) <= radius].sum() / len(self))
 
     @cached_property
     def blocks(self) -> Blocks:
@@ -76,7 +104,7 @@ class Selection:
     @cached_property
     def burst_on_a_block(self) -> float:
         """How many rows count as one event in a test of places, where a run of calls to one address is one."""
-        source, rows = self.source, self.placed
+        source, rows = self.source, self.on_blocks
         rows = rows[source.block[rows] % (1 + len(rows) // _AMPLE_FOR_BURSTS) == 0]
         rows = rows[~np.isnat(source.moment[rows])]
         return dispersion(source.moment[rows].astype("datetime64[W]").astype(int), lag=2, place=source.block[rows])
@@ -89,24 +117,33 @@ class Selection:
 
     @property
     def span(self) -> str:
-        return year_span(np.flatnonzero(self.by_year[1:]) + 1)
+        years, (first, last) = np.flatnonzero(self.by_year[1:]) + 1, usual_years(self.by_year)
+        usual = years[(years >= first) & (years <= last)]
+        return "mostly " * (len(usual) < len(years)) + year_span(usual)
 
     @property
     def title(self) -> str:
-        return f"{len(self):,} {self.source.noun}, {self.span}"
+        return f"{len(self):,} {self.source.noun.removesuffix('s' * (len(self) == 1))}, {self.span}"
 
     def near(self, x: float, y: float, *, within: float) -> str:
-        """Name a spot by the block that weighs most on it."""
-        blocks = self.blocks
-        weight = np.log(blocks.counts) - ((blocks.x - x) ** 2 + (blocks.y - y) ** 2) / (2 * within**2)
-        addresses = self.source.address[blocks.ids]
-        address = addresses[np.where(addresses == "", -np.inf, weight).argmax()]
-        return f"near {'the ' if ' block of ' in address else ''}{address}" if address else "where the map shows"
+        return f"near {self.spot(x, y, within=within)}"
+
+    def spot(self, x: float, y: float, *, within: float) -> str:
+        """Name a spot by the block or street that weighs most on it."""
+        points, source = self.points(), self.source
+        weight = np.log(points.counts) - ((points.x - x) ** 2 + (points.y - y) ** 2) / (2 * within**2)
+        ids, place_of_point = np.unique(points.ids, return_inverse=True)
+        names = np.append(source.address, source.spread.streets.names[::-1])[ids]
+        weights = np.bincount(place_of_point, np.exp(weight - weight.max()))
+        best = np.where(names == "", -1, weights).argmax()
+        name = str(names[best])
+        article = "a point on " if ids[best] < 0 else "the " * (" block of " in name)
+        return article + name if name else "a spot that has no address in the files"
 
     def too_few(self, *, needed: int = FEWEST_POINTS, which: str = _PLACEABLE, count: int | None = None) -> str:
         if self.source.rows.empty:
             return f"This study has no {self.source.noun} yet."
-        if count is None and (self.source.block == UNPLACED).all():
+        if count is None and not len(self) and (self.source.block == UNPLACED).all():
             return f"None of the {self.source.noun} could be placed on the map. Add a street file on the Data page."
         rows = f"{self.source.noun} under these filters" if self.filtered else self.source.noun
         count = len(self) if count is None else count
@@ -122,6 +159,16 @@ class Selection:
         return ("The police files give when each incident was reported, which may be long after it happened.",)
 
     def placement_cautions(self) -> tuple[str, ...]:
+        return self.street_cautions() + self.share_cautions()
+
+    def street_cautions(self) -> tuple[str, ...]:
+        count = len(self.on_streets)
+        if count <= _WORTH_A_REMARK * (count + len(self.on_blocks)):
+            return ()
+        fate = f"{'it' if count == 1 else 'each'} is {'spread evenly along the street' if self.streets else 'left out'}"
+        return (f"Only the street is known for {count:,} of the {self.source.noun}, so {fate}.",)
+
+    def share_cautions(self) -> tuple[str, ...]:
         totals = np.bincount(self.source.year[self.kept], minlength=len(self.by_year))
         if len(self) < FEWEST_PLACED * totals.sum():
             share = f"{len(self) / totals.sum():.0%} of the {totals.sum():,} {self.source.noun}"
@@ -133,54 +180,34 @@ class Selection:
         return ()
 
 
+def subject(*selections: Selection) -> str:
+    """The years and types that some maps hold."""
+    spans = " and ".join(dict.fromkeys(each.span for each in selections if len(each)))
+    if len({each.span for each in selections if len(each)}) > 1:
+        spans = "; ".join(f"{each.source.noun} {each.span}" for each in selections if len(each))
+    kinds = np.flatnonzero(np.sum([each.by_kind for each in selections], axis=0))
+    types = "All types" if len(kinds) == len(TYPE_LABELS) else type_names(kinds).capitalize()
+    return f"{spans[:1].upper()}{spans[1:]} · {types}"
+
+
 @dataclass(frozen=True)
-class Pair:
-    news: Selection
-    police: Selection
+class Footing:
+    """One source on one ground, so that no time is compared with another of which the files cover more."""
+
+    terrain: Terrain
+    selection: Selection
     cautions: tuple[str, ...]
 
 
-def select_pair(terrain: Terrain, filters: Filters, *, like_with_like: bool) -> Pair:
-    """Both sources, cut to the years and types that they share unless that would leave too little of the news."""
-    news, police = Selection.of(terrain.news, filters), Selection.of(terrain.police, filters)
-    remarks: tuple[str, ...] = ()
-    if len(news) and len(police):
-        shared_news = _shared_years(news, terrain)
-        shared_police = _shared_years(police, terrain).narrow((shared_news.by_kind > 0)[terrain.police.kind])
-        enough = min(len(shared_news), len(shared_police)) >= FEWEST_POINTS and len(shared_news) >= min(
-            len(news) / 2, _AMPLE_POINTS
-        )
-        if like_with_like and enough:
-            remarks = _left_out(news, shared_news, police, shared_police)
-            news, police = shared_news, shared_police
-        elif len(shared_news) < 0.9 * len(news) or len(shared_police) < 0.9 * len(police):
-            remarks = (
-                f"These are not like for like. The news is from {news.span} and the records from {police.span}, with "
-                f"{len(shared_news):,} of the {len(news):,} news incidents in a year and type that both cover. "
-                "A difference between the two may only reflect that.",
-            )
-    return Pair(news, police, remarks + news.placement_cautions() + police.placement_cautions())
-
-
-def _shared_years(selection: Selection, terrain: Terrain) -> Selection:
-    source = selection.source
-    kinds, years = np.arange(len(INCIDENT_TYPES))[:, None], np.arange(source.year.max(initial=0) + 1)
-    shared = terrain.police.calendar.covers_years(kinds, years) & terrain.news.calendar.covers_years(kinds, years)
-    return selection.narrow(shared[source.kind, source.year])
-
-
-def _left_out(news: Selection, kept_news: Selection, police: Selection, kept_police: Selection) -> tuple[str, ...]:
-    losses = [
-        f"{len(whole) - len(kept):,} of the {whole.source.noun}"
-        for whole, kept in ((news, kept_news), (police, kept_police))
-        if len(kept) < len(whole)
-    ]
-    if not losses:
-        return ()
-    kinds = np.flatnonzero(kept_police.by_kind)
-    types = f" ({type_names(kinds)})" if len(kinds) <= 3 else ""
-    return (f"To compare like with like, this keeps the years and types{types} that both sources cover. "
-            f"That leaves out {listed(losses)}.",)  # fmt: skip
+def even_footing(study: BuiltStudy, filters: Filters, source: SourceName, *, streets: bool = False) -> Footing:
+    """Of the areas that the police files cover at one time or another, that which keeps the most records."""
+    terrain = terrain_of(study, filters)
+    whole = Selection.of(terrain.source(source), filters, streets=streets)
+    if source == "news":
+        return Footing(terrain, whole, ())
+    cuts = [terrain.cut_to(ground) for ground in terrain.ground_numbers]
+    cut = max(cuts, key=lambda cut: len(whole.on(cut.police)))
+    return Footing(cut, whole.on(cut.police), cut.remarks(whole.kept))
 
 
 def newsworthy_strata(records: Selection) -> tuple[Selection, np.ndarray]:
@@ -218,7 +245,7 @@ def _burst(selection: Selection, marks: np.ndarray) -> float:
 
 
 def sites_of(selection: Selection, stratum: np.ndarray, marks: np.ndarray) -> Sites:
-    source, rows = selection.source, selection.placed
+    source, rows = selection.source, selection.on_blocks
     keys = stratum[rows] * len(source.x) + source.block[rows]
     sites, totals = np.unique(keys, return_counts=True)
     marked = np.bincount(np.searchsorted(sites, np.sort(keys[marks[rows]])), minlength=len(sites))
@@ -282,7 +309,7 @@ def split_days(
         covered[undated] = calendar.covers_years(source.kind[undated], source.year[undated])
     period = np.where(covered & steady[source.kind], renumbered[period_of_day[day]], OUTSIDE)
     dropped = np.flatnonzero(~steady & (selection.by_kind > 0))
-    caution = f"Left out, because the files do not cover them in every period: {type_names(dropped)}."
+    caution = f"This leaves out {type_names(dropped)}, which the police files do not cover in every period."
     return Periods(
         selection.narrow(period != OUTSIDE),
         [names[number] for number in usable],

@@ -139,25 +139,29 @@ function isZoomedIn(map, basemap) {
   return map.getZoom() >= closeZoom(map, basemap);
 }
 
-// Names on shapes. One that has no room is a dot until the reader zooms in. Close up, a name moves off the markers.
+// Names on shapes: inside one that is wide enough, else beside it. With no room, a name is a dot until a zoom.
 function labelsLayer(layer, shapes, basemap, map, popup) {
   const markers = L.layerGroup();
+  const boundsOf = new Map(shapes.getLayers().map((shape) => [shape.feature.id, shape.getBounds()]));
   const arrange = (room) => {
     markers.clearLayers();
     room.labels ??= [];
-    const close = isZoomedIn(map, basemap);
-    for (const { shape, text, at } of layer.labels) {
-      const bounds = shapes.getLayers().find(({ feature }) => feature.id === shape).getBounds();
-      const centre = map.project(close ? [bounds.getNorth(), bounds.getCenter().lng] : [at[1], at[0]]).subtract([0, close ? 12 : 0]);
-      const half = L.point(3.2 * text.length + 7, 9);
-      const box = (shift) => L.bounds(centre.add([0, shift]).subtract(half), centre.add([0, shift]).add(half));
-      const shift = [0, -10, 10, -19, 19].find((each) => !room.labels.some((other) => other.overlaps(box(each))));
-      const fits = shift !== undefined;
-      if (fits) room.labels.push(box(shift));
+    const middles = layer.labels.map(({ at }) => map.project([at[1], at[0]]));
+    for (const [number, { shape, text }] of layer.labels.entries()) {
+      const [bounds, middle, half] = [boundsOf.get(shape), middles[number], L.point(3.2 * text.length + 7, 9)];
+      const { min, max } = L.bounds(map.project(bounds.getNorthWest()), map.project(bounds.getSouthEast()));
+      const beside = [[middle.x, min.y - half.y], [middle.x, max.y + half.y], [max.x + half.x, middle.y], [min.x - half.x, middle.y]];
+      // Close up, the inside is left to the markers.
+      const inside = max.x - min.x > 1.4 * half.x && !isZoomedIn(map, basemap);
+      const box = (centre) => L.bounds(centre.subtract(half), centre.add(half));
+      const isFree = (at) => !room.labels.some((other) => other.overlaps(box(at))) && !middles.some((other) => other !== middle && box(at).contains(other));
+      const centre = (inside ? [middle, ...beside] : [...beside, middle]).map((at) => L.point(at)).find(isFree);
+      const fits = centre !== undefined;
+      if (fits) room.labels.push(box(centre));
       const label = element("div", "shape-label", fits ? text : "");
       label.style.setProperty("--colour", layer.colour ?? basemap.colours.ink);
       const icon = L.divIcon({ html: label, className: "", iconSize: [0, 0] });
-      const place = map.unproject(centre.add([0, shift ?? 0]));
+      const place = map.unproject(centre ?? middle);
       const marker = L.marker(place, { icon, title: text, zIndexOffset: fits ? 9000 : 8000 }).addTo(markers);
       marker.on("click keypress", () => map.openPopup(popup(shape, bounds), place));
     }

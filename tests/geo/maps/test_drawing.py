@@ -1,6 +1,8 @@
 import io
 import json
 import re
+from dataclasses import replace
+from itertools import combinations
 
 import folium
 import numpy as np
@@ -12,7 +14,7 @@ from PIL import Image
 from geo.maps.geojson import map_geojson
 from geo.maps.html import folium_map, map_page
 from geo.maps.layers import MAX_VERTICES, MapView, Panel, Points, Scale, Shape, Shapes, make_basemap, mercator, resample
-from geo.maps.png import map_png
+from geo.maps.png import map_figure, map_png
 from geo.projection import metres_between
 
 HOSTILE = r"</script>{{7*7}} $\broken{$"
@@ -79,3 +81,28 @@ def test_a_streets_segments_join_and_a_huge_network_keeps_its_longest_streets():
     basemap = make_basemap((0, 0, 2, 1), streets=[*halves, *stubs], names=["Long St"] * 2 + [""] * len(stubs))
     assert (basemap.names[0], basemap.streets[0].wkt) == ("Long St", "LINESTRING (0 0, 2 0)")
     assert shapely.get_num_coordinates(basemap.streets).sum() <= MAX_VERTICES
+
+
+@pytest.mark.parametrize("titles", [["68,569 police records, 2012–2025"], ["News incidents", "Police records"]])
+def test_a_pictures_titles_neither_overprint_nor_leave_the_page(hill, basemap, titles):
+    small = replace(hill, values=hill.values[::20, ::20])
+    frames = [replace(small, frame=f"{year}–{year + 1} (16 months) · 11,869") for year in range(2010, 2018)]
+    view = MapView([Panel(title, frames) for title in titles], paired=len(titles) == 2)
+    figure = map_figure(view, basemap, title="By year", subtitle="Marlow · 2010–2018 · " + "Sexual violence, " * 9)
+    figure.draw_without_rendering()
+    texts = [*figure.subfigs[0].texts, *(axes._left_title for axes in figure.subfigs[1].axes)]
+    boxes = [text.get_window_extent() for text in texts]
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    assert max(box.x1 for box in boxes) <= figure.bbox.x1
+    assert texts[1].get_text().startswith("Marlow · 2010–2018") and "2017–2018" in texts[-1].get_text()
+
+
+def test_dots_of_several_layers_on_one_block_are_all_seen_in_a_picture(basemap):
+    rows = pd.DataFrame({"longitude": [10.0], "latitude": [50.0], "address": "Quill St"})
+    view = MapView([Panel("", [Points(name, rows, colour=name) for name in ("red", "green", "blue")])])
+    figure = map_figure(view, basemap, title="")
+    figure.draw_without_rendering()
+    axes = figure.subfigs[1].axes[0]
+    dots = axes.collections[-1]
+    places = axes.transData.transform(dots.get_offsets()) * 72 / figure.dpi
+    assert min(np.hypot(*(one - other)) for one, other in combinations(places, 2)) > np.sqrt(dots.get_sizes()[0]) / 2

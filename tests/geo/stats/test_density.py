@@ -4,6 +4,7 @@ import shapely
 from KDEpy import FFTKDE
 from scipy.stats import multivariate_normal
 
+from geo.stats.density import disc_sums
 from geo.stats.density import BLOCK_METRES, Grid, automatic_bandwidth, kernel_density, share_of_total
 
 GRID = Grid.over(shapely.box(0, 0, 6000, 5000), size=120)
@@ -78,3 +79,9 @@ def test_counts_are_repeats():
 @pytest.mark.parametrize("x", [[0.0], [0.0, 90], [0.0, 400, 800]])
 def test_it_does_not_collapse_on_tied_blocks(x):
     assert automatic_bandwidth(np.array(x), np.zeros(len(x)), np.full(len(x), 5000)) == BLOCK_METRES
+
+
+def test_disc_sums_agree_with_counting():
+    x, y = np.random.default_rng(0).uniform(0, 3000, (2, 2000))
+    counted = (np.hypot(x - x[:, None], y - y[:, None]) <= 500).sum(axis=1)
+    assert disc_sums(x, y, np.ones(2000), radius=500) == pytest.approx(counted, abs=12)

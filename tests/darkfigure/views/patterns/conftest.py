@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 import shapely
 
+from darkfigure.police.coverage import FileCoverage, PartOfArea, TypeCoverage, covered_spans, years_of
 from darkfigure.study.neighbourhoods import area_of
+from extraction.incident_types import INCIDENT_TYPES
 from geo.projection import Projection
 
 PROJECTION = Projection(-30.0, 40.0)
@@ -33,8 +35,27 @@ def simulate_rows(count, *, at=None, spread=120, first="2016-01-01", last="2019-
         {"x": x, "y": y, "longitude": longitude, "latitude": latitude, "date": dates, "year": dates.dt.year}
         | {"address": [f"{north + 2950:.0f} block of {street}" for north, street in zip(y, streets, strict=True)]}
         | plain
-        | {"status": "matched", "elsewhere": False}
+        | {"status": "matched", "elsewhere": False, "precision": "block"}
         | columns
+    )
+
+
+def simulate_file(cases, *, area=None, parts=()):
+    """A police file that covers each type from its first record to its last."""
+
+    def spans(dates):
+        return [(dates.min().date(), dates.max().date())] if len(dates) else []
+
+    types = {kind: TypeCoverage(0, spans(cases.loc[cases["type"] == kind, "date"])) for kind in INCIDENT_TYPES}
+    return FileCoverage(
+        file="police.csv",
+        cases=len(cases),
+        spans=spans(cases["date"]),
+        types=types,
+        area=area and box(*area).wkt,
+        area_note="",
+        report_dates=False,
+        parts=[PartOfArea(span, box(*bounds).wkt) for span, bounds in parts],
     )
 
 
@@ -45,12 +66,12 @@ class SimulatedStudy:
     area_columns = 2
     street_spacing = None
 
-    def __init__(self, police, news=(), *, places=None, weather=None):
+    def __init__(self, police, news=(), *, places=None, weather=None, files=None, streets=None):
         self._cases = pd.concat(police or [simulate_rows(0)], ignore_index=True)
         stories = pd.concat(news or [simulate_rows(0)], ignore_index=True)
         days, times = (stories["date"].dt.strftime(form) for form in ("%Y-%m-%d", "%H:%M"))
         self._incidents = stories.drop(columns="date_is_report").assign(date=days, time=times, published=days)
-        self._places, self._weather = places, weather
+        self._places, self._weather, self._files, self._streets = places, weather, files, streets or {}
 
     def cases(self):
         return self._cases.assign(area=area_of(self._cases, self.areas()))
@@ -61,9 +82,17 @@ class SimulatedStudy:
     def window(self):
         return box(-2000, -2000, 2000, 2000)
 
+    def boundary(self):
+        return self.window()
+
+    def coverage(self):
+        return self._files or [simulate_file(self._cases)]
+
     def covered_spans(self, kind):
-        dates = self._cases.loc[self._cases["type"] == kind, "date"]
-        return [(dates.min().date(), dates.max().date())] if len(dates) else []
+        return covered_spans(self.coverage(), kind)
+
+    def covered_years(self):
+        return years_of(span for kind in INCIDENT_TYPES for span in self.covered_spans(kind))
 
     def areas(self):
         edges = np.linspace(-2000, 2000, self.area_columns + 1)
@@ -73,8 +102,9 @@ class SimulatedStudy:
 
     def street_lines(self):
         northings = np.arange(-1950, 2000, self.street_spacing) if self.street_spacing else []
-        lines = [PROJECTION.geometry_to_degrees(shapely.LineString([(-2000, y), (2000, y)])) for y in northings]
-        return pd.DataFrame({"kind": ["street"] * len(lines), "geometry": lines}, dtype=object)
+        streets = self._streets | {f"Row {y}": [(-2000, y), (2000, y)] for y in northings}
+        lines = [PROJECTION.geometry_to_degrees(shapely.LineString(ends)) for ends in streets.values()]
+        return pd.DataFrame({"name": list(streets), "kind": "street", "geometry": lines}, dtype=object)
 
     def places(self):
         return self._places
@@ -86,6 +116,11 @@ class SimulatedStudy:
 @pytest.fixture
 def rows():
     return simulate_rows
+
+
+@pytest.fixture
+def police_file():
+    return simulate_file
 
 
 @pytest.fixture

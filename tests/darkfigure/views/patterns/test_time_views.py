@@ -21,13 +21,13 @@ def test_a_partial_year_is_not_a_quiet_one(town, rows):
     assert finding.map.panels[0].title.startswith("2016 (3 months)")
     assert yearly_rates(finding) == pytest.approx([4000] * 4, rel=0.07)
     assert STEADY in by_time(study, ALL, cycle="season").sentence
-    assert "no one place changed" in change_between_periods(study, ALL).sentence
+    assert "No one place changed" in change_between_periods(study, ALL).sentence
 
 
 def test_a_type_that_starts_midway_is_not_a_rise(town, rows):
     study = town([rows(4000), rows(1500, at=(1000, 0), first="2018-01-01", type="sexual")])
     finding = change_between_periods(study, ALL)
-    assert "no one place changed" in finding.sentence and "sexual violence" in finding.cautions[0]
+    assert "No one place changed" in finding.sentence and "sexual violence" in finding.cautions[0]
     assert STEADY in by_year(study, ALL).sentence
 
 
