@@ -58,7 +58,9 @@ def status_layers(incidents: pd.DataFrame, *, exact: bool = False, grouped: bool
     ]
 
 
-def incident_map(study: BuiltStudy, filters: Filters, layers: Sequence[Layer], incidents: pd.DataFrame) -> MapView | None:
+def incident_map(
+    study: BuiltStudy, filters: Filters, layers: Sequence[Layer], incidents: pd.DataFrame
+) -> MapView | None:
     if not layers:
         return None
     years = year_span(np.unique(incidents["year"].dropna().to_numpy(dtype=int)))

@@ -18,7 +18,7 @@ from darkfigure.views.patterns.grounds import WHOLE
 from darkfigure.views.patterns.selection import FEWEST_PLACED
 from darkfigure.views.patterns.sources import terrain_of
 from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
-from geo.maps.layers import MapView, Panel
+from geo.maps.layers import MapView
 from geo.maps.palette import NEUTRAL, NEWS, POLICE
 
 _SOURCES = {"News incidents": NEWS, "Police cases": POLICE}

@@ -9,9 +9,7 @@ from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding
 from darkfigure.views.maps import incident_map, status_layers, street_layers, when
-from darkfigure.views.overview import incidents_subject
 from extraction.incident_types import TYPE_LABELS
-from geo.maps.layers import MapView, Panel
 
 TITLE = STATUS_LABELS[UNREPORTED]
 LEFT_OFF = (POSSIBLE, UNCLEAR, NOT_COVERED)

@@ -124,7 +124,9 @@ def _figure(
     side = min(_MAX_SIDE, int((_MAX_PIXELS / max(surfaces, 1)) ** 0.5))
     figure, maps, names = folium.Figure(), list[OfflineMap](), []
     columns = f"--columns:{view.columns};--narrow-columns:{min(view.columns, 2 if view.paired else 3)}"
-    opening = f'<div class="map-view" id="map-view-{slot}"><div class="panels{" paired" * view.paired}" style="{columns}">'
+    opening = (
+        f'<div class="map-view" id="map-view-{slot}"><div class="panels{" paired" * view.paired}" style="{columns}">'
+    )
     figure.add_child(_Verbatim(figure.html, opening))
     for panel in view.panels:
         one = OfflineMap([(south + north) / 2, (west + east) / 2], tiles=None, zoom_control=not maps, **_MAP_OPTIONS)

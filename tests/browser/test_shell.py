@@ -41,7 +41,7 @@ def test_filters_come_from_the_link_follow_between_pages_and_narrow_the_download
     assert "2017–2021 · Assault, Robbery" in visitor.text()
     listed = count(visitor, "No record found")
     go_to(visitor, "Unreported")
-    assert "years=2017&years=2021" in visitor.page.url
+    assert "years=2017-2021" in visitor.page.url.replace("&years=", "-")
     rows = downloaded_rows(visitor)
     assert len(rows) == listed > 0
     assert {row["type"] for row in rows} <= {"robbery", "assault"}
@@ -138,3 +138,49 @@ def test_tiles_are_asked_for_only_once_switched_on(visitor):
 def test_the_server_answers_only_to_local_names(dashboard_url):
     assert httpx.get(dashboard_url, trust_env=False).status_code == 200
     assert httpx.get(dashboard_url, headers={"Host": "elsewhere.invalid"}, trust_env=False).status_code == 400
+
+
+def test_a_short_link_works_and_a_mistaken_part_of_it_is_explained(visitor):
+    visitor.open("?years=2017&type=robbery&area=Atlantis&from=2017-03-01")
+    assert "2017 · Robbery · Days from 1 Mar 2017" in visitor.text()
+    assert "no area named 'Atlantis'" in visitor.text() and "Atlantis" not in visitor.page.url
+
+
+def test_settings_survive_a_change_of_page_and_a_reload_and_back_takes_one_step(visitor):
+    page = visitor.page
+    visitor.open("density?view=By+year&form=Change&earlier=2015-2016&later=2020-2021&bandwidth=450")
+    go_to(visitor, "Clusters")
+    page.get_by_role("button", name="Settings").click()
+    page.get_by_text("HDBSCAN", exact=True).click()
+    visitor.settle()
+    page.keyboard.press("Escape")
+    go_to(visitor, "Density")
+    visitor.open(page.url.removeprefix(f"{visitor.url}/"))
+    assert "a year in 2015–2016" in visitor.text() and "a year in 2020–2021" in visitor.text()
+    expect(page.get_by_text("bandwidth of 450 m")).to_be_attached()
+    go_to(visitor, "Clusters")
+    expect(page.get_by_text("HDBSCAN finds groups")).to_be_attached()
+    page.go_back()
+    expect(page).to_have_title("Density · Darkfigure")
+
+
+def test_no_dot_hides_another_on_its_block_and_a_street_is_drawn(serve, new_visitor, tmp_path):
+    news = [(day, "robbery", "1000 block of Elder St") for day in ("2020-06-08", "2020-06-13", "2012-01-01")]
+    news.append(("2020-06-11", "arson", "Ivy St"))
+    study = grid_town.build(tmp_path, news=news, police=[("2020-06-08 10:00", "Robbery", "1000 block Elder St")])
+    visitor = new_visitor(serve(study.path))
+    visitor.open()
+    frame = visitor.map()
+    places = frame.evaluate("""() => {
+      const [map] = document.querySelector(".map-view").maps;
+      const dots = Object.values(map._layers).filter((layer) => layer instanceof L.CircleMarker);
+      return dots.map((dot) => ({ ...map.latLngToContainerPoint(dot.getLatLng()) }));
+    }""")
+    told = set()
+    for place in places:
+        frame.locator(".leaflet-container").click(position=place)
+        told.add(frame.locator(".leaflet-popup-content div div").first.inner_text())
+        frame.evaluate("document.querySelector('.map-view').maps[0].closePopup() && 0")
+        expect(frame.locator(".leaflet-popup")).to_have_count(0)
+    assert told == {"Record found: 1", "No record found: 1", "Could not be checked: 1"}
+    assert "street only" in frame.locator(".legend").inner_text()

@@ -228,7 +228,9 @@ def _cluster_summary(found: list[_Clusters], table: pd.DataFrame) -> str:
         where = f"around {top['Streets'].split(', ')[0]}" if top["Streets"] else "where the map shows"
         holds = f"holds {top[source.name]:,} of the {len(each.selection):,}"
         several = f"{len(own):,} clusters. The largest is {where} and"
-        sentences.append(f"The {source.noun} form {several if len(own) > 1 else f'one cluster, {where}, which'} {holds}.")
+        sentences.append(
+            f"The {source.noun} form {several if len(own) > 1 else f'one cluster, {where}, which'} {holds}."
+        )
     if len(sentences) < 2 or table.empty:
         return " ".join(sentences)
     seen = Counter(table["Seen by"])

@@ -112,7 +112,9 @@ def difference(smoothing: Smoothing, pair: Pair, *, maps: int = 1) -> Difference
 
     def place(sign: int, area: shapely.Geometry | None = None) -> tuple[str, Shape]:
         inside = np.ones(len(xs), dtype=bool) if area is None else shapely.intersects_xy(area, xs, ys)
-        merit = np.where(inside, sign * gaps, -np.inf) if inside.any() else -shapely.distance(area, shapely.points(xs, ys))
+        merit = (
+            np.where(inside, sign * gaps, -np.inf) if inside.any() else -shapely.distance(area, shapely.points(xs, ys))
+        )
         x, y = xs[best := merit.argmax()], ys[best]
         name = (pair.police if best < len(records.x) else pair.news).spot(x, y, within=1)
         news, police = (_percent(each.share_near(x, y, radius=radius)) for each in (pair.news, pair.police))
@@ -141,7 +143,9 @@ def _clear_areas(smoothing: Smoothing, pair: Pair, maps: int) -> dict[int, shape
         return None
     totals = np.r_[news.counts, police.counts]
     marked = np.r_[news.counts, 0 * police.counts]
-    sites = Sites(np.r_[news.x, police.x], np.r_[news.y, police.y], 0 * totals, totals, marked, pair.news.burst_on_a_block)
+    sites = Sites(
+        np.r_[news.x, police.x], np.r_[news.y, police.y], 0 * totals, totals, marked, pair.news.burst_on_a_block
+    )
     grid = smoothing.terrain.grid(_TEST_CELLS)
     contrast = relative_risk(grid, sites, bandwidth=max(smoothing.bandwidth, 2 * grid.cell), maps=maps)
     return {1: contrast.higher, -1: contrast.lower}

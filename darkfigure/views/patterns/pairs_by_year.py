@@ -21,6 +21,9 @@ from geo.maps.layers import Layer, MapView, Panel
 _TITLE = "News beside police records, year by year"
 _MOST_PAIRS, _MOST_FRAMES = 12, 30
 _CELLS = 200
+_TOO_THIN = (
+    f"No period has the {FEWEST_POINTS} news incidents and {FEWEST_POINTS} police records that a comparison needs."
+)
 
 
 def pairs_by_year(
@@ -69,9 +72,11 @@ def pairs_by_year(
                 [smoothing.surface(shares[each], scale)] if scale and each in shares else [*one_by_one(each)]
             )
             panels.append(Panel(f"{name} · {_counted(each)}", [*edge(pair.terrain), *drawn, *found.rings]))
+    compared = any(pair.news in shares and pair.police in shares for pair in pairs)
     return Finding(
         _TITLE,
-        _summary(names, differences),
+        _summary(names, differences) if compared else _TOO_THIN,
+        too_few=not compared,
         map=MapView(
             _as_frames(panels, names) if slider else panels,
             bounds=bounds_of(whole.terrain),

@@ -14,7 +14,8 @@ from darkfigure.pipeline.changes import Changes
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import SUBTYPE_NAMES, Filters
 from darkfigure.study.reviewing import review_queue
-from darkfigure.views.overview import describe_filters
+from darkfigure.views.overview import describe_filters, describe_map
+from darkfigure.views.patterns.by_year import by_year
 from extraction.incident_types import SUBTYPES
 from tests import grid_town
 from tests.grid_town import SOUTH, STEP, WEST
@@ -115,3 +116,10 @@ def test_every_filter_is_put_in_words():
     filters = Filters.parse(2020, "Sexual violence", subtypes="rape", areas="Docks", days=(None, "2020-05-31"))
     assert describe_filters(filters) == "2020 · Sexual violence · Rape · Days to 31 May 2020 · Docks"
     assert set(SUBTYPE_NAMES) == {subtype for subtypes in SUBTYPES.values() for subtype in subtypes}
+
+
+def test_a_map_that_leaves_the_page_names_its_city_years_and_types(study):
+    filters = Filters(types=("sexual",), areas=("West End",))
+    assert (
+        describe_map(study, filters, by_year(study, filters).map) == "Marlow · 2018–2021 · Sexual violence · West End"
+    )

@@ -4,8 +4,7 @@ import shapely
 from KDEpy import FFTKDE
 from scipy.stats import multivariate_normal
 
-from geo.stats.density import disc_sums
-from geo.stats.density import BLOCK_METRES, Grid, automatic_bandwidth, kernel_density, share_of_total
+from geo.stats.density import BLOCK_METRES, Grid, automatic_bandwidth, disc_sums, kernel_density, share_of_total
 
 GRID = Grid.over(shapely.box(0, 0, 6000, 5000), size=120)
 

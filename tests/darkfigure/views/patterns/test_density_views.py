@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from darkfigure.study.filters import Filters
+from darkfigure.views.patterns.cluster_findings import hot_spots
 from darkfigure.views.patterns.density_findings import coverage_ratio, density_pair, unreported_ratio
 from darkfigure.views.report import analysis_findings
-from darkfigure.views.patterns.cluster_findings import hot_spots
 from geo.addresses.address import stored_form
 from geo.addresses.parser import parse_address
 from geo.maps.layers import Surface
@@ -86,11 +86,17 @@ def test_every_view_copes_with_few_points(town, rows, count, filters):
         assert all(finding.too_few for finding in findings)
 
 
-LONG_STREET = {"W Long St": [(-1800, 1000), (0, 1000)], "E Long St": [(0, 1000), (1800, 1000)], "Far Rd": [(0, 0), (0, -900)]}
+LONG_STREET = {
+    "W Long St": [(-1800, 1000), (0, 1000)],
+    "E Long St": [(0, 1000), (1800, 1000)],
+    "Far Rd": [(0, 0), (0, -900)],
+}
 
 
 def along(rows, count, street):
-    return rows(count, at=(0, 1000), spread=0, mappable=False, precision="street", parsed=stored_form(parse_address(street)))
+    return rows(
+        count, at=(0, 1000), spread=0, mappable=False, precision="street", parsed=stored_form(parse_address(street))
+    )
 
 
 def test_an_incident_with_only_a_street_is_spread_evenly_along_it(town, rows):
@@ -114,7 +120,9 @@ def test_a_street_with_a_direction_is_only_its_own_half_and_few_are_drawn_as_lin
 
 def test_the_sentence_gives_shares_that_can_be_checked(town, rows):
     finding = density_pair(town([rows(4000)], [rows(60), rows(40, at=WEST, spread=0)]), ALL, bandwidth=200)
-    shares = re.search(r"within 300 m of the \d+ block of Sunset St, which has (\d+)% .* and (\d)% of", finding.sentence)
+    shares = re.search(
+        r"within 300 m of the \d+ block of Sunset St, which has (\d+)% .* and (\d)% of", finding.sentence
+    )
     assert 40 <= int(shares[1]) <= 46 and 1 <= int(shares[2]) <= 3
     assert finding.sentence.endswith("more than chance would explain.")
 
