@@ -18,7 +18,7 @@ from darkfigure.views.patterns.grounds import WHOLE
 from darkfigure.views.patterns.selection import FEWEST_PLACED
 from darkfigure.views.patterns.sources import terrain_of
 from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
-from geo.maps.layers import MapView
+from geo.maps.layers import Layer, MapView
 from geo.maps.palette import NEUTRAL, NEWS, POLICE
 
 _SOURCES = {"News incidents": NEWS, "Police cases": POLICE}
@@ -125,7 +125,7 @@ def outcomes(study: BuiltStudy, filters: Filters, *, exact: bool = False) -> Fin
     parts = [f"{counts[status]:,} {words}" for status, words in _OUTCOMES.items() if counts.get(status)]
     sentence = f"The news tells of {counted(len(incidents), 'incident')}: {listed(parts)}."
     streets, along = street_layers(study, incidents, exact=exact)
-    layers = [*streets, *status_layers(incidents, exact=exact)]
+    layers: list[Layer] = [*streets, *status_layers(incidents, exact=exact)]
     if along:
         sentence += f" The map draws the whole street for {along:,} whose place on it is not known."
     elsewhere = incidents["elsewhere"].astype(bool)[~incidents["mappable"]]

@@ -10,6 +10,7 @@ from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding
 from darkfigure.views.maps import incident_map, status_layers, street_layers, when
 from extraction.incident_types import TYPE_LABELS
+from geo.maps.layers import Layer
 
 TITLE = STATUS_LABELS[UNREPORTED]
 LEFT_OFF = (POSSIBLE, UNCLEAR, NOT_COVERED)
@@ -22,7 +23,7 @@ def unreported_list(study: BuiltStudy, filters: Filters, *, exact: bool = False)
     if listed.empty:
         return Finding(TITLE, _why_empty(incidents["status"]), too_few=True)
     streets, along = street_layers(study, listed, exact=exact)
-    layers = [*streets, *status_layers(listed, exact=exact, grouped=len(listed) > 150)]
+    layers: list[Layer] = [*streets, *status_layers(listed, exact=exact, grouped=len(listed) > 150)]
     unplaced = int((~listed["mappable"]).sum()) - along
     return Finding(
         TITLE,

@@ -140,7 +140,7 @@ def _draw_dots(axes: Axes, layers: list[Points], points_a_degree: float) -> None
     places, areas = np.split(np.concatenate(dots), [2], axis=1)
     if len(layers) > 1 and len(places) <= _MOST_DOTS_TO_PART:
         places = _parted(places * points_a_degree, np.sqrt(areas[:, 0]) / 2) / points_a_degree
-    axes.scatter(*places.T, areas[:, 0], color=colours, edgecolors="white", linewidths=0.2, zorder=2)
+    axes.scatter(places[:, 0], places[:, 1], areas[:, 0], color=colours, edgecolors="white", linewidths=0.2, zorder=2)
 
 
 def _parted(places: np.ndarray, radii: np.ndarray) -> np.ndarray:

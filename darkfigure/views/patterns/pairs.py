@@ -35,7 +35,8 @@ class Pair:
 
     @classmethod
     def of(cls, terrain: Terrain, filters: Filters, *, streets: bool = False) -> Pair:
-        return cls(terrain, *(Selection.of(each, filters, streets=streets) for each in (terrain.news, terrain.police)))
+        news, police = (Selection.of(each, filters, streets=streets) for each in (terrain.news, terrain.police))
+        return cls(terrain, news, police)
 
     @property
     def cautions(self) -> tuple[str, ...]:

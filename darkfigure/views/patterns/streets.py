@@ -35,7 +35,7 @@ class StreetRows:
         if not vague.any():
             return cls(of_row, [], np.empty(0, dtype=object))
         drawn = street_lines[street_lines["kind"] == "street"]
-        known, segments = StreetNames(), defaultdict(list)
+        known, segments = StreetNames(), defaultdict[Street, list[int]](list)
         for name, positions in drawn.groupby("name").indices.items():
             if street := street_of(name):
                 segments[street] += list(positions)
