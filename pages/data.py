@@ -7,6 +7,7 @@ import streamlit as st
 from darkfigure.errors import InputError
 from darkfigure.study.built import BuiltStudy
 from darkfigure.ui.data.editor import choose_study, edit_study, show_summary
+from darkfigure.ui.data.mending import show_mending
 from darkfigure.ui.session import current_study, open_study, showing_sample
 
 NEW, CURRENT, OPEN = "New study", "This study", "Open a study"
@@ -19,7 +20,7 @@ except InputError:
     study = None  # The sidebar has said why.
 
 tasks = [NEW, CURRENT, OPEN] if study else [NEW, OPEN]
-outcome = st.session_state.pop("data outcome", None)
+outcome = st.session_state.pop("data outcome", None) or st.query_params.pop("task", None)
 if outcome or st.session_state.get("data task") not in tasks:
     st.session_state["data task"] = CURRENT if study and (outcome or not showing_sample()) else NEW
 task = st.segmented_control("What to do", tasks, key="data task", required=True, label_visibility="collapsed")
@@ -29,6 +30,7 @@ if task == OPEN:
     folder = choose_study()
 elif task == CURRENT and study:
     show_summary(study, just_built=outcome == "built")
+    show_mending(study)
     if showing_sample():
         st.caption(f"This is the fictional sample. For files of your own, choose {NEW}.")
     folder = edit_study(study)

@@ -6,6 +6,7 @@ import streamlit as st
 from darkfigure.exports.catalogue import export_table
 from darkfigure.exports.formats import to_bytes
 from darkfigure.ui.displays import offer_file, offer_table, show_finding, show_incident_cards, show_map
+from darkfigure.ui.page_links import link_to, link_to_review
 from darkfigure.ui.session import cached, current_filters, current_study, exact_addresses
 from darkfigure.views.overview import poor_overlap
 from darkfigure.views.unreported import LEFT_OFF, left_off_list, unreported_list
@@ -53,10 +54,12 @@ if count := filters.apply(study.incidents())["status"].isin(LEFT_OFF).sum():
     if others.open:
         with others:
             show_finding(cached(left_off_list, study, filters, exact=exact), heading=False)
-            st.page_link("pages/review.py", label="Review them, doubtful first", icon=":material/fact_check:")
-st.page_link(
-    "pages/records.py",
-    label="See how the police filed the incidents that do have a record",
+            with st.container(horizontal=True):
+                link_to_review("Review them, doubtful first", queue="waiting")
+                link_to("data", "Mend them in bulk", icon=":material/build:", task="mend")
+link_to(
+    "records",
+    "See how the police filed the incidents that do have a record",
     icon=":material/swap_horiz:",
-    query_params={"records": "How it was filed"},
+    view="How it was filed",
 )

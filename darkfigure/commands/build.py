@@ -10,9 +10,11 @@ from typing import Annotated, Literal
 import typer
 
 from darkfigure.commands.options import StudyArgument
-from darkfigure.errors import printable
+from darkfigure.errors import InputError, printable
+from darkfigure.files import as_text
 
 Files = list[Path] | None
+Words = list[str] | None
 
 
 def build(
@@ -26,6 +28,12 @@ def build(
     areas: Annotated[Path | None, typer.Option(help="Neighbourhoods or districts.")] = None,
     city: Annotated[str | None, typer.Option(help='Such as "Chicago, IL". Keeps other towns\' stories out.')] = None,
     places: Annotated[Path | None, typer.Option(help="Bars, halls and the like, by address or coordinates.")] = None,
+    local_name: Annotated[
+        Words, typer.Option(help="A part of the city, or its force, that stories name as if another. Repeatable.")
+    ] = None,
+    place: Annotated[
+        Words, typer.Option(help='Where a named place is: "NAME=ADDRESS" or "NAME=LATITUDE,LONGITUDE". Repeatable.')
+    ] = None,
     weather: Annotated[Path | None, typer.Option(help="A table of daily weather.")] = None,
     remove: Annotated[Files, typer.Option(help="Take a file out of the study, by name. Repeatable.")] = None,
     date_order: Annotated[
@@ -39,7 +47,13 @@ def build(
     """Add files to a study, making it if need be, and rebuild it."""
     from darkfigure.pipeline.build import build_study
     from darkfigure.pipeline.changes import Changes
+    from darkfigure.study.built import BuiltStudy
+    from darkfigure.study.obstacles import with_local_names, with_named_places
+    from darkfigure.views.mending import mending_lines
 
+    if wrong := [one for one in place or () if "=" not in one.lstrip("= ")]:
+        raise InputError(f'--place {wrong[0]!r} does not say where. Write it like "Town Pool=400 Alder St".')
+    named = dict(as_text(one).split("=", 1) for one in place or ())
     changes = Changes(
         police=police or (),
         news=news or (),
@@ -53,10 +67,17 @@ def build(
         tagger=tagger,
         remove=remove or (),
         date_order=date_order,
+        edit=lambda settings: with_named_places(with_local_names(settings, map(as_text, local_name or ())), named),
     )
     with _progress() as progress:
         summary = build_study(study, changes, workers=workers, scheduler=scheduler, progress=progress)
     for line in (*(f"Note: {warning}" for warning in summary.warnings()), *summary.lines()):
+        typer.echo(printable(line), err=True)
+    try:
+        advice = mending_lines(BuiltStudy.open(study), command=f"darkfigure build {shlex.quote(str(study))}")
+    except InputError as error:  # such as damaged reviews; the build itself has ended well
+        advice = [f"Note: {error}"]
+    for line in advice:
         typer.echo(printable(line), err=True)
     typer.echo(f"To explore it: darkfigure dashboard {shlex.quote(str(study))}", err=True)
 

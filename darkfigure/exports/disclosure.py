@@ -55,6 +55,11 @@ def other_columns(incidents: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
     return table[[name for name in table if left_out.isdisjoint(_words(name)) and (exact or not _is_officer(name))]]
 
 
+def without_units(cells: dict[str, str]) -> dict[str, str]:
+    """A police file's own row, which only the Review page may show."""
+    return {name: hide_units(cell) for name, cell in cells.items() if _UNIT_WORDS.isdisjoint(_words(name))}
+
+
 def _is_officer(heading: str) -> bool:
     """True of "Reporting officer", and not of "Officer involved"."""
     rest = _words(heading) - _OFFICER_WORDS

@@ -10,6 +10,7 @@ from darkfigure.privacy import hide_house_numbers, hide_in_name, hide_units
 from darkfigure.statuses import MATCHED, STATUS_LABELS, STATUS_MEANINGS, UNREPORTED
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
+from darkfigure.study.nearest_records import rejected_records
 from darkfigure.study.replies import REFERENCE_PREFIX, SHEET_COLUMNS
 from extraction.incident_types import TYPE_LABELS
 from geo.addresses.parser import parse_address
@@ -39,7 +40,8 @@ def article_rows(chosen: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
     return rows.assign(id=ids, source=rewrite(rows["source"], hide_in_name), file=rewrite(rows["file"], hide_in_name))
 
 
-_TAKEN = {*_INCIDENT_COLUMNS, "sentence", "what_this_means"}
+_NEAREST_COLUMNS = [f"nearest_record_{name}" for name in ("id", "date", "offence", "address", "why_not")]
+_TAKEN = {*_INCIDENT_COLUMNS, *_NEAREST_COLUMNS, "sentence", "reviewers", "what_this_means"}
 
 
 def incidents(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
@@ -48,8 +50,16 @@ def incidents(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFra
 
 def unreported(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
     every = study.incidents()
-    rows = incident_rows(study, filters.apply(every[every["status"] == UNREPORTED]), exact=exact)
-    return rows.drop(columns="records").assign(what_this_means=STATUS_MEANINGS[UNREPORTED])
+    listed = filters.apply(every[every["status"] == UNREPORTED])
+    rows = incident_rows(study, listed, exact=exact).drop(columns="records")
+    return rows.join(_nearest_record(study, listed, exact=exact)).assign(what_this_means=STATUS_MEANINGS[UNREPORTED])
+
+
+def _nearest_record(study: BuiltStudy, listed: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
+    rejected = rejected_records(study, listed)
+    records = police_rows(study, study.records().take(rejected["row"]), exact=exact).set_axis(rejected.index)
+    columns = {name: records[name.removeprefix("nearest_record_")] for name in _NEAREST_COLUMNS[:-1]}
+    return pd.DataFrame(columns | {_NEAREST_COLUMNS[-1]: rejected["why_not"]}).astype("str")
 
 
 def incident_rows(study: BuiltStudy, chosen: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
@@ -62,6 +72,8 @@ def incident_rows(study: BuiltStudy, chosen: pd.DataFrame, *, exact: bool) -> pd
         rows["url"] = rewrite(rows["url"], hide_units)
         rows["articles"] = _lists([[hide_units(name) for name in names] for names in rows["articles"]], like=rows)
         rows["sentence"] = _sentences(study, chosen)
+        signed = ([one.reviewer for one in study.reviewed.attached.get(row, ())] for row in chosen.index)
+        rows["reviewers"] = _lists([[*dict.fromkeys(filter(None, names))] for names in signed], like=rows)
     else:
         houses = _houses(study, chosen)
         names = [[hide_in_name(name, own) for name in ids] for ids, own in zip(rows["articles"], houses, strict=True)]

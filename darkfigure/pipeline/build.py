@@ -11,6 +11,7 @@ import msgspec
 
 from darkfigure.errors import InputError, as_input_errors
 from darkfigure.files import delete, replacing
+from darkfigure.pipeline.added_scenes import with_added_scenes
 from darkfigure.pipeline.changes import Changes, apply_changes
 from darkfigure.pipeline.geography import Geography, study_names
 from darkfigure.pipeline.link_stage import link_news
@@ -69,6 +70,7 @@ def _run(workspace: Workspace, results: Path, *, workers: int, scheduler: str | 
     records_part, records = gather_records(workspace, geography)
     other_parts = geography.store(workspace, records_part)
     news = gather_news(workspace, study_names(records_part), workers=workers, scheduler=scheduler)
+    news = with_added_scenes(workspace, news)
     workspace.progress(0.87, "Linking the news to the records")
     summary = Summary(
         format=STUDY_FORMAT,

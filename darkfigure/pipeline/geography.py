@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 import pandas as pd
 
+from darkfigure.pipeline.named_places import add_named_places
 from darkfigure.pipeline.workspace import Workspace
 from darkfigure.police.placing import add_known_points
 from darkfigure.readers import geodata
@@ -33,7 +34,7 @@ class Geography:
     def __init__(self, folder: StudyFolder, settings: Settings) -> None:
         self.folder = folder
         self.settings = settings
-        self._index_is_whole = False
+        self._index_is_whole = self._has_named_places = False
         self.area_names: list[str] = []
         self._places: pd.DataFrame | None = None
 
@@ -53,6 +54,9 @@ class Geography:
         """Reading them adds them to the index, which by then must hold the police files' points."""
         if self.settings.places and self._places is None:
             self._places = geodata.read_places(self._path("places"), Geocoder(self.index), city=self.settings.city)
+        if not self._has_named_places:
+            add_named_places(Geocoder(self.index), self.settings.named_places)
+            self._has_named_places = True
         return self._places
 
     def keep_names(self, records_part: Path, streets: set[str]) -> None:

@@ -112,7 +112,7 @@ def _locations(workspace: Workspace, news: News, records_part: Path, geocoder: G
     for name in news.parts:
         part = workspace.part("locations", (name, records_part.name, workspace.digests("places")), partial(write, name))
         locations |= msgspec.json.decode((part / "locations.json").read_bytes(), type=dict[str, Location | None])
-    return locations
+    return locations | (locate_addresses(news.added, geocoder) if news.added else {})
 
 
 def finding(incident: Incident, decision: Decision) -> dict[str, Any]:

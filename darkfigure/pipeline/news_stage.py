@@ -204,6 +204,7 @@ class News:
     mentions: pa.Table  # `article` is a row of `articles`; a repeated article has none
     readings: list[NewsReading]
     parts: list[str]
+    added: pa.Table | None = None  # those of the mentions that reviewers have marked
 
 
 def gather_news(workspace: Workspace, names: StudyNames, *, workers: int, scheduler: str | None) -> News:

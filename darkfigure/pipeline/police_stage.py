@@ -36,6 +36,7 @@ def gather_records(workspace: Workspace, geography: Geography) -> tuple[Path, Re
         settings.city,
         settings.offence_types,
         settings.stand_ins,
+        settings.named_places,
         geocoder and geocoder.url,
     )
     part = workspace.part("records", depends_on_all, partial(_write_records, workspace, geography, files))

@@ -7,9 +7,11 @@ from typing import Any
 
 import msgspec
 import pandas as pd
+from rapidfuzz import fuzz, process
 
 from darkfigure.days import day_number
 from darkfigure.incidents.locating import scenes_from
+from darkfigure.incidents.merging import streets_of
 from darkfigure.incidents.scenes import Incident, Scene
 from darkfigure.incidents.towns import Towns
 from darkfigure.linking.linker import Linker
@@ -19,7 +21,9 @@ from darkfigure.pipeline.link_stage import finding
 from darkfigure.reviews.verdicts import Correction
 from darkfigure.statuses import MATCHED
 from darkfigure.store.results import Results
+from geo.addresses.address import Address, Street
 from geo.addresses.parser import parse_address
+from geo.addresses.similarity import SAME_NAME, street_similarity
 
 _one_at_a_time = threading.Lock()  # visitors share the linker, which is dear to load and keeps state
 
@@ -41,6 +45,19 @@ def compare(results: Results, row: int, correction: Correction, records: Sequenc
     """The evidence between an incident and these records, however far from it they are."""
     with _one_at_a_time:
         return stored_linker(results).compare(_corrected(results, row, correction), records, _weights(results))
+
+
+def unknown_streets(results: Results, address: Address) -> dict[Street, list[Street]]:
+    """Each of its streets that neither the street files nor the police files name, with those spelt most like it."""
+    with _one_at_a_time:
+        linker = stored_linker(results)
+        known = [*dict.fromkeys([*linker.geocoder.index.streets, *linker.records.streets.ids])]
+    unknown = {}
+    for street in streets_of(address) if known else ():
+        close = process.extract(street.label(), [one.label() for one in known], scorer=fuzz.ratio, score_cutoff=70)
+        if not any(street_similarity(street, one) >= SAME_NAME for one in known):
+            unknown[street] = [known[position] for _, _, position in close[:3]]
+    return unknown
 
 
 def load_linker(results: Results) -> None:
@@ -85,8 +102,8 @@ def _corrected(results: Results, row: int, correction: Correction) -> Incident:
             "type_probability": 1.0,
             "death_probability": float(correction.type == "homicide"),
         }
-    if correction.town:
-        changes |= {"town": correction.town}
+    if correction.town is not None:
+        changes |= {"town": correction.town or None}
     if correction.is_crime:
         changes |= {"circumstance": None, "event": "crime", "crime_probability": 1.0, "scene_probability": 1.0}
     incident = Incident([Scene(**msgspec.structs.asdict(scene) | changes) for scene in _scenes_of(results, row)])

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,8 @@ import pandas as pd
 from darkfigure.reviews.verdicts import Anchor, RecordKey, Verdict
 from darkfigure.schema import Columns
 from darkfigure.store.results import Results
+
+Copy = TypeVar("Copy")
 
 
 class SceneSpan(NamedTuple):
@@ -35,21 +37,50 @@ def scenes_in(results: Results, chosen_articles: pd.Series) -> list[SceneSpan]:
 
 def attach(results: Results, verdicts: Sequence[Verdict]) -> dict[int, list[SceneSpan]]:
     """For each verdict's id, the scenes that its anchors fall on, its lead's first."""
-    hashes = {anchor.text_hash for verdict in verdicts for anchor in verdict.anchors}
+    found = scenes_under(results, [verdict.anchors for verdict in verdicts])
+    return dict(zip((verdict.id for verdict in verdicts), found, strict=True))
+
+
+def scenes_under(results: Results, anchor_lists: Sequence[Sequence[Anchor]]) -> list[list[SceneSpan]]:
+    hashes = {anchor.text_hash for anchors in anchor_lists for anchor in anchors}
     by_text = defaultdict(list)
     for span in scenes_in(results, results.table("articles")["text_hash"].isin(hashes)):
         by_text[span.anchor.text_hash].append(span)
-    return {
-        verdict.id: [span for anchor in verdict.anchors for span in _under(anchor, by_text[anchor.text_hash])]
-        for verdict in verdicts
-    }
+    return [[span for anchor in own for span in _under(anchor, by_text[anchor.text_hash])] for own in anchor_lists]
+
+
+def anchor_at(results: Results, article: int, span: tuple[int, int]) -> Anchor:
+    text_hash, published = results.table("articles").loc[article, ["text_hash", "published"]].fillna("")
+    return Anchor(text_hash, *span, published)
+
+
+def anchors_of(results: Results, row: int) -> list[Anchor]:
+    """The scenes of the incident in this row of the build, its lead first."""
+    mentions, lead = results.table("mentions"), results.table("incidents").at[row, "lead_mention"]
+    spans = spans_of(results, mentions[mentions["incident"] == row])
+    return [span.anchor for span in sorted(spans, key=lambda span: span.mention != lead)]
+
+
+def articles_under(articles: pd.DataFrame, anchors: Sequence[Anchor]) -> list[list[int]]:
+    """For each anchor, the rows of the articles that have its text, whether or not a scene was found in them."""
+    copies = articles[articles["text_hash"].isin({anchor.text_hash for anchor in anchors}) & ~articles["repeat"]]
+    by_text = defaultdict(list)
+    for row, text_hash, published in zip(
+        copies.index, copies["text_hash"], copies["published"].fillna(""), strict=True
+    ):
+        by_text[text_hash].append((row, published))
+    return [_of_its_day(anchor, by_text[anchor.text_hash]) for anchor in anchors]
 
 
 def _under(anchor: Anchor, spans: Iterable[SceneSpan]) -> list[SceneSpan]:
     overlapping = [span for span in spans if span.anchor.start < anchor.end and anchor.start < span.anchor.end]
-    same_day = [span for span in overlapping if span.anchor.published == anchor.published]
-    # A story's date may be read anew in a rebuild, but among several copies only the date says which is meant.
-    return same_day or (overlapping if len({span.anchor.published for span in overlapping}) == 1 else [])
+    return _of_its_day(anchor, [(span, span.anchor.published) for span in overlapping])
+
+
+def _of_its_day(anchor: Anchor, dated: Sequence[tuple[Copy, str]]) -> list[Copy]:
+    """A story's date may be read anew in a rebuild, but among several copies only the date says which is meant."""
+    is_one_day = len({published for _, published in dated}) == 1
+    return [copy for copy, published in dated if is_one_day or published == anchor.published]
 
 
 def keys_of(records: Columns, rows: Sequence[int]) -> list[RecordKey]:

@@ -22,6 +22,7 @@ Fields = dict[str, Any]
 # The build's own linking, for the incident of a row with a correction and with some records ruled out.
 Relink = Callable[[Results, int, Correction, Sequence[int]], tuple[Fields, list[Fields]]]
 RECORD_LEFT = "A reviewer linked a record that is no longer in the police files."
+_LAPSED = "The record that was linked before the correction no longer fits."
 _REOPENED = "A reviewer found no record, but had not seen this one."
 
 
@@ -48,15 +49,19 @@ class Rulings:
         is_open = ruled_out is not None and built["status"] not in (UNREPORTED, NOT_COVERED)
         outcome = self._relinked(row, correction, ruled_out or []) if corrected or is_open else None
         fields = built | (_as_read(outcome.finding) if outcome else {})
-        if last and last.record:
+        if last and last.record and self._has_lapsed(last, verdicts, fields):
+            fields["reason"] += f" {_LAPSED}"
+        elif last and last.record:
             fields |= self._linked(last.record, fields)
         elif ruled_out is not None:
             fields |= _without_record(fields)
         else:
-            said = [verdict for verdict in verdicts if verdict.action != "note"]
+            said = [verdict for verdict in verdicts if verdict.action not in ("note", "add")]
             fields["reviewed"] = bool(said) and said[-1].status == fields["status"]
         if corrected:
             fields["reason"] += " A reviewer corrected the story's details."
+        if any(verdict.action == "add" for verdict in verdicts):
+            fields["reason"] += " A reviewer marked its place in a story."
         return fields | {"exact_note": notes_of(verdicts)}, outcome
 
     def _relinked(self, row: int, correction: Correction, ruled_out: list[int]) -> Outcome:
@@ -84,6 +89,14 @@ class Rulings:
                 seen = {self.unchanged_rows[key] for key in verdict.ruled_out if key in self.unchanged_rows}
                 rows = seen | (rows or set())
         return None if rows is None else sorted(rows)
+
+    def _has_lapsed(self, link: Verdict, verdicts: Sequence[Verdict], fields: Fields) -> bool:
+        """A record was linked for one day and place. Once either is corrected, it stays only if it still fits."""
+        since = Correction.of([verdict for verdict in verdicts if verdict.id > link.id])
+        if not (since.address or since.date) or not link.record or link.record not in self.linked_rows:
+            return False
+        cases = self.results.records["case_number"].to_numpy()
+        return cases[self.linked_rows[link.record]] not in cases[list(fields["record_rows"])]
 
     def _linked(self, record: RecordKey, fields: Fields) -> Fields:
         if record in self.linked_rows:
@@ -170,7 +183,7 @@ def _sort_by_incident(results: Results, verdicts: Sequence[Verdict], reviewed: R
             attached[row].append(verdict)
     scene_counts = np.bincount(results.table("mentions")["incident"].to_numpy() + 1)[1:]
     for row, own in attached.items():
-        said = [verdict for verdict in own if verdict.action != "note"]
+        said = [verdict for verdict in own if verdict.action not in ("note", "add")]
         rejections = [verdict for verdict in said if verdict.action == "reject"]
         if not rejections or said[-1].action != "reject":
             continue

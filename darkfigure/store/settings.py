@@ -35,6 +35,7 @@ class Settings(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unk
     format: int
     city: str = ""
     local_names: tuple[str, ...] = ()  # parts of the city that stories name as if they were towns
+    named_places: dict[str, str] = {}  # more for the list of places: each name, and its address or its coordinates
     tagger: str = "crf"
     models: str | None = None
     boundary: str | None = None

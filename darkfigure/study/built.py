@@ -58,6 +58,13 @@ class BuiltStudy:
         results.check()
         return cls(results)
 
+    @cached_property
+    def as_built(self) -> BuiltStudy:
+        """The same build with no verdict laid over it."""
+        bare = BuiltStudy(self.results)
+        bare.reviewed, bare.version = apply_verdicts(self.results, [], _relink), f"{self.build_version}.0"
+        return bare
+
     @property
     def summary(self) -> Summary:
         return self.results.summary

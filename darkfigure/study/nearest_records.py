@@ -1,17 +1,24 @@
 """The police records to set beside a story, and why each was or was not linked."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
+from darkfigure.incidents.merging import family_of
+from darkfigure.linking.comparison import PlaceLevel
 from darkfigure.linking.explanation import Link, describe, why_not_linked
 from darkfigure.reviews.attaching import keys_of
 from darkfigure.reviews.verdicts import Correction
+from darkfigure.schema import Columns
 from darkfigure.statuses import MATCHED
 from darkfigure.study.built import BuiltStudy
 from geo.projection import metres_between
 
 _FEWEST_SHOWN = 4
 _MOST_DAYS = 31
+_NEARBY_M = 280
+_RULED_OUT = "A reviewer ruled it out."
 _DAY = np.timedelta64(1, "D")
 
 
@@ -25,16 +32,19 @@ def incident_days(incident: pd.Series) -> tuple[np.datetime64, np.datetime64] | 
     return last if np.isnat(first) else max(first, last - _MOST_DAYS * _DAY), last
 
 
-def nearest_records(study: BuiltStudy, incident_id: str) -> pd.DataFrame:
-    """Indexed by their rows: its own record first, then those that were weighed, then the closest of those days."""
+def nearest_records(study: BuiltStudy, incident_id: str, *, only: Sequence[int] = ()) -> pd.DataFrame:
+    """Indexed by their rows: its own record first, then those that were weighed, then the closest of those days.
+
+    `only` asks for these rows instead. `holder` is the id of another incident that has the record, or "".
+    """
     incident, links = study.incident(incident_id), study.links()
     cases = study.results.records["case_number"].to_numpy()
     weighed = links[links["incident"] == incident.name]
     evidence = _by_row(weighed)
     by_case = {cases[row]: row for row in evidence}
     own = [by_case.get(cases[row], row) for row in incident["record_rows"]]
-    rows = list(dict.fromkeys([*own, *evidence]))
-    if len(rows) < _FEWEST_SHOWN:
+    rows = list(only) or list(dict.fromkeys([*own, *evidence]))
+    if len(rows) < _FEWEST_SHOWN and not only:
         rows += _closest(study, incident, but=cases[rows])[: _FEWEST_SHOWN - len(rows)]
     verdicts = study.reviewed.attached.get(incident.name, ())
     if unweighed := [row for row in rows if row not in evidence]:
@@ -42,21 +52,96 @@ def nearest_records(study: BuiltStudy, incident_id: str) -> pd.DataFrame:
 
         evidence |= _by_row(compare(study.results, incident.name, Correction.of(verdicts), unweighed))
     records = _read(study, rows).assign(metres=lambda found: _metres(incident, found))
-    taken = _cases_of_others(study, incident)
+    taken = {case: holder for case, holder in _holders(study).items() if holder != incident_id}
     ruled_out = {key for verdict in verdicts for key in verdict.ruled_out}
     words = []
     for (row, record), key in zip(records.iterrows(), keys_of(study.results.records, rows), strict=True):
         link = evidence.get(row)
-        is_linked = incident["status"] == MATCHED and row == own[0]
+        is_linked = incident["status"] == MATCHED and cases[row] == cases[own[0]]
         why = why_not_linked(link, taken=record["case_number"] in taken) if link else "The story has no date."
         if key in ruled_out and row not in own:
-            why = "A reviewer ruled it out."
-        words.append((is_linked, describe(link) if link else "", "" if is_linked else why))
-    return records.join(pd.DataFrame(words, index=records.index, columns=["linked", "evidence", "why_not"]))
+            why = _RULED_OUT
+        words.append((is_linked, describe(link) if link else "", "" if is_linked else why, taken.get(cases[row], "")))
+    return records.join(pd.DataFrame(words, index=records.index, columns=["linked", "evidence", "why_not", "holder"]))
+
+
+def rejected_records(study: BuiltStudy, incidents: pd.DataFrame) -> pd.DataFrame:
+    """For incidents with no record, indexed as they are: the `row` of the record that came nearest, and `why_not`.
+
+    That is the likeliest one that was weighed, or else the closest of those days, of a like type if there is one.
+    Distances are between blocks, so that none tells where on its block a house is.
+    """
+    links = study.links()[study.links()["incident"].isin(incidents.index)]
+    best = links.sort_values("odds", ascending=False, kind="stable").drop_duplicates("incident")
+    weighed = {pair["incident"]: _as_link(pair) for pair in best.to_dict("records")}
+    records, holders = study.results.records, _holders(study)
+    blocks, found = _Blocks(records), {}
+    for number, incident in incidents.iterrows():
+        link = weighed.get(number)
+        # "At the same named place" would give away a building that the story's row or the record's withholds.
+        if link and link.place == PlaceLevel.SAME_NAME:
+            name, shown = records["place"].iloc[link.row], (records["address"].iloc[link.row], incident["address"])
+            link = link if all(str(name) in str(label) for label in shown) else None
+        if link := link or blocks.closest(incident):
+            link = link._replace(metres=blocks.metres(incident, np.array([link.row]))[0])
+            why = why_not_linked(link, taken=blocks.cases[link.row] in holders)
+            ruled_out = {key for verdict in study.reviewed.attached.get(number, ()) for key in verdict.ruled_out}
+            if ruled_out and keys_of(records, [link.row])[0] in ruled_out:
+                why = _RULED_OUT
+            found[number] = link.row, f"It is {describe(link)}. {why}"
+    return pd.DataFrame(list(found.values()), index=list(found), columns=["row", "why_not"]).astype({"row": "int64"})
+
+
+class _Blocks:
+    """The records by day and block, for a look that is quick enough for every row of a list and needs no linker."""
+
+    def __init__(self, records: Columns) -> None:
+        self.cases, self._types = records["case_number"].to_numpy(), records["type"]
+        self._longitude = np.where(records["masked"], np.nan, records["longitude"])
+        self._latitude = records["latitude"].to_numpy()
+        self._days = records["date"].to_numpy().astype("M8[D]")
+        self._order = np.argsort(self._days, kind="stable")
+        self._sorted = self._days[self._order]
+
+    def metres(self, incident: pd.Series, rows: np.ndarray) -> np.ndarray:
+        return metres_between(self._longitude[rows], self._latitude[rows], incident["longitude"], incident["latitude"])
+
+    def closest(self, incident: pd.Series) -> Link | None:
+        if not (days := incident_days(incident)):
+            return None
+        rows = self._order[slice(*np.searchsorted(self._sorted, [days[0] - _DAY, days[1] + 2 * _DAY]))]
+        if not len(rows):
+            return None
+        types, metres = self._types.take(rows).astype("str"), self.metres(incident, rows)
+        is_akin = types.map(family_of).to_numpy() == family_of(incident["type"])
+        at = np.lexsort((metres, ~is_akin))[0]
+        day = self._days[rows[at]]
+        place = PlaceLevel.NEARBY if metres[at] <= _NEARBY_M else PlaceLevel.IN_THE_AREA
+        return Link(
+            row=rows[at],
+            case=self.cases[rows[at]],
+            place=PlaceLevel.UNMEASURED
+            if np.isnan(metres[at])
+            else PlaceLevel.ELSEWHERE
+            if metres[at] > 1000
+            else place,
+            metres=metres[at],
+            days_later=(day - np.clip(day, *days)) / _DAY,
+            minutes_later=np.nan,
+            kind="same" if types.iloc[at] == incident["type"] else "akin" if is_akin[at] else "other",
+            to_the_day=days[0] == days[1],
+            quoted=False,
+            details_differ=False,
+            probability=0.0,
+        )
+
+
+def _as_link(pair: dict) -> Link:
+    return Link(*(pair[name] for name in Link._fields))
 
 
 def _by_row(links: pd.DataFrame) -> dict[int, Link]:
-    return {pair["row"]: Link(*(pair[name] for name in Link._fields)) for pair in links.to_dict("records")}
+    return {pair["row"]: _as_link(pair) for pair in links.to_dict("records")}
 
 
 def _read(study: BuiltStudy, rows: list[int] | np.ndarray) -> pd.DataFrame:
@@ -80,7 +165,8 @@ def _closest(study: BuiltStudy, incident: pd.Series, *, but: np.ndarray) -> list
     return found.drop_duplicates("case_number").index[:_FEWEST_SHOWN].tolist()
 
 
-def _cases_of_others(study: BuiltStudy, incident: pd.Series) -> set[int]:
-    every = study.reviewed.incidents
-    held = every["record_rows"][(every["status"] == MATCHED) & (every.index != incident.name)]
-    return set(study.results.records["case_number"].to_numpy()[[rows[0] for rows in held]].tolist())
+def _holders(study: BuiltStudy) -> dict[int, str]:
+    """For each case that is linked, its incident's id."""
+    matched = study.reviewed.incidents[study.reviewed.incidents["status"] == MATCHED]
+    cases = study.results.records["case_number"].to_numpy()[[rows[0] for rows in matched["record_rows"]]]
+    return dict(zip(cases.tolist(), matched["id"], strict=True))

@@ -89,6 +89,12 @@ def _replies(table: pa.Table, name: str) -> list[str]:
     return replies
 
 
+def incident_referred_to(study: BuiltStudy, text: str) -> int | None:
+    """The row of the incident whose reference is in the text."""
+    reference = _REFERENCE.search(text)
+    return _incident_rows(study, [reference]).get(reference[0]) if reference else None
+
+
 def _incident_rows(study: BuiltStudy, references: Collection[re.Match[str]]) -> dict[str, int]:
     """A rebuild may give an incident another lead, and so another id, but the story that was named stays in it."""
     ids = study.results.table("incidents")["id"]

@@ -16,6 +16,7 @@ from darkfigure.study.filters import Filters
 from darkfigure.ui import link
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.messages import show_nothing
+from darkfigure.ui.page_links import link_to, link_to_days_records, link_to_review
 from darkfigure.ui.session import cached, current_basemap, current_filters, current_study, exact_addresses, tiles_wanted
 from darkfigure.views.finding import Finding, counted
 from darkfigure.views.funnel import Step, funnel_steps, left_out, step_rows
@@ -152,7 +153,7 @@ def show_funnel() -> None:
                 st.dialog(step.label, width="large")(_show_rows)(step)
     if sentences := cached(left_out, current_study(), current_filters()):
         st.caption(" ".join(sentences))
-        st.page_link("pages/review.py", label="Read them in Review", query_params={"review": "Set aside"})
+        link_to("review", "Read them in Review", view="Set aside")
 
 
 def _show_rows(step: Step) -> None:
@@ -189,13 +190,13 @@ def show_incident_cards(table: pd.DataFrame, *, height: int) -> None:
 def _show_card(row: pd.Series, incident: pd.Series) -> None:
     st.markdown(f"**{literal(row.get('Address', 'No address'))}** · {literal(row['Type'])} · {literal(row['Date'])}")
     st.markdown(literal(row["Reason"]))
+    st.markdown(f":small[*Nearest record:* {literal(row['Nearest record'])}]")
     story = literal(" · ".join(filter(None, (row.get("Story"), row.get("Source")))))
     note = f"  \nNote: {literal(row['Note'])}" if row.get("Note") else ""
     st.caption(_linked(story, disclose_row(incident, exact=exact_addresses())["url"]) + note)
     with st.container(horizontal=True):
-        wanted = {"incident": incident["id"]}
-        st.page_link("pages/records.py", label="That day's records", icon=":material/table_rows:", query_params=wanted)
-        st.page_link("pages/review.py", label="Review", icon=":material/fact_check:", query_params=wanted)
+        link_to_days_records(incident["id"])
+        link_to_review(incident=incident["id"])
 
 
 def _linked(label: str, url: str) -> str:

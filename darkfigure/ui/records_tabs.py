@@ -23,6 +23,7 @@ from darkfigure.ui.data.inferred import show_coverage, show_stand_ins
 from darkfigure.ui.displays import offer_table, show_finding, show_map, show_table
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.messages import show_nothing
+from darkfigure.ui.page_links import link_to_review
 from darkfigure.ui.review.position import go_to
 from darkfigure.ui.session import cached
 from darkfigure.views.filing import how_it_was_filed, readable_incidents
@@ -69,9 +70,7 @@ def show_filing(study: BuiltStudy, filters: Filters, *, exact: bool) -> None:
         st.markdown(f"**Incidents {which}: {len(chosen):,}.** Tick one to read its story.", width="stretch")
         offer_table(lambda: chosen, title="Filed incidents")
     if opened := _ticked(readable_incidents(chosen), key=f"{key} {ticked}", mode="single-row"):
-        wanted = {"incident": chosen["id"].iloc[opened[0]]}
-        label = "Read the story beside its record"
-        st.page_link("pages/review.py", label=label, icon=":material/fact_check:", query_params=wanted)
+        link_to_review("Read the story beside its record", incident=chosen["id"].iloc[opened[0]])
     st.expander("How this was worked out", type="compact").caption(literal(finding.method))
 
 
@@ -209,7 +208,7 @@ def _asked_incident(study: BuiltStudy, *, exact: bool) -> pd.Series | None:
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         about = literal(" · ".join(filter(None, parts)))
         st.markdown(f"**{about}**  \nEverything recorded then, whatever the sidebar's filters.", width="stretch")
-        st.page_link("pages/review.py", label="Review", icon=":material/fact_check:", query_params={"incident": asked})
+        link_to_review(incident=asked)
         st.button("All records", on_click=go_to, args=(None,), type="tertiary")
     return incident
 

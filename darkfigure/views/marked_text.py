@@ -18,6 +18,7 @@ _CONTEXT = 260  # characters on each side of the sentence
 
 
 class MarkedPassage(NamedTuple):
+    article: int  # its row
     headline: str
     byline: str
     url: str
@@ -43,6 +44,7 @@ def _passage(study: BuiltStudy, scene: dict) -> MarkedPassage:
     before, after = text[max(0, first - _CONTEXT) : first], text[last : last + _CONTEXT]
     parts = article["source"] or article["file"], article["published"]
     return MarkedPassage(
+        article=scene["article"],
         headline=article["headline"],
         byline=hide_units(" · ".join(part for part in parts if isinstance(part, str) and part)),
         url=hide_units(article["url"]),

@@ -10,11 +10,12 @@ import msgspec
 import pandas as pd
 import vl_convert
 from altair import TopLevelMixin
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from darkfigure.privacy import hide_house_numbers, hide_in_name
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
+from darkfigure.views.audit import audit_finding
 from darkfigure.views.estimate import share_with_no_record
 from darkfigure.views.filing import filed_differently, how_it_was_filed
 from darkfigure.views.finding import Finding
@@ -62,6 +63,7 @@ def write_report(study: BuiltStudy, filters: Filters) -> str:
         "Coverage": [coverage_table(study)],
         "The list": [unreported_list(study, filters)],
         "Filing": [how_it_was_filed(study, filters, most=40), *filed_differently(study, filters, most=100)],
+        "The check": [audit_finding(study)],
         "Patterns": analysis_findings(study, filters),
     }
     # Text is passed to the template as data and escaped; it is never compiled as one.
@@ -132,7 +134,9 @@ def _setting_rows(study: BuiltStudy) -> list[tuple[str, str]]:
             "stand-ins": [place.label for place in summary.records.stand_ins if place.applied],
         }
     }
-    rows = (*_flattened(study.settings, ""), *_flattened(guessed, ""))
+    # A named place may be the building of a sexual offence.
+    placed = {"count": str(len(study.settings.named_places))} if study.settings.named_places else {}
+    rows = (*_flattened(replace(study.settings, named_places=placed), ""), *_flattened(guessed, ""))
     return [(hide_house_numbers(name), hide_house_numbers(value)) for name, value in rows]
 
 

@@ -56,12 +56,22 @@ def _readable(rows: pd.DataFrame) -> pd.DataFrame:
         "Type": rows["type"].map(TYPE_LABELS),
         "Address": rows["address"],
         "Reason": rows["reason"],
+        "Nearest record": _nearest_record(rows) if "nearest_record_id" in rows else "",
         "Story": rows["headline"],
         "Source": rows["source"].where(rows["source"] != "", rows["articles"].str[0].map("id {}".format)),
         "Note": rows["note"],
     }
     table = pd.DataFrame(columns).set_axis(rows["id"]).astype("str").fillna("")
     return table.loc[:, (table != "").any()]
+
+
+def _nearest_record(rows: pd.DataFrame) -> list[str]:
+    sentences = []
+    for record in rows.filter(regex="^nearest_record_").fillna("").itertuples(index=False):
+        name, date, offence, address, why_not = record
+        about = ", ".join(filter(None, [offence, address, date[:10]]))
+        sentences.append(f"{about} ({name}). {why_not}" if name else "The police files hold no record of those days.")
+    return sentences
 
 
 def _why_empty(statuses: pd.Series) -> str:

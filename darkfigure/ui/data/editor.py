@@ -112,7 +112,7 @@ def edit_study(study: BuiltStudy | None) -> Path | None:
         drafts[path] = Draft(path)
     draft = drafts[path]
 
-    st.subheader("1. Add files", anchor=False)
+    st.subheader("1. Add files", anchor="add-files")
     bound_text(
         "City",
         draft.settings.city,

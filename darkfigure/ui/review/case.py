@@ -6,21 +6,22 @@ import pandas as pd
 import streamlit as st
 
 from darkfigure.exports.disclosure import disclose_row, other_columns
-from darkfigure.privacy import hide_units
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, STATUS_LABELS, UNCLEAR, UNREPORTED
 from darkfigure.study import reviewing
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.nearest_records import nearest_records
 from darkfigure.ui.displays import show_map
 from darkfigure.ui.markdown import literal
+from darkfigure.ui.messages import show_input_error
 from darkfigure.ui.review.lists import show_history
-from darkfigure.ui.review.position import Position
+from darkfigure.ui.review.marking import MOST_CHARACTERS, show_story_to_mark
+from darkfigure.ui.review.position import Position, take_problem
+from darkfigure.ui.review.records import named, show_records
 from darkfigure.views.maps import case_map, when
 from darkfigure.views.marked_text import MarkedPassage, passages
 from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
 
 _MOST_STORIES = 6
-MOST_CHARACTERS = 20_000
 # See-through tints, which suit the light theme and the dark.
 _PASSAGE = (
     '<p style="line-height: 1.6; overflow-wrap: anywhere"><span style="opacity: .7">{}</span>'
@@ -29,12 +30,14 @@ _PASSAGE = (
 )
 
 
-def show_stories(study: BuiltStudy, incident: pd.Series) -> None:
+def show_stories(study: BuiltStudy, incident: pd.Series, *, markable: bool = True) -> None:
     lead, *others = passages(study, incident["id"], most=_MOST_STORIES)
     _show_passage(lead)
     if incident["extra"]:
         cells = other_columns(incident.to_frame().T, exact=True).iloc[0]
         st.caption(" · ".join(literal(f"{name}: {cell}") for name, cell in cells.items() if cell))
+    elif markable and not study.articles().at[lead.article, "from_table"]:
+        show_story_to_mark(study, lead.article, label="The whole story", key=f"story of {incident['id']}")
     else:
         st.expander("The whole story", type="compact").text(lead.text[:MOST_CHARACTERS])
     if others:
@@ -65,7 +68,10 @@ def show_correction(position: Position, incident: pd.Series) -> None:
     # The keys change with each verdict, which closes the form and fills it afresh.
     turn = len(reviewing.history(position.study, incident.name))
     keys = {name: position.key(f"correct {name} {turn}") for name in shown}
-    sure_key = position.key(f"correct sure {turn}")
+    sure_key, as_typed_key = (position.key(f"correct {name} {turn}") for name in ("sure", "as typed"))
+
+    refusal_key = position.key(f"correct refusal {turn}")
+    refusal = st.session_state.get(refusal_key)
 
     def save() -> None:
         typed = {name: st.session_state.get(key) for name, key in keys.items()}
@@ -73,13 +79,18 @@ def show_correction(position: Position, incident: pd.Series) -> None:
         changes = {name: value for name, value in typed.items() if value and value != shown[name]}
         if st.session_state.get(sure_key):
             changes["type"] = typed["type"]
-        position.give(reviewing.correct, **changes)
+        if shown["town"] and not typed["town"]:
+            changes["town"] = ""
+        position.give(reviewing.correct, as_typed=bool(st.session_state.get(as_typed_key)), **changes)
+        st.session_state[refusal_key] = take_problem()  # the form stays open, so that is where to show it
 
     with (
         st.popover("Correct", key=position.key(f"correct {turn}")),
         st.form(position.key(f"form {turn}"), border=False),
     ):
         st.text_input("Address", shown["address"], key=keys["address"])
+        if isinstance(refusal, reviewing.UnknownStreetError):
+            st.checkbox("The street is right as I have typed it", key=as_typed_key)
         earliest = min(reviewing.EARLIEST_DAY, shown["date"] or reviewing.EARLIEST_DAY)
         latest = max(reviewing.LATEST_DAY, shown["date"] or reviewing.LATEST_DAY)
         st.date_input("Day", shown["date"], earliest, latest, key=keys["date"], format="YYYY-MM-DD")
@@ -89,6 +100,8 @@ def show_correction(position: Position, incident: pd.Series) -> None:
         st.text_input("Town", shown["town"], key=keys["town"])
         if known["circumstance"] or known["status"] == UNCLEAR:
             st.checkbox("The story tells of a crime at this place", key=keys["is_crime"])
+        if refusal:
+            show_input_error(refusal)
         st.form_submit_button("Save and look again", on_click=save, type="primary")
 
 
@@ -99,26 +112,43 @@ def show_case(position: Position) -> None:
     incident = position.study.incident(position.incident_id)
     records = nearest_records(position.study, position.incident_id)
     with st.container(border=True):
-        _show_heading(incident)
+        show_place_and_day(incident)
+        _show_status(incident)
         _show_verdicts(position, incident, records)
     story_column, records_column = st.columns(2, gap="medium")
     with story_column:
-        show_stories(position.study, incident)
-        if view := case_map(incident, records):
-            show_map(view, key="The story and its nearest records", height=320, downloads=False)
-        if pd.isna(incident["latitude"]):
-            st.caption("The story's place is not on the map.")
+        show_story_and_map(position.study, incident, records)
+
+    def offer(row: int, record: pd.Series, key: str) -> None:
+        if record["linked"]:
+            st.badge("Linked", color="blue")
+        else:
+            st.button(
+                "Take it" if record["holder"] else "Link", key, on_click=position.give, args=(reviewing.link, row)
+            )
+
     with records_column:
-        _show_records(position, records)
+        show_records(position.study, position.incident_id, records, offer, key=position.key("record"))
     show_history(position.study, incident.name)
 
 
-def _show_heading(incident: pd.Series) -> None:
+def show_story_and_map(study: BuiltStudy, incident: pd.Series, records: pd.DataFrame, *, markable: bool = True) -> None:
+    show_stories(study, incident, markable=markable)
+    if view := case_map(incident, records):
+        show_map(view, key="The story and its nearest records", height=320, downloads=False)
+    if pd.isna(incident["latitude"]):
+        st.caption("The story's place is not on the map.")
+
+
+def show_place_and_day(incident: pd.Series) -> None:
     day = when(incident.to_frame().T).iloc[0] + (f", at {incident['time']}" if pd.notna(incident["time"]) else "")
     place = ", ".join(
         part for part in disclose_row(incident, exact=True)[["address", "town"]] if isinstance(part, str) and part
     )
     st.subheader(f"{literal(place or 'No address')} · {TYPE_LABELS[incident['type']]} · {literal(day)}", anchor=False)
+
+
+def _show_status(incident: pd.Series) -> None:
     checked = " :green-badge[Reviewed]" if incident["reviewed"] else ""
     status = incident["status"]
     st.markdown(f":{_BADGES[status]}-badge[{STATUS_LABELS[status]}]{checked} {literal(incident['reason'])}")
@@ -142,15 +172,23 @@ def _show_verdicts(position: Position, incident: pd.Series, records: pd.DataFram
     with st.container(horizontal=True):
         # The commonest two have no hint: it would stay up after the click, over the next incident's reason.
         confirm = "Confirm record 1" if has_record else f"Confirm: {STATUS_LABELS[status].lower()}"
-        offer(confirm, reviewing.confirm, main=True)
+        holder = records["holder"].iloc[0] if has_record else ""
+        offer("Take record 1 from the other incident" if holder else confirm, reviewing.confirm, main=not holder)
         if status in (MATCHED, POSSIBLE, UNCLEAR):
             offer("None of these records", reviewing.no_record)
         offer("Not an incident", reviewing.reject, hint="Reject it: the address is a home, a court or the like.")
         offer("A repeat", reviewing.reject, hint="Reject it: another row tells of the same incident.", repeat=True)
         show_correction(position, incident)
+    if holder:
+        st.caption(
+            f":material/warning: Record 1 is linked to {literal(named(position.study, holder))}. If the two are one "
+            "incident, choose “A repeat”. Taking the record sends the other back to the queue."
+        )
     with st.container(horizontal=True):
         hint = "Note, saved with your verdict (optional)"
-        st.text_input("Note", key=position.key("note"), placeholder=hint, label_visibility="collapsed")
+        st.text_input(
+            "Note", key=position.note_key, placeholder=hint, label_visibility="collapsed", persist_state="session"
+        )
         st.button(
             "Save the note alone",
             position.key("save note"),
@@ -158,40 +196,3 @@ def _show_verdicts(position: Position, incident: pd.Series, records: pd.DataFram
             args=(reviewing.add_note,),
             type="tertiary",
         )
-
-
-def _show_records(position: Position, records: pd.DataFrame) -> None:
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("**Nearest police records**", width="stretch")
-        wanted = {"incident": position.incident_id}
-        st.page_link("pages/records.py", label="That day's records", icon=":material/table_rows:", query_params=wanted)
-    if records.empty:
-        st.caption("The police files hold no record of those days.")
-    for number, (row, record) in enumerate(records.iterrows(), start=1):
-        with st.container(border=True, horizontal=True, wrap=False, vertical_alignment="center"):
-            st.markdown(_record_in_words(number, record), width="stretch")
-            if record["linked"]:
-                st.badge("Linked", color="blue")
-            else:
-                st.button("Link", position.key(f"link {row}"), on_click=position.give, args=(reviewing.link, row))
-
-    def link_typed() -> None:
-        position.give(reviewing.link_by_id, st.session_state[position.key("id")])
-
-    with st.expander("Link another record", type="compact"), st.form(position.key("by id"), border=False):
-        st.text_input("Its id, from the Records page", key=position.key("id"))
-        st.form_submit_button("Link this id", on_click=link_typed)
-
-
-def _record_in_words(number: int, record: pd.Series) -> str:
-    day = (
-        "undated" if pd.isna(record["date"]) else f"{record['date']:%Y-%m-%d %H:%M}"[: 16 if record["has_time"] else 10]
-    )
-    address = disclose_row(record, exact=True).fillna("")["address"]
-    address += " (a stand-in)" * record["stand_in"]
-    lines = [
-        f"**{number}\\. {literal(hide_units(record['offence']) or 'No offence given')}**",
-        literal(" · ".join(filter(None, (address, day, record["id"])))),
-        f":small[{literal(record['evidence'].capitalize())}.]",
-    ]
-    return "  \n".join([*lines, f":small[*Not linked:* {literal(record['why_not'])}]"] if record["why_not"] else lines)

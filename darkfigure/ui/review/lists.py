@@ -65,16 +65,19 @@ def _show_entries(entries: Sequence[Entry], action: str) -> None:
 
 
 def _in_words(verdict: Verdict) -> str:
-    changes = verdict.address, verdict.date, verdict.type, verdict.town, verdict.is_crime and "a crime"
+    town = "no town" if verdict.town == "" else verdict.town
+    changes = verdict.address, verdict.date, verdict.type, town, verdict.is_crime and "a crime"
     words = {
         "confirm": "Confirmed the status.",
         "link": f"Linked record {verdict.record.id if verdict.record else ''}.",
         "no_record": "Found no record.",
         "reject": "Rejected as a repeat." if verdict.repeat else "Rejected as no incident.",
         "correct": f"Corrected to: {', '.join(change for change in changes if isinstance(change, str))}.",
+        "add": f"Marked “{verdict.about}” as the place of an incident.",
         "note": "",
     }[verdict.action]
-    return f"{literal(f'{words} {verdict.note}')} :small[{literal(verdict.made[:16].replace('T', ' '))} UTC]"
+    signed = ", ".join(filter(None, [verdict.reviewer, verdict.made[:16].replace("T", " ")]))
+    return f"{literal(f'{words} {verdict.note}')} :small[{literal(signed)} UTC]"
 
 
 def show_exchange(study: BuiltStudy, filters: Filters, *, exact: bool) -> None:

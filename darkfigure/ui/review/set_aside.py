@@ -1,18 +1,19 @@
-"""Stories that gave no incident: scenes read as no crime, which a reviewer can bring back, and crimes with no place."""
+"""Stories that gave no incident: scenes read as no crime, to bring back, and crimes with no place, to mark."""
 
 import pandas as pd
 import streamlit as st
 
 from darkfigure.errors import InputError
 from darkfigure.exports.disclosure import disclose_row
-from darkfigure.privacy import blank_units
 from darkfigure.study import reviewing
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
+from darkfigure.study.searching import find_stories
 from darkfigure.ui.markdown import literal
-from darkfigure.ui.review.case import MOST_CHARACTERS, show_stories
-from darkfigure.ui.review.position import keep_problem, remember, show_last_verdict, show_problem
-from extraction.incident_types import EVENT_LABELS, TYPE_LABELS
+from darkfigure.ui.review.case import show_stories
+from darkfigure.ui.review.marking import show_link_to_added, show_story_heading, show_story_to_mark
+from darkfigure.ui.review.position import keep_problem, remember, reviewer, show_last_verdict, show_problem, show_undo
+from extraction.incident_types import EVENT_LABELS
 
 _A_PAGE = 8
 _NO_PLACE = "no place"
@@ -25,11 +26,21 @@ def show_set_aside(study: BuiltStudy, filters: Filters) -> None:
         groups[_NO_PLACE] = placeless
     labels = EVENT_LABELS | {_NO_PLACE: "A crime with no place"}
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.caption(
-            "These stories gave no incident, so they are on no map or list." if groups else "Nothing is set aside."
-        )
-        show_last_verdict(study)
+        typed = st.text_input(
+            "Find any story",
+            type="search",
+            placeholder="Any story, by headline, day or id",
+            label_visibility="collapsed",
+            width=290,
+        ).strip()
+        about = "These stories gave no incident, so they are on no map or list." if groups else "Nothing is set aside."
+        st.caption("Open a story to add an incident that was missed." if typed else about, width="stretch")
+        show_link_to_added(study)
+        show_undo(study)
+    show_last_verdict(study)
     show_problem()
+    if typed:
+        groups, labels = {_NO_PLACE: find_stories(study, typed)}, {_NO_PLACE: "Stories found"}
     if not groups:
         return
     reason = st.pills(
@@ -53,7 +64,7 @@ def _show_scene(study: BuiltStudy, scene: pd.Series) -> None:
 
     def bring_back() -> None:
         try:
-            verdict = reviewing.correct(study, scene["id"], is_crime=True)
+            verdict = reviewing.correct(study, scene["id"], is_crime=True, reviewer=reviewer())
         except InputError as error:
             keep_problem(error)
         else:
@@ -66,7 +77,5 @@ def _show_scene(study: BuiltStudy, scene: pd.Series) -> None:
 
 
 def _show_story(study: BuiltStudy, article: pd.Series) -> None:
-    text, shown = blank_units(study.article_text(article.name)), disclose_row(article, exact=True).fillna("")
-    about = " · ".join(filter(None, [TYPE_LABELS[article["type"]], shown["source"], shown["published"]]))
-    st.markdown(f"**{literal(shown['headline'] or text[:80])}**  \n:small[{literal(about)}]")
-    st.expander("The whole story", type="compact").text(text[:MOST_CHARACTERS])
+    show_story_heading(study, article)
+    show_story_to_mark(study, article.name, label="Read it, and mark the place", key=f"story {article.name}")

@@ -128,6 +128,7 @@ def test_the_next_build_learns_from_verdicts(tmp_path):
     police = [(f"{day + dt.timedelta(25)} 09:00", "Larceny", place) for day, _, place in news]
     study = grid_town.build(tmp_path, news=news, police=police)
     for number in range(1, 11):
-        reviewing.link_by_id(study, grid_town.outcomes(study)[f"n{number}"]["id"], f"R{number:05}")
+        (row,) = reviewing.records_with_id(study, f"R{number:05}")
+        reviewing.link(study, grid_town.outcomes(study)[f"n{number}"]["id"], row)
     before, after = study.summary.news.weights, rebuilt(study).summary.news.weights
     assert after.missing_share < before.missing_share / 2

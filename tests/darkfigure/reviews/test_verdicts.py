@@ -2,11 +2,12 @@ import datetime as dt
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
+import pandas as pd
 import pytest
 from msgspec.structs import replace
 
 from darkfigure.errors import InputError
-from darkfigure.exports.catalogue import export_table
+from darkfigure.exports.catalogue import TABLES, export_table
 from darkfigure.police.coverage import CoverageEdit
 from darkfigure.store.results import shared_results
 from darkfigure.study import reviewing
@@ -80,7 +81,7 @@ def test_every_doubtful_record_must_be_seen_before_it_is_listed(tmp_path):
 
 
 def test_a_record_given_to_another_incident_sends_its_holder_back(study):
-    give(reviewing.link_by_id, study, "n1", " r00001 ")
+    give(reviewing.link, study, "n1", *reviewing.records_with_id(study, " r00001 "))
     assert of(study, "n1")[["status", "records"]].tolist() == ["matched", ["R00001"]]
     assert of(study, "n2")["status"] == "possible"
 
@@ -191,3 +192,62 @@ def test_a_verdict_that_changes_nothing_leaves_what_the_build_found(tmp_path, ve
     before = of(study, "s")[found]
     give(verdict, study, "s")
     assert of(study, "s")[found].equals(before)
+
+
+def test_a_corrected_day_lets_go_of_a_record_that_no_longer_fits(study):
+    give(reviewing.confirm, study, "n2")
+    give(reviewing.correct, study, "n2", date=dt.date(2020, 6, 9))
+    assert of(study, "n2")[["records", "reviewed"]].tolist() == [["R00001"], True]
+    verdict = give(reviewing.correct, study, "n2", date=dt.date(2018, 4, 26))
+    incident = of(study, "n2")
+    assert "R00001" not in incident["records"] and not incident["reviewed"] and "no longer fits" in incident["reason"]
+    assert not export_table(now(study), "police", Filters())["in_news"].iloc[0]
+    reviewing.undo(study, verdict)
+    assert of(study, "n2")[["records", "reviewed"]].tolist() == [["R00001"], True]
+
+
+def test_a_far_record_stays_linked_when_only_the_type_is_corrected(study):
+    give(reviewing.link, study, "n1", *reviewing.records_with_id(study, "R00003"))
+    give(reviewing.correct, study, "n1", type="assault")
+    assert of(study, "n1")[["records", "reviewed"]].tolist() == [["R00003"], True]
+
+
+def test_a_record_that_is_looked_up_names_the_incident_that_holds_it(study):
+    found = nearest_records(study, of(study, "n1")["id"], only=reviewing.records_with_id(study, "R00001"))
+    assert found[["id", "holder"]].to_numpy().tolist() == [["R00001", of(study, "n2")["id"]]]
+
+
+def test_no_verdict_moves_an_incident_in_the_queue(study):
+    before = review_queue(study, Filters())["id"].tolist()
+    give(reviewing.correct, study, "n1", date=dt.date(2009, 1, 1))
+    give(reviewing.confirm, study, "n3")
+    assert review_queue(now(study), Filters())["id"].tolist() == before
+
+
+def test_a_day_to_come_or_after_the_story_is_refused(study, tmp_path):
+    text = "A man was robbed at gunpoint Wednesday in the 1400 block of Hazel Street, police said."
+    study = rebuilt(study, news=[write_stories(tmp_path, [{"id": "s", "text": text}])])
+    with pytest.raises(InputError, match="today"):
+        give(reviewing.correct, study, "n1", date=dt.date.today() + dt.timedelta(1))
+    with pytest.raises(InputError, match="published by 2020-06-11"):
+        give(reviewing.correct, study, "s", date=dt.date(2020, 6, 12))
+    assert study.review_store.verdicts() == []
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("900 Eldre St", "Elder St"), ("Fir St & Dogwod St", "Dogwood St")])
+def test_a_street_that_no_file_names_is_refused_unless_the_reviewer_insists(study, typed, meant):
+    with pytest.raises(reviewing.UnknownStreetError, match=f"Did you mean {meant}"):
+        give(reviewing.correct, study, "n1", address=typed)
+    assert give(reviewing.correct, study, "n1", address=typed, as_typed=True)
+
+
+def test_the_town_can_be_emptied(study):
+    give(reviewing.correct, study, "n5", address="900 block of Elder St", town="")
+    assert of(study, "n5")["status"] == "unreported" and pd.isna(of(study, "n5")["town"])
+
+
+def test_a_verdict_is_signed_and_the_name_leaves_only_with_exact_addresses(study):
+    give(reviewing.confirm, study, "n1", reviewer=" Imke  Varga ")
+    assert [one.reviewer for one in reviewing.history(now(study), of(study, "n1").name)] == ["Imke Varga"]
+    assert all("Varga" not in export_table(now(study), name, Filters()).to_csv() for name in set(TABLES) - {"labels"})
+    assert export_table(now(study), "unreported", Filters(), exact=True)["reviewers"].tolist() == [["Imke Varga"]]

@@ -1,0 +1,24 @@
+"""Read the scene at a place that a person has marked, which the extractor missed or took for no scene."""
+
+from collections.abc import Sequence
+
+from extraction.article import Article, Mention
+from extraction.scenes.describe import SceneModels
+from extraction.scenes.document import Document, TaggedScene, mention_of, setting_of
+from extraction.text import Span, tidy
+
+
+def read_marked_scenes(
+    models: SceneModels, article: Article, *, addresses: Sequence[Span], names: Sequence[Span]
+) -> dict[Span, Mention]:
+    """Every span is taken as a scene. Give all of the story's, so that each is read in its own part of it."""
+    document = Document(article, tidy(article.text), sorted(addresses)).with_names(names)
+    for place in document.places:
+        place.role, place.scene_probability = "incident", 1.0
+    scenes = [
+        TaggedScene(mention_of(document, place), document, place, setting_of(document, place))
+        for place in document.places
+    ]
+    for reader in models.readers:
+        reader.read(scenes)
+    return {(scene.place.start, scene.place.end): scene.mention for scene in scenes}
