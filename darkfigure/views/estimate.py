@@ -41,7 +41,7 @@ def share_with_no_record(study: BuiltStudy, filters: Filters) -> Finding:
     if study.summary.news.weights is None:
         return Finding(TITLE, "Rebuild this study on the Data page to estimate the share with no record.")
     table = estimates(study, filters, exact=False)
-    count, share, low, high = table.loc[0, ["incidents", "share", "low", "high"]]
+    count, (share, low, high) = table["incidents"].iloc[0], table.loc[0, ["share", "low", "high"]]
     if pd.isna(share):
         return Finding(
             TITLE,

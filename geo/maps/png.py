@@ -40,6 +40,18 @@ WIDTH_INCHES = 9
 _COLOURS = BASEMAP_COLOURS["light"]
 _PANEL_TITLE_POINTS = 8.5
 _MOST_DOTS_TO_PART = 3000
+# Where a label is tried, in halves of its own width and height.
+_LABEL_STEPS = [
+    (0, 3),
+    (0, -3),
+    (1.5, 0),
+    (-1.5, 0),
+    *product((1.5, -1.5), (3, -3)),
+    (0, 6),
+    (0, -6),
+    (2.5, 0),
+    (-2.5, 0),
+]
 _METRES_A_DEGREE = 111_320
 _TEXT: dict[str, Any] = {"parse_math": False, "color": _COLOURS["ink"]}  # users' dollar signs are not mathematics
 
@@ -65,7 +77,7 @@ def map_figure(view: MapView, basemap: Basemap, *, title: str, subtitle: str = "
     tops = np.cumsum([0.1, *(_height(text, size) + 0.07 for text, size, _ in texts)])
     titles = [_wrapped(panel.title, panel_width, _PANEL_TITLE_POINTS) for panel in view.panels]
     title_height = max(_height(text, _PANEL_TITLE_POINTS) for text in titles)
-    heights = [tops[-1], view.rows * (panel_width * tallness + title_height + 0.1), 0.9]
+    heights = [tops[-1], view.rows * (panel_width * tallness + title_height + 0.1), 1.05]
     figure = Figure(figsize=(width, sum(heights)), layout="constrained")
     bands = figure.add_gridspec(3, height_ratios=heights)
     heading, body, foot = (figure.add_subfigure(bands[index]) for index in range(3))
@@ -156,20 +168,21 @@ def _parted(places: np.ndarray, radii: np.ndarray) -> np.ndarray:
 
 
 def _draw_labels(axes: Axes, layers: list[Shapes], points_a_degree: float) -> None:
-    """Above or below each shape, and left out where neither has room."""
-    taken: list[shapely.Geometry] = []
+    """Inside a shape that is wide enough, else beside it on a leader. One with no room is left out."""
     labelled = [(shape, layer.colour) for layer in reversed(layers) for shape in layer.shapes if shape.label]
-    for shape, colour in labelled:
-        west, south, east, north = shape.geometry.bounds
-        across, up = np.array([2 * len(shape.label) + 3, 5.5]) / points_a_degree
-        middle = (west + east) / 2
-        for y, x in product((mercator(north) + up, mercator(south) - up), (middle, middle - across, middle + across)):
-            if not shapely.intersects(box := shapely.box(x - across, y - up, x + across, y + up), taken).any():
+    middles = [(at.x, float(mercator(at.y))) for at in (shape.geometry.point_on_surface() for shape, _ in labelled)]
+    taken: list[shapely.Geometry] = []
+    for (shape, colour), middle in zip(labelled, middles, strict=True):
+        half = np.array([2 * len(shape.label) + 3, 5.5]) / points_a_degree
+        is_wide = np.ptp(shape.geometry.bounds[::2]) > 2.5 * half[0]
+        others = [shapely.Point(other) for other in middles if other != middle]
+        for x, y in middle + half * np.array([(0, 0)] * is_wide + _LABEL_STEPS):
+            box = shapely.box(x - half[0], y - half[1], x + half[0], y + half[1])
+            if not shapely.intersects(box, taken + others).any():
                 taken.append(box)
                 edge = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": colour or _COLOURS["ink"], "lw": 0.6}
-                axes.text(
-                    x, float(y), shape.label, size=6.5, ha="center", va="center", bbox=edge, clip_on=True, **_TEXT
-                )
+                axes.plot((x, middle[0]), (y, middle[1]), color=_COLOURS["ink"], linewidth=0.5, zorder=2.5)
+                axes.text(x, y, shape.label, size=6.5, ha="center", va="center", bbox=edge, clip_on=True, **_TEXT)
                 break
 
 

@@ -139,6 +139,9 @@ async function drawView(root, panels, packed) {
     // The wheel scrolls the page until the reader clicks into the map.
     map.setMaxZoom(18).scrollWheelZoom.disable();
     map.on("focus click", () => map.scrollWheelZoom.enable()).on("mouseout", () => map.scrollWheelZoom.disable());
+    // Taking the focus would scroll the page under the first click, which would then miss its dot.
+    const container = map.getContainer();
+    container.focus = () => HTMLElement.prototype.focus.call(container, { preventScroll: true });
     map.attributionControl.setPrefix(false);
     addBasemap(map, basemap, view);
     const arranged = [];
