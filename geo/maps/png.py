@@ -174,7 +174,7 @@ def _draw_labels(axes: Axes, layers: list[Shapes], points_a_degree: float) -> No
     taken: list[shapely.Geometry] = []
     for (shape, colour), middle in zip(labelled, middles, strict=True):
         half = np.array([2 * len(shape.label) + 3, 5.5]) / points_a_degree
-        is_wide = np.ptp(shape.geometry.bounds[::2]) > 2.5 * half[0]
+        is_wide = bool(np.ptp(shape.geometry.bounds[::2]) > 2.5 * half[0])
         others = [shapely.Point(other) for other in middles if other != middle]
         for x, y in middle + half * np.array([(0, 0)] * is_wide + _LABEL_STEPS):
             box = shapely.box(x - half[0], y - half[1], x + half[0], y + half[1])

@@ -120,7 +120,7 @@ def _years_left_out(selection: Selection, years: np.ndarray) -> tuple[str, ...]:
     missed = np.setdiff1d(np.flatnonzero(selection.by_year >= FEWEST_POINTS), [0, *years])
     missed = np.intersect1d(missed, selection.source.calendar.years)
     kind = type_names([int(selection.by_kind.argmax())])
-    kind += ", the commonest type" * (np.count_nonzero(selection.by_kind) > 1)
+    kind += ", the commonest type" * bool(np.count_nonzero(selection.by_kind) > 1)
     return (f"This leaves out {year_span(missed)}, when the files do not cover {kind}.",) * bool(len(missed))
 
 

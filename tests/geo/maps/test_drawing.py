@@ -24,7 +24,12 @@ HOSTILE = r"</script>{{7*7}} $\broken{$"
 def view(hill):
     rows = pd.DataFrame({"longitude": [10.0, 10.0], "latitude": [50.0, 50.0], "address": HOSTILE})
     area = Shape(
-        shapely.box(9.99, 49.99, 10, 50), HOSTILE, [HOSTILE], value=np.float32(2), properties={"n": np.int8(3)}
+        shapely.box(9.99, 49.99, 10, 50),
+        HOSTILE,
+        [HOSTILE],
+        label=HOSTILE,
+        value=np.float32(2),
+        properties={"n": np.int8(3)},
     )
     blank = Shape(shapely.box(10, 50, 10.01, 50.01))
     layers = [Shapes(HOSTILE, [area, blank], scale=Scale(HOSTILE, 0, 4)), Points(HOSTILE, rows, colour="#123456")]
