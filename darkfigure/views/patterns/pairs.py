@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -36,7 +36,7 @@ class Pair:
     @classmethod
     def of(cls, terrain: Terrain, filters: Filters, *, streets: bool = False) -> Pair:
         news, police = (Selection.of(each, filters, streets=streets) for each in (terrain.news, terrain.police))
-        return cls(terrain, news, police)
+        return cls(terrain, news, police, _unknown_subtypes(news, police, filters))
 
     @property
     def cautions(self) -> tuple[str, ...]:
@@ -56,6 +56,17 @@ class Pair:
         return max(choices, key=lambda choice: len(choice[1]) * (2 if choice[0].ground == WHOLE else 1))
 
 
+def _unknown_subtypes(news: Selection, police: Selection, filters: Filters) -> tuple[str, ...]:
+    """Where a file says only "assault", its shootings are lost to a filter that the news passes."""
+    if not filters.subtypes:
+        return ()
+    source = police.source
+    alike = Selection.of(source, replace(filters, subtypes=())).kept & (news.by_kind > 0)[source.kind]
+    unknown = int((alike & source.rows["subtype"].isna().to_numpy()).sum())
+    remark = f"Another {unknown:,} police records of these types do not give their subtype, and are left out."
+    return (remark,) * (unknown > 0.1 * len(police))
+
+
 def select_pair(terrain: Terrain, filters: Filters, *, like_with_like: bool, streets: bool = False) -> Pair:
     """Both sources, cut to the years, types and area that they share unless that leaves too little of the news."""
     whole = Pair.of(terrain, filters, streets=streets)
@@ -65,15 +76,15 @@ def select_pair(terrain: Terrain, filters: Filters, *, like_with_like: bool, str
     shared = whole.alike()
     fewest_news = max(FEWEST_POINTS, min(len(news) / 2, _AMPLE_POINTS))
     if like_with_like and len(shared.police) >= FEWEST_POINTS and len(shared.news) >= fewest_news:
-        return Pair(shared.terrain, shared.news, shared.police, _left_out(whole, shared))
+        return Pair(shared.terrain, shared.news, shared.police, whole.remarks + _left_out(whole, shared))
     if len(shared.news) >= 0.9 * len(news) and len(shared.police) >= 0.9 * len(police):
         return whole
     remark = (
-        f"These maps do not compare like with like. Of the {len(news):,} news incidents ({news.span}), the police "
-        f"records ({police.span}) cover the day, type and area of {len(shared.news):,}. A difference between the maps "
-        "may only reflect that."
+        f"These maps do not compare like with like. Of the {len(news):,} news incidents ({news.span}) and "
+        f"{len(police):,} police records ({police.span}), {len(shared.news):,} and {len(shared.police):,} are of a "
+        "year, type and area that both sources cover. A difference between the maps may only reflect that."
     )
-    return Pair(terrain, news, police, (remark,))
+    return replace(whole, remarks=(*whole.remarks, remark))
 
 
 def _left_out(whole: Pair, kept: Pair) -> tuple[str, ...]:
@@ -109,10 +120,13 @@ def difference(smoothing: Smoothing, pair: Pair, *, maps: int = 1) -> Difference
     # The circles that are tried lie around the places that either source names.
     records, stories = pair.police.points(), pair.news.points()
     xs, ys = np.r_[records.x, stories.x], np.r_[records.y, stories.y]
+    is_block = np.r_[records.ids, stories.ids] >= 0
     gaps = disc_sums(xs, ys, np.r_[-records.counts / len(pair.police), stories.counts / len(pair.news)], radius=radius)
 
     def place(sign: int, area: shapely.Geometry | None = None) -> tuple[str, Shape]:
         inside = np.ones(len(xs), dtype=bool) if area is None else shapely.intersects_xy(area, xs, ys)
+        # A block is easier to find than a point along a street.
+        inside = inside & is_block if (inside & is_block).any() else inside
         merit = (
             np.where(inside, sign * gaps, -np.inf) if inside.any() else -shapely.distance(area, shapely.points(xs, ys))
         )

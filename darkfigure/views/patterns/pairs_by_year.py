@@ -175,4 +175,10 @@ def _cautions(whole: Pair, kept: Pair, pairs: list[Pair]) -> tuple[str, ...]:
     if partial:
         years = year_span(np.unique(np.concatenate(partial)))
         cautions.append(f"For {years} the police files cover only part of the area, and both maps keep to that part.")
-    return (*cautions, *kept.news.street_cautions(), *whole.news.share_cautions(), *whole.police.share_cautions())
+    return (
+        *cautions,
+        *whole.remarks,
+        *kept.news.street_cautions(),
+        *whole.news.share_cautions(),
+        *whole.police.share_cautions(),
+    )

@@ -148,6 +148,8 @@ class Selection:
         rows = f"{self.source.noun} under these filters" if self.filtered else self.source.noun
         count = len(self) if count is None else count
         if which == _PLACEABLE and count == self.kept.sum():  # placing them is not the trouble
+            if not count:
+                return f"There are no {rows}."
             return f"There are too few {rows} ({count:,}); this needs at least {needed}."
         opening = f"Only {count:,} of the" if count else "None of the"
         return f"{opening} {rows} {which}; this needs at least {needed}."

@@ -40,7 +40,7 @@ def test_years_and_types_that_one_source_lacks_are_left_out(town, rows):
 def test_sources_of_different_years_are_both_mapped_and_it_says_so(town, rows):
     finding = density_pair(town([rows(500)], [rows(50, first="2001-01-01", last="2003-12-31")]), ALL)
     assert len(finding.map.panels) == 2
-    assert "news incidents (2001–2003), the police records (2016–2019) cover" in finding.cautions[0]
+    assert "news incidents (2001–2003) and 500 police records (2016–2019), 0 and 0 are" in finding.cautions[0]
 
 
 def test_stand_ins_are_kept_out_and_a_low_share_placed_is_flagged(town, rows):
@@ -133,3 +133,11 @@ def test_an_area_filter_makes_that_area_the_whole_map(town, rows):
     assert [np.nanmean(layer.values) * 8 for layer in surfaces(finding)] == pytest.approx([100, 100], rel=0.01)
     assert finding.map.bounds[2] == pytest.approx(-30)
     assert hot_spots(study, west).sentence.startswith("No place")
+
+
+def test_records_that_give_no_subtype_are_said_to_be_lost_to_that_filter(town, rows):
+    police = [rows(50, type="assault", subtype="shooting"), rows(400, type="assault"), rows(900)]
+    finding = density_pair(
+        town(police, [rows(40, type="assault", subtype="shooting")]), Filters(subtypes=("shooting",))
+    )
+    assert finding.cautions[0].startswith("Another 400 police records of these types do not give their subtype")
