@@ -40,8 +40,14 @@ def article_rows(chosen: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
     return rows.assign(id=ids, source=rewrite(rows["source"], hide_in_name), file=rewrite(rows["file"], hide_in_name))
 
 
-_NEAREST_COLUMNS = [f"nearest_record_{name}" for name in ("id", "date", "offence", "address", "why_not")]
-_TAKEN = {*_INCIDENT_COLUMNS, *_NEAREST_COLUMNS, "sentence", "reviewers", "what_this_means"}
+_NEAREST_COLUMNS = ["id", "date", "offence", "address", "why_not"]
+_TAKEN = {
+    *_INCIDENT_COLUMNS,
+    *(f"nearest_record_{name}" for name in _NEAREST_COLUMNS),
+    "sentence",
+    "reviewers",
+    "what_this_means",
+}
 
 
 def incidents(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
@@ -56,10 +62,9 @@ def unreported(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFr
 
 
 def _nearest_record(study: BuiltStudy, listed: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
-    rejected = rejected_records(study, listed)
-    records = police_rows(study, study.records().take(rejected["row"]), exact=exact).set_axis(rejected.index)
-    columns = {name: records[name.removeprefix("nearest_record_")] for name in _NEAREST_COLUMNS[:-1]}
-    return pd.DataFrame(columns | {_NEAREST_COLUMNS[-1]: rejected["why_not"]}).astype("str")
+    rows = disclose(rejected_records(study, listed), _NEAREST_COLUMNS, exact=exact)
+    offences = rewrite(rows["offence"], hide_units if exact else hide_house_numbers)
+    return rows.assign(date=iso_days(rows["date"]), offence=offences).astype("str").add_prefix("nearest_record_")
 
 
 def incident_rows(study: BuiltStudy, chosen: pd.DataFrame, *, exact: bool) -> pd.DataFrame:

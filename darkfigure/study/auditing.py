@@ -37,7 +37,7 @@ INCIDENT_ANSWERS: dict[Answer, str] = {
 }
 STORY_ANSWERS: dict[Answer, str] = {
     "missed": "It reports a crime at a place",
-    "nothing": "It does not",
+    "nothing": "It reports no such crime",
     "cannot_tell": "Cannot tell",
 }
 

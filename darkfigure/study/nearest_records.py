@@ -66,7 +66,7 @@ def nearest_records(study: BuiltStudy, incident_id: str, *, only: Sequence[int] 
 
 
 def rejected_records(study: BuiltStudy, incidents: pd.DataFrame) -> pd.DataFrame:
-    """For incidents with no record, indexed as they are: the `row` of the record that came nearest, and `why_not`.
+    """For incidents with no record, indexed as they are: the record that came nearest, and `why_not`.
 
     That is the likeliest one that was weighed, or else the closest of those days, of a like type if there is one.
     Distances are between blocks, so that none tells where on its block a house is.
@@ -78,18 +78,26 @@ def rejected_records(study: BuiltStudy, incidents: pd.DataFrame) -> pd.DataFrame
     blocks, found = _Blocks(records), {}
     for number, incident in incidents.iterrows():
         link = weighed.get(number)
-        # "At the same named place" would give away a building that the story's row or the record's withholds.
-        if link and link.place == PlaceLevel.SAME_NAME:
-            name, shown = records["place"].iloc[link.row], (records["address"].iloc[link.row], incident["address"])
-            link = link if all(str(name) in str(label) for label in shown) else None
-        if link := link or blocks.closest(incident):
+        if link := link if link and not _gives_a_building_away(link, incident, records) else blocks.closest(incident):
             link = link._replace(metres=blocks.metres(incident, np.array([link.row]))[0])
             why = why_not_linked(link, taken=blocks.cases[link.row] in holders)
             ruled_out = {key for verdict in study.reviewed.attached.get(number, ()) for key in verdict.ruled_out}
             if ruled_out and keys_of(records, [link.row])[0] in ruled_out:
                 why = _RULED_OUT
             found[number] = link.row, f"It is {describe(link)}. {why}"
-    return pd.DataFrame(list(found.values()), index=list(found), columns=["row", "why_not"]).astype({"row": "int64"})
+    # A column at a time, so that a list need not read all that a large file holds.
+    rows, names = [row for row, _ in found.values()], ("id", "date", "offence", "address", "exact_address")
+    nearest = pd.DataFrame({name: records[name].take(rows).array for name in names}, index=list(found))
+    return nearest.assign(why_not=[why for _, why in found.values()])
+
+
+def _gives_a_building_away(link: Link, incident: pd.Series, records: Columns) -> bool:
+    """A sexual offence's row or record withholds its building, which "at the same named place" would tell."""
+    name, shown = records["place"].iloc[link.row], (records["address"].iloc[link.row], incident["address"])
+    is_same = link.place == PlaceLevel.SAME_NAME or (
+        link.place == PlaceLevel.SAME_CORNER and incident["type"] == "sexual"
+    )
+    return is_same and isinstance(name, str) and not all(name in str(label) for label in shown)
 
 
 class _Blocks:
@@ -155,13 +163,14 @@ def _metres(incident: pd.Series, records: pd.DataFrame) -> np.ndarray:
 
 
 def _closest(study: BuiltStudy, incident: pd.Series, *, but: np.ndarray) -> list[int]:
-    """Nearest first; where distance is unknown, those of its type first."""
+    """Nearest first; where distance is unknown, those of its type and its day first."""
     if not (days := incident_days(incident)):
         return []
     dates = study.results.records["date"].to_numpy()
     found = _read(study, np.flatnonzero((dates >= days[0] - _DAY) & (dates < days[1] + 2 * _DAY)))
     found = found.assign(metres=_metres(incident, found), unlike=found["type"] != incident["type"])
-    found = found[~found["case_number"].isin(but)].sort_values(["metres", "unlike", "date"])
+    found = found.assign(other_day=~found["date"].between(days[0], days[1] + _DAY, inclusive="left"))
+    found = found[~found["case_number"].isin(but)].sort_values(["metres", "unlike", "other_day", "date"])
     return found.drop_duplicates("case_number").index[:_FEWEST_SHOWN].tolist()
 
 

@@ -1,8 +1,9 @@
 """Why incidents could not be checked, in groups that one change can mend, and those changes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from statistics import mode
 from typing import Literal
 
 import pandas as pd
@@ -66,25 +67,26 @@ class Obstacle:
 
 def obstacles(study: BuiltStudy) -> list[Obstacle]:
     """Of the incidents that are not covered or unclear, and that nobody has confirmed so. The commonest come first."""
+    groups = defaultdict(list)
+    for one in _stuck(study)[["cause", "name", "id", "year", "type"]].itertuples():
+        groups[one.cause, town_key(one.name)].append(one)
     found = []
-    for (cause, _), own in (stuck := _stuck(study)).groupby([stuck["cause"], stuck["name"].map(town_key)]):
-        remedy, sentence, one, several, advice = _CAUSES[str(cause)]
-        name = hide_house_numbers(own["name"].mode().iloc[0])
+    for (cause, _), own in sorted(groups.items()):
+        remedy, sentence, singular, plural, advice = _CAUSES[cause]
+        name = hide_house_numbers(mode(one.name for one in own))
         words = {
             "name": name,
             "city": study.settings.city or "the city",
-            "years": _commonest(own["year"].dropna().astype("str")),
-            "types": _commonest(own["type"].map(TYPE_LABELS).str.lower()),
+            "years": _commonest(str(one.year) for one in own if pd.notna(one.year)),
+            "types": _commonest(TYPE_LABELS[one.type].lower() for one in own),
         }
-        rest = sentence.format(**words)
-        label, sentence = f"Those that {several} {rest}", f"{len(own):,} {one if len(own) == 1 else several} {rest}."
-        found.append(
-            Obstacle(f"{cause} {name}".strip(), remedy, label, sentence, advice.format(**words), tuple(own["id"]), name)
-        )
+        rest, verb = sentence.format(**words), singular if len(own) == 1 else plural
+        told = f"Those that {plural} {rest}", f"{len(own):,} {verb} {rest}.", advice.format(**words)
+        found.append(Obstacle(f"{cause} {name}".strip(), remedy, *told, tuple(one.id for one in own), name))
     return sorted(found, key=lambda obstacle: -len(obstacle.ids))
 
 
-def _commonest(values: pd.Series) -> str:
+def _commonest(values: Iterable[str]) -> str:
     counts = Counter(values).most_common()
     named = ", ".join(f"{value} ({count:,})" for value, count in sorted(counts[:_MOST_NAMED]))
     return named + " and others" * (len(counts) > _MOST_NAMED) or "not known"
@@ -111,7 +113,8 @@ def _stuck(study: BuiltStudy) -> pd.DataFrame:
         force=scenes.groupby("incident")["force"].first().reindex(stuck.index).fillna(""),
         sexual=stuck.index.isin(scenes["incident"][scenes["type"] == "sexual"]) | (stuck["type"] == "sexual"),
     )
-    causes = list(map(_cause, stuck.to_dict("records")))
+    told = stuck[["doubt", "town", "force", "place", "elsewhere", "latitude", "type"]]
+    causes = list(map(_cause, told.to_dict("records")))
     return stuck.join(pd.DataFrame(causes, index=stuck.index, columns=["cause", "name"], dtype="str"))
 
 

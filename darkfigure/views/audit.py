@@ -136,7 +136,7 @@ def audit_finding(study: BuiltStudy, *, named: bool = False) -> Finding:
     results = [measured(measure, audit, judgements) for measure in MEASURES]
     judged = len({position for own in judgements.values() for position in own})
     sentences = [
-        f"{counted(len(judgements), 'reviewer')} judged {judged:,} incidents and stories that were drawn at random, "
+        f"{counted(len(judgements), 'reviewer')} judged a random sample of {judged:,} of the incidents and stories, "
         "without being shown the study’s statuses or links."
     ]
     if listed := results[0][0]:

@@ -1,5 +1,7 @@
 """The incidents for which no record was found, as a list and a map."""
 
+from textwrap import shorten
+
 import pandas as pd
 
 from darkfigure.exports.catalogue import export_table
@@ -14,6 +16,7 @@ from geo.maps.layers import Layer
 
 TITLE = STATUS_LABELS[UNREPORTED]
 LEFT_OFF = (POSSIBLE, UNCLEAR, NOT_COVERED)
+_LONGEST_OFFENCE = 70
 
 
 def unreported_list(study: BuiltStudy, filters: Filters, *, exact: bool = False) -> Finding:
@@ -69,7 +72,7 @@ def _nearest_record(rows: pd.DataFrame) -> list[str]:
     sentences = []
     for record in rows.filter(regex="^nearest_record_").fillna("").itertuples(index=False):
         name, date, offence, address, why_not = record
-        about = ", ".join(filter(None, [offence, address, date[:10]]))
+        about = ", ".join(filter(None, [shorten(offence, _LONGEST_OFFENCE, placeholder="…"), address, date]))
         sentences.append(f"{about} ({name}). {why_not}" if name else "The police files hold no record of those days.")
     return sentences
 

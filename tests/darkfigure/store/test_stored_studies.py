@@ -8,9 +8,11 @@ import pytest
 from darkfigure.exports.catalogue import TABLES, export_table
 from darkfigure.pipeline.build import build_study
 from darkfigure.store.settings import STUDY_FORMAT
-from darkfigure.study import reviewing
+from darkfigure.study import auditing, reviewing
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
+from darkfigure.study.obstacles import obstacles
+from darkfigure.views.audit import audit_finding
 from tests.grid_town import outcomes
 
 STORED = Path(__file__).parents[2] / "studies"
@@ -44,6 +46,13 @@ def test_it_opens_with_its_results_and_reviews(study):
 def test_it_takes_new_verdicts_without_a_rebuild(study):
     reviewing.correct(study, outcomes(study)["n3"]["id"], address="1600 Birch St")
     assert rows(BuiltStudy.open(study.path))["n3"][:2] == ("unreported", "1600 block of Birch St")
+
+
+def test_a_sample_can_be_judged_beside_its_old_reviews(study):
+    before, audit = study.review_store.verdicts(), auditing.draw(study)
+    auditing.judge(study, audit, 0, "cannot_tell", reviewer="Imke")
+    assert "sample of 1 of" in audit_finding(study).sentence and None not in auditing.rows_now(study, audit)
+    assert study.review_store.verdicts() == before and all(one.ids for one in obstacles(study))
 
 
 def test_it_rebuilds_to_the_same(study):
