@@ -20,7 +20,9 @@ _SURE, _LIKELY, _DOUBTFUL, _UNLIKELY = 0.97, 0.85, 0.4, 0.15
 
 _SIDES = frozenset("north south east west northeast northwest southeast southwest central uptown midtown".split())
 _COUNTY = (" county", " parish")
+_COUNTY_KNOWN = "county known"  # among the local names, once the map has shown which counties the town lies in
 _OUTSIDE = ("another ", "unincorporated ", "an unincorporated ")
+_LARGE_CITY = 250_000
 _REGION_M = 100_000
 _PEOPLE_A_SQUARE_KM = 2500  # gives a city's rough reach where no boundary does
 
@@ -82,13 +84,25 @@ class Towns:
 
     def other_force(self, incident: Incident) -> tuple[float, str]:
         """The probability that a force other than the town's has the case, and why."""
-        votes = {(scene.article, scene.force): self._foreign(scene.force) for scene in incident.scenes if scene.force}
+        votes = {
+            (scene.article, scene.force): self._has_the_case(scene.force, scene)
+            for scene in incident.scenes
+            if scene.force
+        }
         if not any(votes.values()):
             return 0.0, ""
         _, name = max(votes, key=votes.__getitem__)
         whom = _OTHER_FORCES[read_force(name).kind][1]
         reason = f"The story gives the case to {whom}, whose records these files may not hold."
         return sum(votes.values()) / len(votes), reason
+
+    def _has_the_case(self, force: str, scene: Scene) -> float:
+        """A sheriff runs the jail and the courts, so is named in many cases that lie on a large city's own blocks."""
+        chance, home = self._foreign(force), self._home
+        if read_force(force).kind != "sheriff" or not (home and scene.location and scene.is_placed):
+            return chance
+        apart = metres_between(scene.location.longitude, scene.location.latitude, home.longitude, home.latitude)
+        return min(chance, _UNLIKELY) if home.population >= _LARGE_CITY and apart < 0.8 * _reach(home) else chance
 
     def is_other_force(self, name: str | None) -> bool:
         """Whether a case number of this force is from another series than the files'."""
@@ -165,7 +179,8 @@ class Towns:
             and any(town.county == key and town.admin1code == home.admin1code for town in self._within_reach)
         ):
             return _DOUBTFUL  # a city of several counties
-        return _SURE if home or (self._state and self._state not in states) else _LIKELY
+        knows_its_own = home or _COUNTY_KNOWN in self.local
+        return _SURE if knows_its_own or (self._state and self._state not in states) else _LIKELY
 
     @cached_property
     def _within_reach(self) -> list[Town]:
@@ -271,11 +286,13 @@ def parts_of_town(
         if inside
     ]
     policed = {force.place for scene in scenes if scene.force and (force := read_force(scene.force)).kind == "town"}
-    parts = {town_key(town.name) for town in within} - policed | {town.county for town in within or around[:1]}
+    counties = {town.county for town in within or around[:1]} - {""}
+    parts = {town_key(town.name) for town in within} - policed | counties
     local_scenes = [scene for scene, _ in here]
     called = articles["neighbourhoods"].take(sorted({scene.article for scene in local_scenes}))
     unlisted = {town_key(name) for own in called for name in own} | _keep_to_the_area(scenes, local_scenes)
-    return names & (parts | (unlisted - policed - {town_key(town.name) for town in around}))
+    own = names & (parts | (unlisted - policed - {town_key(town.name) for town in around}))
+    return own | {_COUNTY_KNOWN} if counties else own
 
 
 def _inside(check: CoverageCheck) -> Callable[[Sequence[tuple[float, float]]], list[bool]]:

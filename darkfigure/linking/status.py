@@ -62,20 +62,22 @@ def decide(
         uncovered = OUTSIDE_COVERAGE[outside[number].argmax()] if outside[number].any() else None
         doubt = uncovered or names[found.doubts[number].argmax()]
         no_record = 0.0 if uncovered else float(found.no_record[number])
-        own = likely.get(number, [])
+        own, is_dated = likely.get(number, []), incident.dated.first_day is not None
+        # An undated story cannot be listed, so any record that stands out is worth a reviewer's look.
+        worth_a_look = _POSSIBLE if uncovered else min(_POSSIBLE, found.doubts[number].sum()) * is_dated
         if own and _is_match(own[0], recorded[number]):
             decision = Decision(MATCHED, f"A record agrees: {describe(own[0])}.", (own[0].row,))
         elif incident.event != "crime":
             decision = Decision(SET_ASIDE, f"Read as no crime: {EVENT_LABELS[incident.event].lower()}.")
             no_record = 0.0
-        elif no_record >= cut_off and incident.dated.first_day is not None:
+        elif no_record >= cut_off and is_dated:
             decision = Decision(UNREPORTED, _no_record_agrees(incident) + _known_to_police(incident, towns))
-        elif own and recorded[number] >= (_POSSIBLE if uncovered else min(_POSSIBLE, found.doubts[number].sum())):
+        elif own and recorded[number] >= worth_a_look:
             more = f" {len(own) - 1} more may be." if len(own) > 1 else ""
             reason = f"A record may be this incident: {describe(own[0])}.{more}"
             decision = Decision(POSSIBLE, reason, tuple(link.row for link in own))
         else:
-            doubt = "undated" if not uncovered and incident.dated.first_day is None else doubt
+            doubt = doubt if uncovered or is_dated else "undated"
             reason = doubts.reasons[number].get(doubt) or DOUBT_REASONS[doubt] or DOUBT_REASONS["misread"]
             decision = Decision(NOT_COVERED if uncovered else UNCLEAR, reason + _known_to_police(incident, towns))
             decision.doubt, decision.in_another_town = doubt, uncovered == "town"

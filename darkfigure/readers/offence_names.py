@@ -46,7 +46,7 @@ class OffenceKind(msgspec.Struct, frozen=True):
         return bool(self.may_hide) and (self.type in ("other", "weapons") or self.broad)
 
 
-class _Wording(msgspec.Struct, frozen=True):
+class _OffenceRule(msgspec.Struct, frozen=True):
     means: tuple[str, ...]
     words: tuple[str, ...]
     types: tuple[str, ...] = ()
@@ -54,8 +54,8 @@ class _Wording(msgspec.Struct, frozen=True):
 
 class _Rules(msgspec.Struct, frozen=True):
     rule: list[OffenceKind]
-    subtype: list[_Wording]
-    weapon: list[_Wording]
+    subtype: list[_OffenceRule]
+    weapon: list[_OffenceRule]
     california: dict[str, str]
 
 

@@ -125,7 +125,7 @@ class EventReader:
         """A row for each excerpt, with a column for each of READINGS. `stories` tells which are of one article."""
         scores = self.model.scores(map(event_features, excerpts))
         asked: Counter[object] = Counter()
-        for row in np.flatnonzero(is_doubtful(scores, excerpts)):
+        for row in np.flatnonzero(is_doubtful(scores, excerpts)).tolist():
             asked[stories[row]] += 1
             if asked[stories[row]] <= _MOST_DOUBTS_AN_ARTICLE:
                 scores[row] = (scores[row] + self._second_opinion(excerpts[row])) / 2

@@ -62,7 +62,10 @@ class _EventRow(Struct):
 def event_labels(corpus: Path, labels: Path) -> list[EventLabel]:
     """No other model or labels have a part in these, so the encoder need not be fitted again when they change."""
     stories, passages = read_corpus(corpus, labels)
-    known = (*read_more_articles(corpus, labels).values(), *(item.article for item in (*stories, *passages)))
+    known = (
+        *read_more_articles(corpus, labels).values(),
+        *(one.article for some in (stories, passages) for one in some),
+    )
     articles = {article.id: article for article in known}
     found = [label for name, places in _marked(labels).items() for label in _scenes(articles[name], places)]
     return [*found, *_with_round_ups(list(_invented_events()))]

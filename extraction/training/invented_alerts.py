@@ -43,12 +43,12 @@ class _Parts(Struct):
     offences: dict[str, _Offence]
 
 
-class _Wording(NamedTuple):
+class _AlertWording(NamedTuple):
     text: str
     means: str = "unsaid"
     act: str = "unsaid"
 
-    def fits(self, told: "_Wording") -> bool:
+    def fits(self, told: "_AlertWording") -> bool:
         same_means = self.means in ("unsaid", told.means) or told.means in _VAGUER.get(self.means, ())
         return same_means and self.act in ("unsaid", told.act)
 
@@ -105,9 +105,9 @@ def invented_reports() -> Iterator[DetailPassage]:
                 yield DetailPassage(article, 0, len(text), (label,), invented=True)
 
 
-def _wording(written: str) -> _Wording:
+def _wording(written: str) -> _AlertWording:
     text, _, labels = written.partition("=")
-    return _Wording(text, *labels.split())
+    return _AlertWording(text, *labels.split())
 
 
 def _unmarked(marked: str) -> tuple[str, tuple[Span, ...]]:

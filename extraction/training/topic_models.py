@@ -236,7 +236,8 @@ def _alerts_and_ordinary_news(corpus: Path, labels: Path, done: Set[str]) -> Ite
     more = {article.id: article for article in read_more_articles(corpus, labels).values() if article.id not in done}
     for passage in read_detail_labels(labels, more):
         types = [label.types for label in passage.labels if label.types]
-        if types and more.pop(passage.article.id, None):
+        if types and passage.article.id in more:
+            del more[passage.article.id]
             unknown = {name for own in types for name in own}
             yield Judged(passage.article, {own[0] for own in types}, unknown=unknown, reports=True)
     for name in stories_of_no_crime(labels):

@@ -2,6 +2,7 @@ import pytest
 
 from darkfigure.incidents.scenes import Incident, Scene
 from darkfigure.incidents.towns import Towns
+from geo.geocoding.location import Location
 
 
 def incident(*towns, force=None):
@@ -80,3 +81,10 @@ def test_a_name_whose_stories_find_their_records_is_local():
 def test_another_forces_case_is_marked(force, is_other):
     towns = Towns("Tulsa, OK")
     assert (towns.other_force(incident(None, force=force))[0] > 0.5) == towns.is_other_force(force) == is_other
+
+
+@pytest.mark.parametrize(("latitude", "is_other"), [(36.15, False), (36.4, True)])
+def test_a_sheriff_seldom_has_a_case_in_the_middle_of_a_large_city(latitude, is_other):
+    spot = Location(latitude, -95.99, latitude, -95.99, "block", 60.0)
+    scene = Scene(mention=0, article=0, address=None, location=spot, type="assault", force="Tulsa County Sheriff")
+    assert (Towns("Tulsa, OK").other_force(Incident([scene]))[0] > 0.5) == is_other

@@ -18,6 +18,7 @@ from tests.reviewing import rebuilt
 
 DAY = dt.date(2020, 6, 10)
 HEADER = ["Case Number", "Date Occurred", "Offense", "Address", "Weapon", "Victim Age", "Victim Sex"]
+OFFENCES = ("Larceny", "Burglary", "Aggravated Assault", "Rape", "Robbery") * 12 + ("Homicide",)
 RECORDS = [
     ("20-104417", f"{DAY} 03:15", "Rape", "Location withheld", "", "", ""),
     ("WIDE-1", f"{DAY} 17:30", "Burglary", "400 - 899 BLOCK OF ALDER ST", "", "", ""),
@@ -36,7 +37,7 @@ RECORDS = [
 @pytest.fixture(scope="module")
 def linker(tmp_path_factory):
     folder = tmp_path_factory.mktemp("evidence")
-    rest = [(f"B{number}", *row, "", "", "") for number, row in enumerate(grid_town.background(count=3000))]
+    rest = [(f"B{number}", *row, "", "", "") for number, row in enumerate(grid_town.background(OFFENCES, 3000))]
     police = grid_town.write_csv(folder / "police.csv", HEADER, [*RECORDS, *rest])
     news = grid_town.write_news(folder, [(DAY, "theft", "100 Alder St")])
     changes = Changes(police=[police], news=[news], streets=[grid_town.write_streets(folder)], city=grid_town.CITY)
@@ -132,3 +133,10 @@ def test_the_next_build_learns_from_verdicts(tmp_path):
         reviewing.link(study, grid_town.outcomes(study)[f"n{number}"]["id"], row)
     before, after = study.summary.news.weights, rebuilt(study).summary.news.weights
     assert after.missing_share < before.missing_share / 2
+
+
+def test_an_undated_follow_up_is_offered_the_old_record_on_its_block(linker):
+    later = (DAY - dt.date(1970, 1, 1)).days + 500
+    undated = {"day": None, "first_day": None, "last_day": None, "published": later}
+    decision, records = outcome(linker, "homicide", "600 block of Juniper St", **undated)
+    assert decision.status == "possible" and "DIED-1" in records

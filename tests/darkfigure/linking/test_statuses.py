@@ -6,6 +6,7 @@ from darkfigure.pipeline.build import build_study
 from darkfigure.pipeline.changes import Changes
 from darkfigure.study.built import BuiltStudy
 from tests.grid_town import background, build, outcomes, write_police
+from tests.reviewing import rebuilt, write_stories
 
 DAY, PLACE = "2020-06-10", "1012 Elder St"
 
@@ -96,3 +97,11 @@ def test_one_forces_file_does_not_cover_anothers_streets(tmp_path):
     others = [(day, offence, place.replace(" St", "wood Rd")) for day, offence, place in background(["Rape"], 300)]
     build_study(study.path, Changes(police=[write_police(tmp_path, others, "county.csv")]))
     assert outcomes(BuiltStudy.open(study.path))["n1"]["status"] == "not_covered"
+
+
+def test_a_county_far_from_the_records_is_elsewhere_though_the_gazetteer_lacks_the_town(tmp_path):
+    story = {"id": "s", "text": "A man was robbed Wednesday in the 1000 block of Elder Street in Kalamazoo County."}
+    study = build(
+        tmp_path, news=[(DAY, "theft", "300 Ivy St")], police=[(f"{DAY} 22:00", "Robbery", PLACE)], city="Zorrow"
+    )
+    assert outcomes(rebuilt(study, news=[write_stories(tmp_path, [story])]))["s"]["status"] == "not_covered"
