@@ -14,8 +14,8 @@ from darkfigure.readers.weather import WeatherMeasure, describe_measures
 from darkfigure.study.filters import Filters
 from darkfigure.views.finding import Finding, listed, rounded, year_span
 from darkfigure.views.patterns.naming import rows_named
-from darkfigure.views.patterns.selection import Selection, days_wanted
-from darkfigure.views.patterns.sources import SourceName, Terrain, terrain_of, weekdays_of
+from darkfigure.views.patterns.selection import Selection, days_wanted, even_footing
+from darkfigure.views.patterns.sources import SourceName, Terrain, weekdays_of
 from geo.maps import palette
 from geo.stats.density import BLOCK_METRES
 from geo.stats.factors import Odds, Trials, counts_as_trials, held_out_scores, odds_ratios
@@ -84,14 +84,13 @@ def place_factors(study: BuiltStudy, filters: Filters, *, source: SourceName = "
     title, places = "Nearness to places", study.places()
     if places is None or (places := places.dropna(subset=["latitude", "category"])).empty:
         return Finding(title, "This study has no places. Add a list of bars, schools or the like on the Data page.")
-    terrain = terrain_of(study)
-    selection = Selection.of(terrain.source(source), filters)
-    selection = selection.narrow(selection.source.year > 0)
+    footing = even_footing(study, filters, source)
+    terrain, selection = footing.terrain, footing.selection.narrow(footing.selection.source.year > 0)
     if len(selection) < _FEWEST_INCIDENTS:
         return Finding(title, selection.too_few(needed=_FEWEST_INCIDENTS), too_few=True)
     hexagons = _built_up_cells(study, terrain)
     # A cell cut by the boundary has fewer records for that reason alone, which would favour any central place.
-    window = _chosen_window(study, terrain, filters)
+    window = terrain.window
     shapely.prepare(window)
     whole = shapely.contains(window, hexagons.polygons(np.arange(len(hexagons))))
     centres = hexagons.centres[whole]
@@ -131,7 +130,7 @@ def place_factors(study: BuiltStudy, filters: Filters, *, source: SourceName = "
         ),
         adjusted=data,
         plain=data,
-        cautions=omitted + selection.placement_cautions(),
+        cautions=footing.cautions + omitted + selection.placement_cautions(),
         method=f"The town was cut into hexagons {hexagons.width:,.0f} m wide, of which {len(centres):,} are whole and "
         f"hold a street or a record. A logistic regression asked whether each had any of the {len(selection):,} {noun} "
         f"in each spell of {spell:,} days. Distances over {_FAR_METRES:,} m count as {_FAR_METRES:,} m, and the places "
@@ -140,15 +139,6 @@ def place_factors(study: BuiltStudy, filters: Filters, *, source: SourceName = "
         "matter then. The models learned from three quarters of the area in one half of the period, and were tested "
         "on the rest of the area in the other half.",
     )
-
-
-def _chosen_window(study: BuiltStudy, terrain: Terrain, filters: Filters) -> shapely.Geometry:
-    """Outside the chosen areas every cell would be empty, and any place inside them would seem to matter."""
-    areas = study.areas()
-    if not filters.areas or areas is None:
-        return terrain.window
-    chosen = terrain.projection.geometry_to_metres(areas.loc[areas["name"].isin(filters.areas), "geometry"].to_numpy())
-    return terrain.window.intersection(shapely.union_all(shapely.buffer(shapely.make_valid(chosen), 10)))
 
 
 def _nearness(centres: np.ndarray, places: np.ndarray) -> np.ndarray:
@@ -204,7 +194,8 @@ def weather_factors(study: BuiltStudy, filters: Filters, *, source: SourceName =
     title, weather = "Weather", study.weather()
     if weather is None:
         return Finding(title, "This study has no weather. Add a file with a row for each day on the Data page.")
-    selection = Selection.of(terrain_of(study).source(source), filters)
+    footing = even_footing(study, filters, source)
+    selection = footing.selection
     calendar, noun = selection.source.calendar, rows_named(selection, filters)
     described = describe_measures(weather.drop(columns="date"))
     daily = weather.set_index("date").reindex(calendar.days.astype("datetime64[s]"))
@@ -259,7 +250,7 @@ def weather_factors(study: BuiltStudy, filters: Filters, *, source: SourceName =
         ),
         adjusted=adjusted,
         plain=plain,
-        cautions=selection.report_time_cautions(),
+        cautions=footing.cautions + selection.report_time_cautions(),
         method=f"This compares the daily counts of {counts.sum():,} {noun} on {len(days):,} days, by Poisson "
         "regression. “Others equal” sets each day against the rest of its own month, so that seasons, school terms and "
         "changes in recording play no part. “Alone” sets it against the rest of its year, and so includes the seasons. "

@@ -11,7 +11,7 @@ from darkfigure.study.filters import Filters
 from darkfigure.views.finding import listed, type_names
 from darkfigure.views.patterns.drawing import Smoothing
 from darkfigure.views.patterns.grounds import WHOLE
-from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection
+from darkfigure.views.patterns.selection import FEWEST_POINTS, Selection, burst_between
 from darkfigure.views.patterns.sources import Terrain
 from geo.maps.layers import Shape, Shapes
 from geo.stats.contrast import Sites, relative_risk
@@ -159,7 +159,7 @@ def _clear_areas(smoothing: Smoothing, pair: Pair, maps: int) -> dict[int, shape
     totals = np.r_[news.counts, police.counts]
     marked = np.r_[news.counts, 0 * police.counts]
     sites = Sites(
-        np.r_[news.x, police.x], np.r_[news.y, police.y], 0 * totals, totals, marked, pair.news.burst_on_a_block
+        np.r_[news.x, police.x], np.r_[news.y, police.y], 0 * totals, totals, marked, burst_between(pair.news, others)
     )
     grid = smoothing.terrain.grid(_TEST_CELLS)
     contrast = relative_risk(grid, sites, bandwidth=max(smoothing.bandwidth, 2 * grid.cell), maps=maps)

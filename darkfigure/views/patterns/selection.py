@@ -238,9 +238,8 @@ def _in_the_news(group: np.ndarray, kept: np.ndarray, in_news: np.ndarray) -> np
     return ~(few & (rates < _STRAY_RATE * typical))
 
 
-def _burst(selection: Selection, marks: np.ndarray) -> float:
-    """The rarer of two groups decides how far their ratio strays."""
-    groups = selection.narrow(marks), selection.narrow(~marks)
+def burst_between(*groups: Selection) -> float:
+    """How many rows count as one event where two groups are compared. The rarer group matters more."""
     return float(
         np.average([each.burst_on_a_block for each in groups], weights=[1 / (1 + len(each)) for each in groups])
     )
@@ -252,7 +251,8 @@ def sites_of(selection: Selection, stratum: np.ndarray, marks: np.ndarray) -> Si
     sites, totals = np.unique(keys, return_counts=True)
     marked = np.bincount(np.searchsorted(sites, np.sort(keys[marks[rows]])), minlength=len(sites))
     strata, blocks = np.divmod(sites, len(source.x))
-    return Sites(source.x[blocks], source.y[blocks], strata, totals, marked, _burst(selection, marks))
+    burst = burst_between(selection.narrow(marks), selection.narrow(~marks))
+    return Sites(source.x[blocks], source.y[blocks], strata, totals, marked, burst)
 
 
 @dataclass(frozen=True, eq=False)

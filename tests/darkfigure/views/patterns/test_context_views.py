@@ -1,4 +1,5 @@
 import re
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -104,3 +105,12 @@ def test_choosing_an_area_does_not_make_its_places_matter(town, rows):
     assert (
         "police records of theft in West End were more or less common" in sentence and "not strong enough" in sentence
     )
+
+
+def test_years_of_half_the_town_do_not_make_that_halfs_places_matter(town, rows, police_file):
+    early, late = rows(9000, last="2017-12-31").query("x < 0"), rows(1500, first="2018-01-01")
+    part = (date(2016, 1, 1), date(2017, 12, 31)), (-2000, -2000, 0, 2000)
+    files = [police_file(pd.concat([early, late]), parts=[part])]
+    finding = place_factors(town([early, late], places=rows(60, category="bar").query("x < 0"), files=files), ALL)
+    assert finding.table["Link"].tolist() == ["No clear link"]
+    assert any("50% of the area" in caution for caution in finding.cautions)
