@@ -24,6 +24,7 @@ from geo.maps.palette import NEUTRAL, NEWS, POLICE
 _SOURCES = {"News incidents": NEWS, "Police cases": POLICE}
 _SOURCE_COLOURS = alt.Scale(domain=list(_SOURCES), range=list(_SOURCES.values()))
 _COVERED, _PARTLY_COVERED, _UNCOVERED = "Covered", "Partly covered", "Not covered by the police files"
+_STEADY = "Of types held every year"
 _FEW_COVERED = 0.25
 _MOST_GAPS_NAMED = 3
 _DAYS_OF_SLACK = 20  # a file's first and last records may fall some days inside the year that it covers
@@ -151,6 +152,11 @@ def incidents_by_year(study: BuiltStudy, filters: Filters) -> Finding:
         if (table["Coverage"] != _COVERED).any()
         else "The police files cover all of these years."
     )
+    if len(passing := _passing_types(study, filters, table["Year"])):
+        cases = study.cases()
+        steady = _count_by_year(cases, filters.mask(cases) & ~cases["type"].isin(passing).to_numpy())
+        table[_STEADY] = steady.reindex(table["Year"], fill_value=0).to_numpy()
+        sentence += " The pale part of a bar is of types that the files hold only in some years."
     partial = table[table["Coverage"] == _PARTLY_COVERED].groupby("Lacking")["Year"]
     gaps = sorted(partial, key=lambda group: -len(group[1]))[:_MOST_GAPS_NAMED]
     gaps.sort(key=lambda group: group[1].min())
@@ -164,6 +170,13 @@ def incidents_by_year(study: BuiltStudy, filters: Filters) -> Finding:
             f"The chart leaves out {listed(rows)} with a stray date, in {in_runs(strays.index.to_numpy())}."
         )
     return Finding("Year by year", sentence, chart=_year_bars(table), cautions=tuple(cautions))
+
+
+def _passing_types(study: BuiltStudy, filters: Filters, years: pd.Series) -> list[str]:
+    """Those that the files cover in some of their years, where other types are covered in all."""
+    held = {kind: study.covered_years([kind]) & set(years) for kind in filters.types or INCIDENT_TYPES}
+    every = set().union(*held.values())
+    return [kind for kind, own in held.items() if own and own != every] if every in held.values() else []
 
 
 def _charted_years(study: BuiltStudy, filters: Filters, years: pd.Index) -> tuple[int, int]:
@@ -249,13 +262,20 @@ def _year_bars(table: pd.DataFrame) -> alt.VConcatChart:
             tooltip=["Year:O", "Coverage:N", "Lacking:N"],
         )
     )
-    charts = (
-        shading.properties(title=alt.Title(name, anchor="start", fontSize=13))
-        + base.mark_bar(color=colour, width=alt.RelativeBandSize(0.72)).encode(
-            alt.Y(f"{name}:Q", title=None, axis=alt.Axis(tickCount=4, tickMinStep=1, format=",d", minExtent=40)),
-            tooltip=["Year:O", alt.Tooltip(f"{name}:Q", format=","), "Coverage:N", "Lacking:N"],
+
+    def bars(name: str, column: str, opacity: float = 1) -> alt.Chart:
+        return base.mark_bar(color=_SOURCES[name], opacity=opacity, width=alt.RelativeBandSize(0.72)).encode(
+            alt.Y(f"{column}:Q", title=None, axis=alt.Axis(tickCount=4, tickMinStep=1, format=",d", minExtent=40)),
+            tooltip=["Year:O", alt.Tooltip(f"{column}:Q", format=","), "Coverage:N", "Lacking:N"],
         )
-        for name, colour in _SOURCES.items()
+
+    news, police = _SOURCES
+    layers = {news: [bars(news, news)], police: [bars(police, police)]}
+    if _STEADY in table:
+        layers[police] = [bars(police, police, opacity=0.4), bars(police, _STEADY)]
+    charts = (
+        alt.layer(shading.properties(title=alt.Title(name, anchor="start", fontSize=13)), *own)
+        for name, own in layers.items()
         if name in table
     )
     return alt.vconcat(*charts, autosize={"type": "fit-x", "contains": "padding"})

@@ -91,8 +91,8 @@ class SimulatedStudy:
     def covered_spans(self, kind):
         return covered_spans(self.coverage(), kind)
 
-    def covered_years(self):
-        return years_of(span for kind in INCIDENT_TYPES for span in self.covered_spans(kind))
+    def covered_years(self, types=INCIDENT_TYPES):
+        return years_of(span for kind in types for span in self.covered_spans(kind))
 
     def areas(self):
         edges = np.linspace(-2000, 2000, self.area_columns + 1)

@@ -70,6 +70,8 @@ def test_a_year_that_lacks_a_whole_type_is_partly_covered(town, rows):
     finding = incidents_by_year(study, ALL)
     assert finding.chart.data["Coverage"].str[0].tolist() == ["P", "C", "P", "P"]
     assert finding.cautions == ("For 2016 and 2018–2019 the files lack sexual violence.",)
+    pale = finding.chart.data["Police cases"] - finding.chart.data["Of types held every year"]
+    assert pale.tolist() == [0, 1200, 0, 0] and "The pale part" in finding.sentence
     assert not incidents_by_year(study, Filters(types=("homicide",))).cautions
 
 
