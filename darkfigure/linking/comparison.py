@@ -105,7 +105,7 @@ def compare(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> 
     day, days, gap, minutes = _compare_days(searches, index, search, row)
     hour, share_of_day = _compare_hours(searches, index, search, row, minutes)
     chance = _records_there(index, row, place, street_metres, of_kind=kind != _OTHER_TYPE)
-    chance = chance * index.share_a_day(row) * days * share_of_day / searches.prior[search]
+    chance = chance * np.minimum(index.share_a_day(row) * days, 1) * share_of_day / searches.prior[search]
 
     unsure = np.array([one.type_probability < _SURE_TYPE for one in searches.incidents], dtype=bool)[incident]
     levels = {"place": place, "day": day, "type": kind, "hour": hour, "type_doubt": unsure & (kind != _SAME_TYPE)}
