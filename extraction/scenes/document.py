@@ -21,6 +21,7 @@ _TO_PLAIN = bytes(ord(_KEPT.get(chr(code), " ")) for code in range(256))
 _NOT_A_NAME = lexicon.SUFFIXES | lexicon.PLURAL_SUFFIXES | lexicon.DIRECTIONS
 _NOT_A_NAME |= {"block", "of", "and", "at", "near", "the", "between", "place", "court", "way"}
 _ADDRESS_WORD = re.compile(r"\w+")
+_BLOCK = re.compile(r"(?<![a-z])(?:block|blk|b/o)\b")  # police write "600blk" and "7500 b/o"
 _LINK_WORDS = frozenset(
     "and or near at off of the on in between by just north south east west to from intersection corner area".split()
 )
@@ -165,7 +166,7 @@ class Document:
         return [0, *(offset for offset, _ in lines)], [[], *(words for _, words in lines)]
 
     def _place(self, start: int, end: int, *, is_name: bool = False) -> Place:
-        words = _ADDRESS_WORD.findall(self.text[start:end].lower()) or [""]
+        words = _ADDRESS_WORD.findall(_BLOCK.sub(" block", self.text[start:end].lower())) or [""]
         if is_name:
             form, number, words = (
                 "name",
