@@ -91,7 +91,13 @@ _PHRASES = {
     "survive": ["non/not life threatening", "nearly/almost died/killed", "left for dead", "non fatal"],
     "rob": ["held/hold up", "car jacking/jackings/jacked", "strong arm/armed"],
     "burgle": ["break in/ins", "entered by force/forcing/breaking", "forced entry"],
-    "burn": ["on fire", "set/sets/setting fire", "deliberately/intentionally set/started/lit", "fire marshal"],
+    "burn": [
+        "on fire",
+        "set/sets/setting fire",
+        "set/sets/setting a/the fire",
+        "deliberately/intentionally set/started/lit",
+        "fire marshal",
+    ],
     "carry": [
         "weapon/weapons violation/violations/offense/offenses/charges",
         "felon in possession",
