@@ -44,6 +44,7 @@ MERGE_FILE = Path(merging.__file__).with_name("merge_weights.json")
 # How far, as a logarithm, a weight is expected to lie from where it starts.
 _SPREAD = {"levels": 0.6, "doubts": 0.7, "merging": 0.7}
 _SHIFTED_WEIGHT = 0.5
+_WRONG_LABELS = 0.02  # without this, a few true records that the labels lack would drag every weight down
 _PARAMETERS = [(name, level) for name, levels in START["levels"].items() for level in levels]
 _COLUMN = {key: at for at, key in enumerate([*_PARAMETERS, *DOUBT_REASONS])}
 _PLAIN_WORDS = {
@@ -163,9 +164,10 @@ class Choices:
         def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
             mass = np.exp(np.clip(matrix @ values + offset, -60, 60))
             every, good = np.bincount(case, mass), np.bincount(case, mass * right)
-            slope = matrix.T @ (weights[case] * mass * (1 / every[case] - right / good[case]))
+            believed = weights * good / (good + _WRONG_LABELS * every)
+            slope = matrix.T @ (believed[case] * mass * (1 / every[case] - right / good[case]))
             off = (values - start) / spread
-            return weights @ np.log(every / good) + off @ off / 2, slope + off / spread
+            return -weights @ np.log(good / every + _WRONG_LABELS) + off @ off / 2, slope + off / spread
 
         return minimize(loss, start, jac=True, method="L-BFGS-B").x
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
+from darkfigure.days import to_date
 from extraction.article import CaseNumber, Victim
 from extraction.incident_types import SUBTYPES
 from geo.addresses.address import Address
@@ -14,6 +15,7 @@ from geo.geocoding.location import Location
 
 LONGEST_LOOK_BACK_DAYS = 3650
 _SHORT_STREET_RADIUS_M = 600
+_FRESH_DAYS = 7
 
 Value = TypeVar("Value", bound=Hashable)
 
@@ -171,7 +173,16 @@ class Incident:
         for scene in self.scenes:
             if scene is dated or (scene.day is not None and scene.day == dated.day):
                 by_story[scene.article] = max(scene.date_probability, by_story.get(scene.article, 0.0))
-        return 1 - math.prod(1 - sure for sure in by_story.values())
+        return (1 - math.prod(1 - sure for sure in by_story.values())) * (1 if self.day_a_year_on is None else 0.4)
+
+    @property
+    def day_a_year_on(self) -> int | None:
+        """A notice dated a year before its own publication, almost to the day, may have the wrong year."""
+        day, published = self.dated.day, min((s.published for s in self.scenes if s.published), default=None)
+        if day is None or published is None or not 365 <= published - day <= 365 + _FRESH_DAYS:
+            return None
+        told = to_date(day)
+        return day + (told.replace(year=told.year + 1, day=1) - told.replace(day=1)).days
 
 
 def minute_of(time: str | None) -> int | None:

@@ -168,6 +168,8 @@ def _periods(incident: Incident, index: RecordIndex) -> list[Period]:
             period = Period(first, last, max(scene.date_probability, 1 - _SURE_DAY), False, minute, posted)
             periods.setdefault((first, last, minute), period)
     dated = list(periods.values())[:_MOST_TIMES]
+    if (later := incident.day_a_year_on) is not None:
+        dated.append(dated[0]._replace(first=later, last=later, prior=0.5))
     sure = incident.date_probability if dated else 0
     if sure >= _SURE_DAY:
         return dated

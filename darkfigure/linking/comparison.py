@@ -18,7 +18,7 @@ from geo.addresses.similarity import DOUBTFUL, MISSPELT
 PlaceLevel = IntEnum(
     "PlaceLevel",
     "SAME_BLOCK SAME_CORNER NEXT_BLOCK NEARBY ON_THE_STREET FEW_BLOCKS_ALONG LOOKALIKE IN_THE_AREA IN_THE_DISTRICT "
-    "FAR_ALONG UNKNOWN ELSEWHERE SAME_NAME OTHER_STREET UNMEASURED",
+    "FAR_ALONG UNKNOWN ELSEWHERE SAME_NAME OTHER_STREET UNMEASURED OTHER_CORNER",
     start=0,
 )
 
@@ -104,7 +104,8 @@ def compare(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> 
     place, metres, similarity, street_metres = _compare_places(searches, index, search, row)
     day, days, gap, minutes = _compare_days(searches, index, search, row)
     hour, share_of_day = _compare_hours(searches, index, search, row, minutes)
-    chance = _records_there(index, row, place, street_metres, of_kind=kind != _OTHER_TYPE)
+    numbered = (searches.block[search] >= 0) & (index.block[row] >= 0)
+    chance = _records_there(index, row, place, street_metres, of_kind=kind != _OTHER_TYPE, numbered=numbered)
     chance = chance * np.minimum(index.share_a_day(row) * days, 1) * share_of_day / searches.prior[search]
 
     unsure = np.array([one.type_probability < _SURE_TYPE for one in searches.incidents], dtype=bool)[incident]
@@ -159,6 +160,7 @@ def _compare_places(searches: Searches, index: RecordIndex, search: Ints, row: I
         | ((own[:, 1] >= 0) & (np.minimum(to_street, to_cross) >= MISSPELT)),
         "same_corner": ~numbered & ~by_name & (edge <= np.where(similarity >= DOUBTFUL, _NEARBY_M, _CORNER_M)),
         "next_block": (same_street & (blocks == 1)) | (edge <= _CORNER_M),
+        "other_corner": same_street & unmeasured & (own[:, 1] >= 0) & (index.cross[row] >= 0),
         "on_the_street": (same_street & ~numbered & (unmeasured | ~specific)) | beside,
         "nearby": edge <= _NEARBY_M,
         "few_blocks_along": same_street & ((blocks <= 4) | (edge <= _AREA_M)),
@@ -174,7 +176,9 @@ def _compare_places(searches: Searches, index: RecordIndex, search: Ints, row: I
     return _first_true("place", levels, "unmeasured"), metres, similarity, street_metres
 
 
-def _records_there(index: RecordIndex, row: Ints, place: Ints, street_metres: NDArray, *, of_kind: NDArray) -> NDArray:
+def _records_there(
+    index: RecordIndex, row: Ints, place: Ints, street_metres: NDArray, *, of_kind: NDArray, numbered: NDArray
+) -> NDArray:
     """How many of the file's records, of this one's kind, stand at this level to a story's place."""
 
     def count(group: str) -> NDArray:
@@ -188,7 +192,8 @@ def _records_there(index: RecordIndex, row: Ints, place: Ints, street_metres: ND
     site = site - 1 + np.minimum(usual, 1)
     square_km = np.array([_SQUARE_KM.get(level, 0) for level in PlaceLevel])[place]
     width_m = 2 * np.where(place == PlaceLevel.ON_THE_STREET, _FROM_A_STREET_M, _NEARBY_M)
-    along = np.isin(place, [PlaceLevel.ON_THE_STREET, PlaceLevel.FAR_ALONG])
+    along = np.isin(place, [PlaceLevel.ON_THE_STREET, PlaceLevel.FAR_ALONG, PlaceLevel.OTHER_CORNER])
+    along |= (place == PlaceLevel.LOOKALIKE) & ~numbered
     near = np.maximum(site, a_square_km * np.maximum(square_km, street_metres * width_m / 1e6 * ~(along & on_a_street)))
     near = np.maximum(near, count("street") * (along & on_a_street))
     # Where a file hides most places of a kind, a record is seldom found at its story's place: that makes it say less.

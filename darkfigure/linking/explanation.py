@@ -18,6 +18,7 @@ _PLACES = {
     PlaceLevel.FEW_BLOCKS_ALONG: "a few blocks along the street",
     PlaceLevel.LOOKALIKE: "at an address that is easily confused with it",
     PlaceLevel.FAR_ALONG: "far along the same street",
+    PlaceLevel.OTHER_CORNER: "at another corner of the street",
     PlaceLevel.UNKNOWN: "with no usable address",
     PlaceLevel.UNMEASURED: "at a place that cannot be compared",
 }

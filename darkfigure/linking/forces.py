@@ -136,14 +136,10 @@ class Forces:
         return chances
 
     def _files_beside(self, longitude: NDArray, latitude: NDArray) -> list[list[bool]]:
-        near = [shapely.contains_xy(area, longitude, latitude) for area in self._wider_areas]
-        return np.transpose(near).tolist()
-
-    @cached_property
-    def _wider_areas(self) -> NDArray:
-        areas = shapely.buffer(self._files.areas, _BORDER_DEGREES, quad_segs=2)
-        shapely.prepare(areas)
-        return areas
+        placed, near = np.isfinite(latitude), np.zeros((len(latitude), len(self._files.areas)), dtype=bool)
+        points = shapely.points(longitude[placed], latitude[placed])
+        near[placed] = shapely.dwithin(np.array(self._files.areas, dtype=object), points[:, None], _BORDER_DEGREES)
+        return near.tolist()
 
     @cached_property
     def _forces(self) -> list[_Force]:

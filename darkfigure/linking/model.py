@@ -19,12 +19,12 @@ from darkfigure.linking.comparison import LEVELS
 from darkfigure.linking.weights import LinkWeights
 
 # How many links, and how many incidents, a study must have before its own count as much as the fitted figures.
-_SURE_LINK = 0.9  # less sure ones would teach a study its own coincidences
+_SURE_LINK = 0.75  # less sure ones would teach a study its own coincidences
 _LEAST_KEPT = 0.3  # of a slip's weight, because the worst slips are never among the sure links
-_PRIOR_LINKS = 100
+_PRIOR_LINKS = 40
 _PRIOR_INCIDENTS = 8
 _PRIOR_DOUBTS = 1.5
-_ROUNDS = 25
+_ROUNDS, _ROUNDS_FOR_SLIPS = 25, 3
 # For each comparison, the levels at which a story and its record agree, and the slips whose rate differs between files.
 # The other levels depend only on what the two sides give.
 ADAPTED = {
@@ -67,17 +67,11 @@ def adapt(
     has_none = np.isin(np.arange(len(doubts)), [number for number, case in verdicts.items() if case is None])
     confirmed = pairs["case"].to_numpy() == pairs["incident"].map(verdicts).to_numpy(float, na_value=np.nan)
 
-    found = probabilities(incident, odds_of(pairs, fitted), doubts, fitted).pairs
-    links = np.where(judged[incident], confirmed, found * (found >= _SURE_LINK))
-    levels = dict(fitted.levels)
-    for name, (agreeing, slips) in ADAPTED.items():
-        seen = dict(zip(LEVELS[name], np.bincount(pairs[name], links, len(LEVELS[name])), strict=True))
-        total = _PRIOR_LINKS + sum(seen[level] for level in (*agreeing, *slips))
-        levels[name] = fitted.levels[name] | {
-            level: fitted.levels[name][level] + math.log(max(_LEAST_KEPT, (_PRIOR_LINKS + seen[level] / share) / total))
-            for level, share in fitted.shares[name].items()
-        }
-    weights = msgspec.structs.replace(fitted, levels=levels)
+    weights = fitted
+    for _ in range(_ROUNDS_FOR_SLIPS):
+        found = probabilities(incident, odds_of(pairs, weights), doubts, weights).pairs
+        links = np.where(judged[incident], confirmed, found * (found >= _SURE_LINK))
+        weights = msgspec.structs.replace(fitted, levels=_with_slips(fitted, pairs, links))
 
     odds, usual = odds_of(pairs, weights), _weighed(doubts, fitted)
     for _ in range(_ROUNDS):
@@ -91,6 +85,18 @@ def adapt(
         adapted = {name: fitted.doubts[name] + float(shift) for name, shift in zip(doubts, shifts, strict=True)}
         weights = msgspec.structs.replace(weights, missing_share=float(share), doubts=adapted)
     return weights
+
+
+def _with_slips(fitted: LinkWeights, pairs: pd.DataFrame, links: NDArray) -> dict[str, dict[str, float]]:
+    """The levels' weights, with each slip as common as these links and the labelled ones together make it."""
+    levels = dict(fitted.levels)
+    for name, (agreeing, slips) in ADAPTED.items():
+        seen = dict(zip(LEVELS[name], np.bincount(pairs[name], links, len(LEVELS[name])), strict=True))
+        total = _PRIOR_LINKS + sum(seen[level] for level in (*agreeing, *slips))
+        levels[name] = dict(levels[name])
+        for level, share in fitted.shares[name].items():
+            levels[name][level] += math.log(max(_LEAST_KEPT, (_PRIOR_LINKS + seen[level] / share) / total))
+    return levels
 
 
 def _weighed(doubts: pd.DataFrame, weights: LinkWeights) -> NDArray:

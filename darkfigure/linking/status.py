@@ -16,9 +16,9 @@ from darkfigure.linking.model import Probabilities
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, SET_ASIDE, UNCLEAR, UNREPORTED
 from extraction.incident_types import EVENT_LABELS, TYPE_LABELS
 
-MATCH = 0.75
-_ONE_OF_TWO, _SURELY_RECORDED = 0.45, 0.98
+MATCH = 0.65
 _POSSIBLE = 0.2
+_NEVER_LISTED = 0.3  # where its candidates have this much between them
 _ONE_OF_SEVERAL = 0.05
 # A row is listed at even odds or better, and only if the search has raised the study's usual odds this many times.
 _LISTED, _LISTED_ODDS_RAISED, _ALWAYS_LISTED = 0.5, 2, 0.85
@@ -65,12 +65,12 @@ def decide(
         own, is_dated = likely.get(number, []), incident.dated.first_day is not None
         # An undated story cannot be listed, so any record that stands out is worth a reviewer's look.
         worth_a_look = _POSSIBLE if uncovered else min(_POSSIBLE, found.doubts[number].sum()) * is_dated
-        if own and _is_match(own[0], recorded[number]):
+        if own and _is_match(own[0]):
             decision = Decision(MATCHED, f"A record agrees: {describe(own[0])}.", (own[0].row,))
         elif incident.event != "crime":
             decision = Decision(SET_ASIDE, f"Read as no crime: {EVENT_LABELS[incident.event].lower()}.")
             no_record = 0.0
-        elif no_record >= cut_off and is_dated:
+        elif no_record >= cut_off and is_dated and recorded[number] < _NEVER_LISTED:
             decision = Decision(UNREPORTED, _no_record_agrees(incident) + _known_to_police(incident, towns))
         elif own and recorded[number] >= worth_a_look:
             more = f" {len(own) - 1} more may be." if len(own) > 1 else ""
@@ -88,11 +88,10 @@ def decide(
     return decisions
 
 
-def _is_match(best: Link, recorded: float) -> bool:
-    # Police often make two records of one incident, and then the two share its probability.
-    is_likely = best.probability >= MATCH or (best.probability >= _ONE_OF_TWO and recorded >= _SURELY_RECORDED)
-    # The only such record of its day may be likely enough, but nothing in it says that it is this incident.
-    return is_likely and (best.place not in UNCONFIRMED_PLACES or best.quoted or abs(best.minutes_later) <= 60)
+def _is_match(best: Link) -> bool:
+    """The only such record of its day may be likely enough, though nothing in it says that it is this incident."""
+    is_confirmed = best.place not in UNCONFIRMED_PLACES or best.quoted or abs(best.minutes_later) <= 60
+    return best.probability >= MATCH and is_confirmed
 
 
 def _no_record_agrees(incident: Incident) -> str:

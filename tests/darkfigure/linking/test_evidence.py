@@ -140,3 +140,16 @@ def test_an_undated_follow_up_is_offered_the_old_record_on_its_block(linker):
     undated = {"day": None, "first_day": None, "last_day": None, "published": later}
     decision, records = outcome(linker, "homicide", "600 block of Juniper St", **undated)
     assert decision.status == "possible" and "DIED-1" in records
+
+
+def test_a_notice_that_gives_last_year_by_mistake_finds_this_years_record(linker):
+    today = (DAY - dt.date(1970, 1, 1)).days
+    slipped = dict.fromkeys(["day", "first_day", "last_day"], today - 366) | {"published": today}
+    decision, records = outcome(linker, "robbery", "1700 block of Birch St", "14:20", **slipped)
+    assert (decision.status, records) == ("matched", ["STREET-1"])
+
+
+def test_another_corner_of_the_street_is_weak_evidence_where_nothing_is_placed(tmp_path):
+    police = [(f"{DAY} 12:00", "Larceny", "Ivy St / Quay Rd")]
+    study = grid_town.build(tmp_path, news=[(DAY, "theft", "Ivy St & Hazel St")], police=police, streets=[])
+    assert "another corner" in grid_town.outcomes(study)["n1"]["reason"]
