@@ -77,7 +77,8 @@ def words(table):
 @pytest.mark.parametrize("filters", [Filters(), Filters((2020, 2020), ("burglary",)), Filters((1950, 1950))])
 def test_every_table_in_every_format(study, name, filters):
     table = export_table(study, name, filters, exact=name == "labels")
-    assert table.empty == (filters.years == (1950, 1950) or (name == "labels" and bool(filters.types)))
+    is_empty = table["incidents"].sum() == 0 if name == "estimates" else table.empty
+    assert is_empty == (filters.years == (1950, 1950) or (name == "labels" and bool(filters.types)))
     assert {rows_in(to_bytes(table, format), format) for format in MEDIA_TYPES} == {len(table)}
 
 
