@@ -22,7 +22,7 @@ _PLACES = {
     PlaceLevel.UNKNOWN: "with no usable address",
     PlaceLevel.UNMEASURED: "at a place that cannot be compared",
 }
-_CLOSE = {*list(_PLACES)[:5], PlaceLevel.NEARBY}
+CLOSE_PLACES = {*list(_PLACES)[:5], PlaceLevel.NEARBY}
 _KIND_OF_LEVEL = {"same": "same", "death_differs": "akin", "akin": "akin", "vague": "uncertain", "other": "other"}
 _KINDS = {
     "same": "of the same type",
@@ -91,7 +91,7 @@ def why_not_linked(link: Link, *, taken: bool) -> str:
         faults.append("a detail such as the weapon differs")
     if link.place in (PlaceLevel.UNKNOWN, PlaceLevel.UNMEASURED):
         faults.append("its place cannot be compared")
-    elif link.place not in _CLOSE:
+    elif link.place not in CLOSE_PLACES:
         faults.append("it is too far away")
     if math.isnan(link.days_later):
         faults.append("it has no date")

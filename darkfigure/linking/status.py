@@ -11,7 +11,7 @@ from darkfigure.incidents.scenes import Incident
 from darkfigure.incidents.towns import Towns
 from darkfigure.linking.comparison import UNCONFIRMED_PLACES
 from darkfigure.linking.doubts import DOUBT_REASONS, OUTSIDE_COVERAGE, Doubts
-from darkfigure.linking.explanation import Link, describe
+from darkfigure.linking.explanation import CLOSE_PLACES, Link, describe
 from darkfigure.linking.model import Probabilities
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, SET_ASIDE, UNCLEAR, UNREPORTED
 from extraction.incident_types import EVENT_LABELS, TYPE_LABELS
@@ -65,14 +65,15 @@ def decide(
         own, is_dated = likely.get(number, []), incident.dated.first_day is not None
         # An undated story cannot be listed, so any record that stands out is worth a reviewer's look.
         worth_a_look = _POSSIBLE if uncovered else min(_POSSIBLE, found.doubts[number].sum()) * is_dated
+        has_rival = not uncovered and (recorded[number] >= _NEVER_LISTED or any(map(_looks_alike, own)))
         if own and _is_match(own[0]):
             decision = Decision(MATCHED, f"A record agrees: {describe(own[0])}.", (own[0].row,))
         elif incident.event != "crime":
             decision = Decision(SET_ASIDE, f"Read as no crime: {EVENT_LABELS[incident.event].lower()}.")
             no_record = 0.0
-        elif no_record >= cut_off and is_dated and recorded[number] < _NEVER_LISTED:
+        elif no_record >= cut_off and is_dated and not has_rival:
             decision = Decision(UNREPORTED, _no_record_agrees(incident) + _known_to_police(incident, towns))
-        elif own and recorded[number] >= worth_a_look:
+        elif own and (has_rival or recorded[number] >= worth_a_look):
             more = f" {len(own) - 1} more may be." if len(own) > 1 else ""
             reason = f"A record may be this incident: {describe(own[0])}.{more}"
             decision = Decision(POSSIBLE, reason, tuple(link.row for link in own))
@@ -92,6 +93,12 @@ def _is_match(best: Link) -> bool:
     """The only such record of its day may be likely enough, though nothing in it says that it is this incident."""
     is_confirmed = best.place not in UNCONFIRMED_PLACES or best.quoted or abs(best.minutes_later) <= 60
     return best.probability >= MATCH and is_confirmed
+
+
+def _looks_alike(link: Link) -> bool:
+    """Whatever the model makes of it, a reader who found this record would call the row false."""
+    is_close = link.place in CLOSE_PLACES or (abs(link.minutes_later) <= 60 and link.probability >= 2 * _ONE_OF_SEVERAL)
+    return link.kind == "same" and link.days_later == 0 and is_close
 
 
 def _no_record_agrees(incident: Incident) -> str:

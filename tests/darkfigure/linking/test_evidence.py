@@ -153,3 +153,15 @@ def test_another_corner_of_the_street_is_weak_evidence_where_nothing_is_placed(t
     police = [(f"{DAY} 12:00", "Larceny", "Ivy St / Quay Rd")]
     study = grid_town.build(tmp_path, news=[(DAY, "theft", "Ivy St & Hazel St")], police=police, streets=[])
     assert "another corner" in grid_town.outcomes(study)["n1"]["reason"]
+
+
+def test_a_like_record_next_door_that_day_keeps_a_row_off_the_list_whatever_its_hour(tmp_path):
+    news = [(*row, "Marlow", "22:00") for row in robberies(40)]
+    police = [(f"{news[0][0]} 04:30", "Robbery", "200 block Alder St"), *grid_town.background(["Robbery"], 1200)]
+    table = grid_town.write_csv(tmp_path / "timed.csv", ["date", "type", "address", "city", "time"], news)
+    streets = [grid_town.write_streets(tmp_path)]
+    build_study(
+        tmp_path / "s", Changes(police=[grid_town.write_police(tmp_path, police)], news=[table], streets=streets)
+    )
+    first = BuiltStudy.open(tmp_path / "s").incidents().sort_values("date").iloc[0]
+    assert first["no_record_probability"] > 0.8 and first["status"] == "possible"
