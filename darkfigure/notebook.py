@@ -22,6 +22,7 @@ from darkfigure.commands.extract import read_articles
 from darkfigure.commands.options import opened_output
 from darkfigure.errors import InputError, as_input_errors, printable
 from darkfigure.exports.catalogue import export_table
+from darkfigure.reviews.losses import review_warnings
 from darkfigure.statuses import UNREPORTED
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Days, Filters, Names, Years
@@ -110,6 +111,7 @@ class Study:
         if unknown := [name for name in filters if name not in names]:
             raise InputError(f"There is no filter named {unknown[0]!r}. The filters are {', '.join(names)}.")
         study = BuiltStudy.open(self.path)
+        _warn(review_warnings(study))
         return study, Filters.parse(**filters).checked(study)
 
 
@@ -157,7 +159,8 @@ def build(
     )
     with _users_errors():
         summary = build_study(_path(path), changes, workers=workers, scheduler=scheduler)
-    _warn(summary.warnings())
+        lost = review_warnings(BuiltStudy.open(_path(path)))
+    _warn([*lost, *summary.warnings()])
     return Study(path)
 
 

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from darkfigure.commands.options import StudyArgument
+from darkfigure.commands.options import StudyArgument, say_notes
 from darkfigure.errors import InputError, printable
 from darkfigure.files import as_text
 
@@ -35,7 +35,9 @@ def build(
         Words, typer.Option(help='Where a named place is: "NAME=ADDRESS" or "NAME=LATITUDE,LONGITUDE". Repeatable.')
     ] = None,
     weather: Annotated[Path | None, typer.Option(help="A table of daily weather.")] = None,
-    remove: Annotated[Files, typer.Option(help="Take a file out of the study, by name. Repeatable.")] = None,
+    remove: Annotated[
+        Files, typer.Option(help="Take a file out of the study, by NAME or KIND/NAME. Repeatable.")
+    ] = None,
     date_order: Annotated[
         Literal["mdy", "dmy"] | None, typer.Option(help="How the files being added write 01/02/2024.")
     ] = None,
@@ -47,6 +49,7 @@ def build(
     """Add files to a study, making it if need be, and rebuild it."""
     from darkfigure.pipeline.build import build_study
     from darkfigure.pipeline.changes import Changes
+    from darkfigure.reviews.losses import review_warnings
     from darkfigure.study.built import BuiltStudy
     from darkfigure.study.obstacles import with_local_names, with_named_places
     from darkfigure.views.mending import mending_lines
@@ -74,7 +77,9 @@ def build(
     for line in (*(f"Note: {warning}" for warning in summary.warnings()), *summary.lines()):
         typer.echo(printable(line), err=True)
     try:
-        advice = mending_lines(BuiltStudy.open(study), command=f"darkfigure build {shlex.quote(str(study))}")
+        built = BuiltStudy.open(study)
+        say_notes(review_warnings(built))
+        advice = mending_lines(built, command=f"darkfigure build {shlex.quote(str(study))}")
     except InputError as error:  # such as damaged reviews; the build itself has ended well
         advice = [f"Note: {error}"]
     for line in advice:

@@ -17,6 +17,7 @@ from darkfigure.commands.options import (
     TypeOption,
     YearOption,
     opened_output,
+    say_notes,
 )
 from darkfigure.errors import InputError
 from darkfigure.exports.catalogue import TABLES, export_table
@@ -41,6 +42,7 @@ def export(
 ) -> None:
     """Write one of a study's tables."""
     from darkfigure.exports.formats import MEDIA_TYPES, write_table
+    from darkfigure.reviews.losses import review_warnings
     from darkfigure.study.built import BuiltStudy
     from darkfigure.study.filters import Filters
 
@@ -49,6 +51,7 @@ def export(
     if chosen == "xlsx" and output is None and sys.stdout.isatty():
         raise InputError("A workbook cannot be shown in a terminal. Name a file with --output.")
     opened = BuiltStudy.open(study)
+    say_notes(review_warnings(opened))
     filters = Filters.parse(year, types, subtypes=subtypes, areas=areas, sources=sources, days=(first_day, last_day))
     rows = export_table(opened, table, filters.checked(opened), exact_addresses)
     with opened_output(output) as file:

@@ -20,7 +20,9 @@ def fetch(
 
     from darkfigure.fetch.census import TIGER_URL, TIGER_YEAR, fetch_streets
     from darkfigure.fetch.police_table import fetch_table
+    from darkfigure.store.folder import refuse_study_file
 
+    refuse_study_file(output)
     with Progress(console=Console(stderr=True), redirect_stdout=False, transient=True) as bar:
         task = bar.add_task("Downloading", total=None)
 

@@ -1,14 +1,14 @@
 """Options and output that several commands share."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, BinaryIO
 
 import typer
 
-from darkfigure.errors import InputError
+from darkfigure.errors import InputError, printable
 from darkfigure.files import replacing
 from extraction.incident_types import INCIDENT_TYPES
 
@@ -29,9 +29,16 @@ ExactOption = Annotated[
 ]
 
 
+def say_notes(notes: Iterable[str]) -> None:
+    for note in notes:
+        typer.echo(printable(f"Note: {note}"), err=True)
+
+
 @contextmanager
 def opened_output(path: Path | None) -> Iterator[BinaryIO]:
     """Standard output, or a file that replaces `path` only once it is whole."""
+    from darkfigure.store.folder import refuse_study_file
+
     if path is None:
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
@@ -41,5 +48,6 @@ def opened_output(path: Path | None) -> Iterator[BinaryIO]:
         with path.open("wb") as file:
             yield file
     else:
+        refuse_study_file(path)
         with replacing(path.resolve()) as draft, draft.open("wb") as file:
             yield file

@@ -15,6 +15,7 @@ from darkfigure.commands.options import (
     TypeOption,
     YearOption,
     opened_output,
+    say_notes,
 )
 
 
@@ -30,11 +31,13 @@ def report(
     last_day: ToOption = None,
 ) -> None:
     """Write a study's maps, charts, list and methods as one HTML file."""
+    from darkfigure.reviews.losses import review_warnings
     from darkfigure.study.built import BuiltStudy
     from darkfigure.study.filters import Filters
     from darkfigure.views.report import write_report
 
     opened = BuiltStudy.open(study)
+    say_notes(review_warnings(opened))
     filters = Filters.parse(year, types, subtypes=subtypes, areas=areas, sources=sources, days=(first_day, last_day))
     with opened_output(output) as file:
         file.write(write_report(opened, filters.checked(opened)).encode())

@@ -98,8 +98,11 @@ def _tellings(
             name = plain_name(tidy(text))
         elif from_table[article] or (address and address.number is None and not address.cross):
             name, parsed = read_location(tidy(text))  # a table's cell, or "Founders Plaza" read as a street
-            address, location = (parsed, parsed and location) if name and places.find(name) else (address, location)
-            name = name if from_table[article] or places.find(name) else ""
+            is_a_street = not parsed and location is not None  # as "Broadway" is, if the study has it
+            if name and (places.find(name) or (from_table[article] and not parsed and not is_a_street)):
+                address, location = parsed, parsed and location
+            elif is_a_street or not from_table[article]:
+                name = ""
         else:
             name = ""
         if name:

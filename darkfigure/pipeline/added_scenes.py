@@ -15,7 +15,7 @@ from darkfigure.pipeline.news_stage import News, write_news_part
 from darkfigure.pipeline.workspace import Workspace
 from darkfigure.privacy import hide_house_numbers, safe_link
 from darkfigure.reviews.attaching import articles_under
-from darkfigure.reviews.verdicts import ReviewStore, Verdict
+from darkfigure.reviews.verdicts import Verdict
 from darkfigure.store.parquet import read_columns, read_row
 from extraction.article import Article, Extraction, Mention
 from extraction.incident_types import SUBTYPES
@@ -25,7 +25,7 @@ from geo.places.cells import read_location
 
 def with_added_scenes(workspace: Workspace, news: News) -> News:
     """A marked span takes the place of any mention that it overlaps."""
-    additions = [one for one in ReviewStore(workspace.folder.reviews_file).verdicts() if one.action == "add"]
+    additions = [one for one in news.verdicts if one.action == "add"]
     by_article: dict[int, dict[Span, Verdict]] = defaultdict(dict)
     for verdict, rows in zip(
         additions, articles_under(news.articles, [one.anchors[0] for one in additions]), strict=True

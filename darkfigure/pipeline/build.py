@@ -4,6 +4,7 @@ import datetime as dt
 import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from darkfigure.pipeline.link_stage import link_news
 from darkfigure.pipeline.news_stage import SHARDS_PART, gather_news
 from darkfigure.pipeline.police_stage import gather_records
 from darkfigure.pipeline.workspace import Progress, Workspace
+from darkfigure.reviews.rewording import follow_anchors, moved
+from darkfigure.reviews.verdicts import ReviewStore
 from darkfigure.store.folder import StudyFolder
 from darkfigure.store.inputs import files_of
 from darkfigure.store.results import Results
@@ -70,7 +73,10 @@ def _run(workspace: Workspace, results: Path, *, workers: int, scheduler: str | 
     records_part, records = gather_records(workspace, geography)
     other_parts = geography.store(workspace, records_part)
     news = gather_news(workspace, study_names(records_part), workers=workers, scheduler=scheduler)
-    news = with_added_scenes(workspace, news)
+    moves = follow_anchors(workspace.folder, news.articles, news.parts, results)
+    stored = ReviewStore(workspace.folder.reviews_file).verdicts()
+    verdicts = [msgspec.structs.replace(one, anchors=moved(one.anchors, moves)) for one in stored]
+    news = with_added_scenes(workspace, replace(news, verdicts=verdicts))
     workspace.progress(0.87, "Linking the news to the records")
     summary = Summary(
         format=STUDY_FORMAT,

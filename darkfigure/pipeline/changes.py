@@ -28,7 +28,7 @@ class Changes:
     models: Path | None = None
     city: str | None = None
     tagger: str | None = None
-    remove: Sequence[str | Path] = ()
+    remove: Sequence[str | Path] = ()  # each a name, or a kind and a name such as "news/export.csv"
     date_order: str | None = None  # of the files that are being added
     layouts: Mapping[Path, Layout] = field(default_factory=dict)  # of police files that are being added
     edit: Callable[[Settings], Settings] | None = None  # any other change, made last
@@ -39,7 +39,7 @@ def apply_changes(
 ) -> Settings:
     """Copy the new files in, noting each in `copied`, and return the settings that name them."""
     for name in changes.remove:
-        settings = _without(settings, Path(name).name)
+        settings = _without(settings, *_held_as(settings, Path(name)))
 
     def add(kind: str, source: Path) -> str:
         held = [name for role, name in settings.inputs() if role == kind]
@@ -78,14 +78,23 @@ def apply_changes(
     return settings
 
 
-def _without(settings: Settings, name: str) -> Settings:
-    held = [held for _, held in settings.inputs()]
-    if name not in held:
-        raise InputError(f"The study holds no file named {name}. It holds: {', '.join(held) or 'nothing'}.")
-    return replace(
-        settings,
-        police=tuple(entry for entry in settings.police if entry.file != name),
-        news=tuple(entry for entry in settings.news if entry.file != name),
-        streets=tuple(held for held in settings.streets if held != name),
-        **{kind: None for kind in SINGLE_INPUTS if getattr(settings, kind) == name},
-    )
+def _held_as(settings: Settings, given: Path) -> tuple[str, str]:
+    """The kind and name of the one input that is meant. Files of different kinds may share a name."""
+    held, name = list(settings.inputs()), as_text(given.name)
+    kind = given.parent.name if given.parent.name in ("police", "news", "streets", *SINGLE_INPUTS) else None
+    found = [one for one in held if one[1] == name and kind in (None, one[0])]
+    if not found:
+        names = ", ".join("/".join(one) if kind else one[1] for one in held) or "nothing"
+        raise InputError(f"The study holds no {f'{kind} ' if kind else ''}file named {name}. It holds: {names}.")
+    if len(set(found)) > 1:
+        choices = " or ".join(map("/".join, found))
+        raise InputError(f"The study holds more than one file named {name}. Say which to remove: {choices}.")
+    return found[0]
+
+
+def _without(settings: Settings, kind: str, name: str) -> Settings:
+    if kind in SINGLE_INPUTS:
+        return replace(settings, **{kind: None})
+    if kind == "streets":
+        return replace(settings, streets=tuple(held for held in settings.streets if held != name))
+    return replace(settings, **{kind: tuple(entry for entry in getattr(settings, kind) if entry.file != name)})

@@ -27,7 +27,6 @@ from darkfigure.pipeline.workspace import Workspace
 from darkfigure.police.coverage import FileCoverage, years_of
 from darkfigure.privacy import hide_house_numbers, hide_units
 from darkfigure.reviews.attaching import find_unchanged
-from darkfigure.reviews.verdicts import ReviewStore
 from darkfigure.schema import ARTICLES, INCIDENTS, LINKS, MENTIONS, READ_ARTICLES, RECORDS, Columns, conform
 from darkfigure.statuses import SET_ASIDE
 from darkfigure.store.parquet import StoredTable, read_columns, to_frame
@@ -61,7 +60,7 @@ def link_news(
         scenes = scenes_from(located)
     records: Columns = StoredTable(records_part / "records.parquet") if has_news else to_frame(RECORDS.empty_table())
     linker = Linker(records, geocoder, coverage, towns)
-    linkage = linker.link(merge_scenes(scenes), _judged(workspace, news, records))
+    linkage = linker.link(merge_scenes(scenes), _judged(news, records))
     chance_matches, chance_trials = linker.chance_rate(linkage)
     incidents = write_results(results, news, located, linkage).select(["mappable", "year", "status"]).to_pandas()
     set_aside = incidents["status"] == SET_ASIDE
@@ -85,11 +84,9 @@ def link_news(
     )
 
 
-def _judged(workspace: Workspace, news: News, records: Columns) -> dict[int, int | None]:
+def _judged(news: News, records: Columns) -> dict[int, int | None]:
     """For each mention whose record a reviewer has settled, that record's row, or None. The weights learn from them."""
-    verdicts = [
-        one for one in ReviewStore(workspace.folder.reviews_file).verdicts() if one.action in ("link", "no_record")
-    ]
+    verdicts = [one for one in news.verdicts if one.action in ("link", "no_record")]
     if not verdicts or not len(news.mentions):
         return {}
     rows = find_unchanged(records, {verdict.record for verdict in verdicts if verdict.record})

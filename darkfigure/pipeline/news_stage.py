@@ -4,7 +4,7 @@ import datetime as dt
 import hashlib
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
@@ -27,6 +27,7 @@ from darkfigure.pipeline.workspace import Workspace
 from darkfigure.privacy import hide_house_numbers, hide_in_name, hide_units, safe_link
 from darkfigure.readers.news.news_files import read_news
 from darkfigure.readers.news.source import Item, NewsOptions, Problem, TableIncident
+from darkfigure.reviews.verdicts import Verdict
 from darkfigure.schema import READ_ARTICLES, READ_MENTIONS, TEXTS
 from darkfigure.store.parquet import RowWriter, read_columns, writing_rows
 from darkfigure.store.settings import NewsInput
@@ -192,7 +193,9 @@ def _as_article(row: TableIncident) -> tuple[Article, Extraction]:
         town=row.town,
         circumstance=row.circumstance,
     )
-    return Article(row.id, "", row.date, text, url=row.url), Extraction(mentions=[scene], central=[row.type], scores={})
+    return Article(row.id, "", row.date, text, row.source, row.url), Extraction(
+        mentions=[scene], central=[row.type], scores={}
+    )
 
 
 SHARDS_PART = "shards"
@@ -204,6 +207,7 @@ class News:
     mentions: pa.Table  # `article` is a row of `articles`; a repeated article has none
     readings: list[NewsReading]
     parts: list[str]
+    verdicts: Sequence[Verdict] = ()  # with their anchors on these articles
     added: pa.Table | None = None  # those of the mentions that reviewers have marked
 
 

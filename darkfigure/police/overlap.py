@@ -11,12 +11,13 @@ import pyarrow.compute as pc
 
 from darkfigure.errors import InputError
 from darkfigure.police.offences import kind_of
-from darkfigure.police.row_codes import RowAddresses, codes_of, parse_addresses, rank_in_group
+from darkfigure.police.row_codes import RowAddresses, codes_of, distinct_in_group, parse_addresses, rank_in_group
 from darkfigure.readers.columns import distinct
 from darkfigure.readers.police.police_files import ROW_SCHEMA, PoliceTable
 from extraction.incident_types import INCIDENT_TYPES
 
 _DAY = 86_400
+_PLACEHOLDER_SPREAD = 5
 _NO_PAIRS = np.empty(0, np.int64), np.empty(0, np.int64)
 Pairs = tuple[np.ndarray, np.ndarray]
 
@@ -72,6 +73,11 @@ def merge_files(tables: Mapping[str, PoliceTable], offence_types: Mapping[str, s
     types = np.array([INCIDENT_TYPES.index(kind_of(name, offence_types)[0].type) for name in offences], np.int8)
     types = types[offence_of_row]
     seconds = rows["date"].cast(pa.int64()).fill_null(0).to_numpy()
+    if (filler := _placeholders(cases, seconds, addresses.of_row)).any():
+        in_id = filler & np.asarray(pc.equal(rows["id"], rows["case"]))
+        ids, cases = np.where(in_id, -1, ids), np.where(filler, -1, cases)
+        for name, blank in ("id", in_id), ("case", filler):
+            rows = rows.set_column(rows.column_names.index(name), name, pc.if_else(blank, "", rows[name]))
     named = _with_ids(rows, tables, file_of_row)
     if len(files) < 2:
         return Merged(named, addresses, file_of_row, np.ones(len(types), np.int64), types, seconds, cases, file_of_row)
@@ -93,6 +99,17 @@ def merge_files(tables: Mapping[str, PoliceTable], offence_types: Mapping[str, s
     numbering = np.array(overlap.numbering, np.int8)[file_of_row]
     per_row = (file_of_row, overlap.files_mask, types, seconds, cases, numbering)
     return Merged(named.filter(kept), addresses.take(kept), *(values[kept] for values in per_row))
+
+
+def _placeholders(codes: np.ndarray, seconds: np.ndarray, places: np.ndarray) -> np.ndarray:
+    """The rows whose number, such as 99999999, recurs in many months of one year and at many places."""
+    rows = np.flatnonzero((codes >= 0) & (np.bincount(codes + 1)[codes + 1] >= _PLACEHOLDER_SPREAD))
+    if not len(rows):
+        return np.zeros(len(codes), bool)
+    months = seconds[rows].astype("datetime64[s]").astype("datetime64[M]").astype(np.int64)
+    groups = codes_of(codes[rows], months // 12)
+    spread = np.minimum(distinct_in_group(groups, months % 12), distinct_in_group(groups, places[rows]))
+    return np.isin(codes, codes[rows[spread[groups] >= _PLACEHOLDER_SPREAD]])
 
 
 def _with_ids(rows: pa.Table, tables: Mapping[str, PoliceTable], file_of_row: np.ndarray) -> pa.Table:
@@ -167,11 +184,15 @@ def _pairs_by_identifier(evidence: _Evidence, old: np.ndarray, new: np.ndarray) 
     """None if the two files number their records independently."""
     replaced, replacing = _NO_PAIRS
     related = False
+    # The newer export cannot speak for a row from before it begins, such as the first of a case's two deaths.
+    within = ~evidence.dated | (evidence.seconds >= _period(evidence, new)[0] // _DAY * _DAY)
     for key in evidence.ids, evidence.cases:
         left, right = old[key[old] >= 0], new[key[new] >= 0]
         if not _same_records(evidence, *_pair(left, right, key)):
             continue
-        related = True
+        names_rows = key is evidence.ids and all(np.bincount(key[own]).max(initial=0) < 2 for own in (left, right))
+        left = left if names_rows else left[within[left]]
+        by_case_alone, related = related, True
         for keys in (key, evidence.types, evidence.seconds // _DAY), (key, evidence.types), (key,):
             left, right = left[~np.isin(left, replaced)], right[~np.isin(right, replacing)]
             if len(keys) == 1:
@@ -180,6 +201,9 @@ def _pairs_by_identifier(evidence: _Evidence, old: np.ndarray, new: np.ndarray) 
             one, other = _pair(left, right, *keys)
             # Some agencies begin their numbers again each year.
             same = (_days_apart(evidence, one, other) < 180) | _same_place(evidence, one, other)
+            if by_case_alone:  # rows with ids of their own that differ are one only if they are of one day
+                has_ids = (evidence.ids[one] >= 0) & (evidence.ids[other] >= 0)
+                same &= ~has_ids | (_days_apart(evidence, one, other) <= 1)
             replaced, replacing = np.concatenate([replaced, one[same]]), np.concatenate([replacing, other[same]])
     return (replaced, replacing) if related else None
 

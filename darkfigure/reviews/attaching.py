@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 import pandas as pd
 
+from darkfigure.reviews.rewording import moved, moves_of
 from darkfigure.reviews.verdicts import Anchor, RecordKey, Verdict
 from darkfigure.schema import Columns
 from darkfigure.store.results import Results
@@ -42,6 +43,8 @@ def attach(results: Results, verdicts: Sequence[Verdict]) -> dict[int, list[Scen
 
 
 def scenes_under(results: Results, anchor_lists: Sequence[Sequence[Anchor]]) -> list[list[SceneSpan]]:
+    moves = moves_of(results)
+    anchor_lists = [moved(anchors, moves) for anchors in anchor_lists]
     hashes = {anchor.text_hash for anchors in anchor_lists for anchor in anchors}
     by_text = defaultdict(list)
     for span in scenes_in(results, results.table("articles")["text_hash"].isin(hashes)):

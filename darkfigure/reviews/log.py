@@ -3,7 +3,7 @@
 import datetime as dt
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from darkfigure.errors import InputError
+from darkfigure.store.folder import StudyFolder
 
 Said = TypeVar("Said", bound=msgspec.Struct)
 
@@ -37,7 +38,11 @@ class Log(Generic[Said]):
             bodies = [msgspec.json.encode(entry).decode() for entry in entries]
             fresh = [body for body in dict.fromkeys(bodies) if body not in known] if once else bodies
             insert = f"INSERT INTO {self.table} (body, made) VALUES (?, ?)"
-            return [database.execute(insert, [body, _now()]).lastrowid or 0 for body in fresh]
+            ids = [database.execute(insert, [body, _now()]).lastrowid or 0 for body in fresh]
+        if ids and not (mark := StudyFolder(self.path.parent).reviewed_file).exists():
+            with suppress(OSError), mark.open("x") as file:
+                file.write("[]")
+        return ids
 
     def undo(self, entry_id: int) -> None:
         with self._connected() as database:

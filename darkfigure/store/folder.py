@@ -12,7 +12,17 @@ from filelock import FileLock, Timeout
 from darkfigure.errors import InputError
 from darkfigure.files import SCRATCH_PREFIX, as_text, delete, write_whole
 
-_OWN_NAMES = {"study.toml", "inputs", "parts", "results", "current", "reviews.sqlite", ".lock", ".DS_Store"}
+REVIEWED_NAME = "reviewed.json"
+_OWN_NAMES = {"study.toml", "inputs", "parts", "results", "current", "reviews.sqlite", REVIEWED_NAME, ".lock"}
+
+
+def refuse_study_file(path: Path) -> None:
+    """Nothing that a user asks for may be written over, or among, the files that any study keeps for itself."""
+    resolved = path.resolve()
+    for own in resolved, *resolved.parents:
+        name = own.name.lower()  # many disks ignore case
+        if (name in _OWN_NAMES or name.startswith("reviews.sqlite-")) and (own.parent / "study.toml").is_file():
+            raise InputError(f"The study {own.parent.name} keeps {own.name} for itself. Write {path.name} elsewhere.")
 
 
 @dataclass(frozen=True)
@@ -30,6 +40,11 @@ class StudyFolder:
     @property
     def reviews_file(self) -> Path:
         return self.inside("reviews.sqlite")
+
+    @property
+    def reviewed_file(self) -> Path:
+        """Which words the reviews are about. It is there from the first review, and so shows if they are lost."""
+        return self.inside(REVIEWED_NAME)
 
     def input(self, kind: str, name: str) -> Path:
         return self.inside("inputs", kind, name)
@@ -96,6 +111,6 @@ class StudyFolder:
             raise InputError(f"{self.path} is a file. A study is a folder: give a new name for it.")
         if self.path.is_dir() and not self.settings_file.exists():
             names = {path.name for path in self.path.iterdir() if not path.name.startswith(SCRATCH_PREFIX)}
-            started_here = ".lock" in names and names <= _OWN_NAMES
+            started_here = ".lock" in names and names <= _OWN_NAMES | {".DS_Store"}
             if names - {".DS_Store"} and not started_here:
                 raise InputError(f"{self.path} holds other files and is not a study. Give a new or empty folder.")

@@ -39,7 +39,7 @@ def held_input(folder: StudyFolder, kind: str, name: str) -> Path:
     """The checked path of an input that the settings name."""
     path = folder.input(kind, name)
     if not path.exists():
-        raise InputError(f"The study has lost inputs/{kind}/{name}. Put it back, or build with --remove {name}.")
+        raise InputError(f"The study has lost inputs/{kind}/{name}. Put it back, or build with --remove {kind}/{name}.")
     if any(file.is_symlink() for file in files_of(path).values()):
         raise InputError(f"inputs/{kind}/{name} holds a link to a file elsewhere. Replace it with a copy.")
     return path

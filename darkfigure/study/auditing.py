@@ -18,6 +18,7 @@ from darkfigure.reviews.audits import (
     Judgement,
     JudgementStore,
 )
+from darkfigure.reviews.rewording import moved, moves_of
 from darkfigure.reviews.verdicts import RecordKey
 from darkfigure.statuses import MATCHED, SET_ASIDE, STATUS_LABELS
 from darkfigure.study.built import BuiltStudy
@@ -113,7 +114,8 @@ def audits(study: BuiltStudy) -> list[Audit]:
 def rows_now(study: BuiltStudy, audit: Audit) -> list[int | None]:
     """For each that was drawn, its row among this build's incidents or articles. None if a rebuild has lost it."""
     scenes = scenes_under(study.results, [one.anchors for one in audit.drawn])
-    stories = articles_under(study.results.table("articles"), [one.anchors[0] for one in audit.drawn])
+    leads = moved((one.anchors[0] for one in audit.drawn), moves_of(study.results))
+    stories = articles_under(study.results.table("articles"), leads)
     return [
         next(iter(articles if one.is_story else (span.incident for span in spans)), None)
         for one, spans, articles in zip(audit.drawn, scenes, stories, strict=True)

@@ -170,8 +170,15 @@ def _to_incident(row: Row, roles: dict[str, tuple[str, ...]], stamp: str | None,
     # Nothing that holds the exact place is carried through, since exports give blocks.
     used = {name for role in ("address", "street", "number", "latitude", "longitude") for name in roles[role]}
     used |= {name for role in ("id", "date", "time", "town") for name in roles[role][:1]}
+    # In a table of incidents, a `site` is where it happened, and a `source` may be the story's link.
+    outlets = [name for name in roles["source"] if _plain_name(name) != "site" and "://" not in row[name]]
+    used |= set(outlets[:1])
+    details = " ".join(first_filled(row, (name,)) for name in roles["type"] if "characteristics" in name.lower())
     kind, circumstance = _what_happened(row, cells["type"])
-    subtype, weapon = subtype_and_weapon(cells["type"], kind, "")
+    # The Gun Violence Archive's usual export leaves out the characteristics. It counts those who were shot.
+    if not details.strip() and kind in ("homicide", "assault") and _is_gun_archive(tuple(row)):
+        details = "shot"
+    subtype, weapon = subtype_and_weapon(cells["type"], kind, details)
     return TableIncident(
         id=cells["id"] or stable_id(row.values()),
         address=address,
@@ -184,9 +191,16 @@ def _to_incident(row: Row, roles: dict[str, tuple[str, ...]], stamp: str | None,
         circumstance=circumstance,
         latitude=latitude,
         longitude=longitude,
+        source=" ".join(first_filled(row, tuple(outlets)).split()),
         url=url,
         extra={name: cell for name, cell in row.items() if name not in used},
     )
+
+
+@lru_cache(maxsize=256)
+def _is_gun_archive(names: tuple[str, ...]) -> bool:
+    has_counts = {"killed", "injured"} <= set(map(_casualty_column, names))
+    return has_counts and {"state", "cityorcounty"} <= set(map(_plain_name, names))
 
 
 def _address(cells: dict[str, str]) -> str:

@@ -47,6 +47,7 @@ class TableIncident(Struct, frozen=True, kw_only=True):
     circumstance: str | None = None  # as in Mention, or "suspect_shot" where a table shows only a suspect hit
     latitude: float | None = None
     longitude: float | None = None
+    source: str = ""
     url: str = ""
     extra: dict[str, str] = {}
 

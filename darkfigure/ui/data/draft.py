@@ -78,7 +78,7 @@ class Draft:
     def remove(self, file: DraftFile) -> None:
         self.files = [other for other in self.files if other is not file]
         if not file.is_new:
-            self._removed.append(file.path.name)
+            self._removed.append(f"{file.kind}/{file.path.name}")
 
     def option(self, file: DraftFile, name: str, default: Any) -> Any:
         """A field of the file's entry in the settings, as edited or else as saved."""

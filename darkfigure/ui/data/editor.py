@@ -6,6 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from darkfigure.errors import InputError
+from darkfigure.reviews.losses import review_warnings
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.sample import sample_study
 from darkfigure.ui.data.draft import Draft, bound_text, free_folder, studies_folder, typed_path
@@ -94,7 +95,7 @@ def show_summary(study: BuiltStudy, *, just_built: bool) -> None:
                 st.switch_page("pages/density.py")
             if st.button("See what has no record", icon=":material/search_off:"):
                 st.switch_page("pages/unreported.py")
-        notes = list(summary.warnings())
+        notes = [*review_warnings(study), *summary.warnings()]
         for note in notes[:_NOTES_SHOWN]:
             st.markdown(f":material/warning: {literal(note)}")
         if len(notes) > _NOTES_SHOWN:

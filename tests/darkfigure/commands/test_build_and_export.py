@@ -1,4 +1,5 @@
 import json
+import shutil
 import subprocess
 import sys
 
@@ -50,3 +51,21 @@ def test_bad_input_gets_a_message(built, words, message):
     assert done.returncode == 1
     assert message in done.stderr
     assert "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize("name", ["study.toml", "reviews.sqlite", "current", "parts/../inputs/police/police.csv"])
+def test_output_never_falls_on_a_studys_own_files(built, name):
+    target = built[0] / name
+    before = target.exists() and target.read_bytes()
+    command = ["report", built[0]] if name == "current" else ["export", built[0], "incidents"]
+    done = darkfigure(*command, "--output", target)
+    assert done.returncode == 1 and "for itself" in done.stderr
+    assert (target.exists() and target.read_bytes()) == before
+
+
+def test_builds_and_exports_say_that_the_reviews_are_gone(built, tmp_path):
+    study = shutil.copytree(built[0], tmp_path / "study")
+    (study / "reviews.sqlite").write_bytes(b"")
+    for words in ["build", study], ["export", study, "incidents", "--output", study / "list.csv"]:
+        done = darkfigure(*words)
+        assert done.returncode == 0 and "reviews.sqlite, is empty" in done.stderr

@@ -60,3 +60,18 @@ def test_a_file_of_robberies_does_not_replace_the_killings_of_the_same_cases(ass
     killings, robberies = ([row | {"offence": name} for row in town(30)] for name in ("Murder", "Robbery"))
     records = assemble(killings, robberies)
     assert (records.counts["records"], records.counts["cases"]) == (60, 30)
+
+
+@pytest.mark.parametrize("with_ids", [False, True])
+def test_a_case_with_a_row_on_either_side_of_the_overlap_keeps_both(assemble, town, with_ids):
+    rows = [row | ({"id": 7000 + number} if with_ids else {}) for number, row in enumerate(town(90))]
+    rows[80] |= {name: rows[3][name] for name in ("case_number", "offence", "address", "latitude", "longitude")}
+    rows.insert(45, rows[45] | ({"id": 9000} if with_ids else {}))
+    assert assemble(rows[:60], rows[30:]).counts["records"] == 91
+
+
+@pytest.mark.parametrize("placeholder", ["REDACTED", "999999999", "Withheld under 12.3"])
+def test_rows_with_a_placeholder_for_a_number_are_cases_of_their_own(assemble, town, placeholder):
+    rows = [row | {"case_number": placeholder} if number % 9 == 4 else row for number, row in enumerate(town(200))]
+    for records in assemble(rows), assemble(rows[:150], rows[100:]):
+        assert (records.counts["records"], records.counts["cases"]) == (200, 200)

@@ -169,3 +169,22 @@ def test_an_incident_table_with_kinds_times_and_points(read):
 def test_a_table_of_something_else_is_refused_with_its_columns(read):
     with pytest.raises(InputError, match="DATE, TMAX"):
         read("a.csv", "DATE,TMAX\n2020-01-01,40\n")
+
+
+@pytest.mark.parametrize(
+    ("town", "more", "cells", "subtypes"),
+    [
+        ("City Or County", "Operations", "N/A", ["shooting", "shooting", None]),
+        (
+            "Town",
+            "Category,Incident Characteristics",
+            "Violence,Shot - Wounded/Injured",
+            ["shooting", "shooting", None],
+        ),
+        ("Town", "Operations", "N/A", [None, None, None]),
+    ],
+)
+def test_those_hit_in_a_table_of_gun_violence_were_shot(read, town, more, cells, subtypes):
+    rows = [f"2020-03-04,Ohio,Wickham,300 Tallow Ln,{counts},{cells}" for counts in ("1,0", "0,2", "0,0")]
+    table = "\n".join([f"Incident Date,State,{town},Address,Victims Killed,Victims Injured,{more}", *rows])
+    assert [incident.subtype for incident in read("guns.csv", table).incidents] == subtypes
