@@ -24,7 +24,7 @@ from tests.reviewing import DAY, NEWS, POLICE, now, of, rebuilt, small_study, wi
 STUCK = [
     *((f"2020-06-{day:02}", "robbery", f"{day}00 block of Gorse St", "Upper Quay") for day in (9, 11)),
     (DAY, "robbery", "500 block of Larch St"),
-    (DAY, "theft", "Tern Library"),
+    (DAY, "theft", "Tern Library"),  # may be that day's larceny, and so is not stuck
     ("2020-06-13", "theft", "Tern Library"),
     (DAY, "rape", "Heron Hall"),
     NEWS[3],
@@ -48,7 +48,7 @@ def build(study, *options):
 
 def test_the_reasons_are_grouped_and_a_confirmed_incident_leaves_them(stuck):
     assert [f"{one.sentence} {one.advice}" for one in obstacles(stuck)] == [
-        "3 name a place that is not on your list. Say where each place is.",
+        "2 name a place that is not on your list. Say where each place is.",
         "2 were put in Upper Quay. If that is a part of Marlow, say so. If not, this is right.",
         "1 is of a period or a kind that the police files lack. Add records that cover them. "
         "Their types are robbery (1). Their years are 2011 (1).",
@@ -60,7 +60,7 @@ def test_the_reasons_are_grouped_and_a_confirmed_incident_leaves_them(stuck):
 
 def test_the_commands_that_a_build_prints_mend_them_all(stuck):
     said = build(stuck)
-    assert "7 of 7 incidents could not be checked" in said and "Heron" not in said
+    assert "6 of 7 incidents could not be checked" in said and "Heron" not in said
     commands = [shlex.split(line)[3:] for line in said.splitlines() if line.startswith("    darkfigure build")]
     assert commands[:2] == [["--place", "Tern Library=ADDRESS"], ["--local-name", "Upper Quay"]]
     said = build(stuck, *commands[1], "--place", "Tern Library=1944 Ivy St", "--place", "Heron Hall=47.5064, -86.9925")
@@ -68,12 +68,12 @@ def test_the_commands_that_a_build_prints_mend_them_all(stuck):
     assert of(stuck, "n4")["records"] == ["R00002"] and of(stuck, "n6")["mappable"]
     assert {of(stuck, name)["status"] for name in ("n1", "n2")} == {"unreported"}
     assert "Heron" not in write_report(now(stuck), Filters())
-    assert "2 name a place" in build(stuck, "--place", "Tern Library=")
+    assert "1 names a place" in build(stuck, "--place", "Tern Library=")
 
 
 def test_a_sexual_offences_building_is_named_only_on_request(stuck):
-    assert unknown_places(stuck, exact=False) == {"Tern Library": 2}
-    assert unknown_places(stuck, exact=True) == {"Tern Library": 2, "Heron Hall": 1}
+    assert unknown_places(stuck, exact=False) == {"Tern Library": 1}
+    assert unknown_places(stuck, exact=True) == {"Tern Library": 1, "Heron Hall": 1}
 
 
 @pytest.mark.parametrize("where", ["400 Nowhere Rd", "Ivy St", "-86.99, 47.50"])
