@@ -4,6 +4,7 @@ The interval is about these incidents alone. It allows for the rows that are und
 model leans the same way on all of them. It says nothing of crime that never reached the news.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +15,9 @@ FEWEST_INCIDENTS = 10
 _Z = 1.96
 # How far the model's odds of "no record" may be off in a new city, as the standard deviation of their logarithm.
 _LEAN = 0.55
-# Even the surest rows of the labelled sets are wrong this often: a link is false, or a listed row is no incident.
-_FALSE_LINKS, _FALSE_GAPS = 0.01, 0.04
+# The share of the recorded incidents that are surely but wrongly taken for missing, and the reverse, as it varies
+# between the labelled places. Some links are false even where no record seems to be missing.
+_MISJUDGED, _FALSE_LINKS = 0.05, 0.01
 
 
 class Estimate(NamedTuple):
@@ -28,10 +30,6 @@ class Estimate(NamedTuple):
 def estimate(no_record: NDArray, record: NDArray, reviewed: NDArray) -> Estimate:
     """Each incident's two probabilities. What they lack of 1 is the chance that the files could not hold it."""
     in_doubt = ~reviewed
-    no_record, record = (
-        no_record * (1 - _FALSE_GAPS * in_doubt) + record * _FALSE_LINKS * in_doubt,
-        record * (1 - _FALSE_LINKS * in_doubt),
-    )
     count = float((no_record + record).sum())
     if round(count) < FEWEST_INCIDENTS:
         return Estimate(round(count), np.nan, np.nan, np.nan)
@@ -44,5 +42,11 @@ def estimate(no_record: NDArray, record: NDArray, reviewed: NDArray) -> Estimate
     share = share_if(0)
     mean = no_record * (1 - share) - record * share
     spread = np.sqrt((no_record * (1 - share) ** 2 + record * share**2 - mean**2).sum().clip(0)) / count
-    below, above = (np.hypot(_Z * spread, share_if(side * _Z * _LEAN) - share) for side in (-1, 1))
+    # Only rows that nobody has reviewed can be misjudged.
+    open_gaps, open_links = (float(chances[in_doubt].sum()) / count for chances in (no_record, record))
+    misjudged = min(_Z * _MISJUDGED * (1 - share), open_gaps), min(_Z * (_MISJUDGED * share + _FALSE_LINKS), open_links)
+    below, above = (
+        math.hypot(_Z * spread, share_if(side * _Z * _LEAN) - share, wrong)
+        for side, wrong in zip((-1, 1), misjudged, strict=True)
+    )
     return Estimate(round(count), share, max(0.0, float(share - below)), min(1.0, float(share + above)))

@@ -80,9 +80,12 @@ def adapt(
         recorded = np.where(judged, ~has_none, np.bincount(incident, now.pairs, len(doubts)))[covered].sum()
         share = (missing + _PRIOR_INCIDENTS * fitted.missing_share) / (missing + recorded + _PRIOR_INCIDENTS)
         # A doubt counts for less where the incidents that bear it find their records as often as the rest.
+        # It never counts for more: a crime that nobody reported is told in other words, which readers doubt.
         expected = (usual / (1 + _weighed(doubts, weights).sum(axis=1, keepdims=True)))[covered].sum(axis=0)
         shifts = np.log((now.doubts[covered & ~judged].sum(axis=0) + _PRIOR_DOUBTS) / (expected + _PRIOR_DOUBTS))
-        adapted = {name: fitted.doubts[name] + float(shift) for name, shift in zip(doubts, shifts, strict=True)}
+        adapted = {
+            name: fitted.doubts[name] + min(0.0, float(shift)) for name, shift in zip(doubts, shifts, strict=True)
+        }
         weights = msgspec.structs.replace(weights, missing_share=float(share), doubts=adapted)
     return weights
 

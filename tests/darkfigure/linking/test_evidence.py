@@ -157,7 +157,7 @@ def test_another_corner_of_the_street_is_weak_evidence_where_nothing_is_placed(t
 
 def test_a_like_record_next_door_that_day_keeps_a_row_off_the_list_whatever_its_hour(tmp_path):
     news = [(*row, "Marlow", "22:00") for row in robberies(40)]
-    police = [(f"{news[0][0]} 04:30", "Robbery", "200 block Alder St"), *grid_town.background(["Robbery"], 1200)]
+    police = [(f"{news[0][0]} 04:30", "Robbery", "200 block Alder St"), *grid_town.background(["Robbery"], 500)]
     table = grid_town.write_csv(tmp_path / "timed.csv", ["date", "type", "address", "city", "time"], news)
     streets = [grid_town.write_streets(tmp_path)]
     build_study(

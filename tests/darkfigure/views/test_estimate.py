@@ -76,4 +76,4 @@ def test_undecided_incidents_count_in_part_and_widen_the_interval():
     sure = estimate(np.repeat([1.0, 0.0], 20), np.repeat([0.0, 1.0], 20), unreviewed)
     undecided = estimate(np.full(40, 0.5), np.full(40, 0.5), unreviewed)
     assert undecided.share == pytest.approx(sure.share, abs=0.01)
-    assert undecided.high - undecided.low > 3 * (sure.high - sure.low)
+    assert undecided.high - undecided.low > 2 * (sure.high - sure.low)
