@@ -7,6 +7,8 @@ from urllib.parse import unquote
 from geo.addresses.address import BLOCK_NUMBERS
 from geo.addresses.street_words import SUFFIXES
 
+WITHHELD = "(text withheld)"
+
 _GAP = r"[\s_+.,/–-]+"
 _SUFFIX = f"(?:{'|'.join(SUFFIXES)}|broadway)"
 _COUNTED = r"block|blk|in|on|at|near|of|and|to|years?|shot|killed|dead|hurt|injured|wounded|people|[ap]\.?m"
@@ -33,11 +35,12 @@ _NUMBER = re.compile(
 )
 _IS_A_BLOCK = re.compile(rf"{_GAP}(?:block|blk)", re.IGNORECASE)
 _UNIT_NAME = r"(?:[a-z]{0,2}-?\d[a-z\d]{0,6}(?:-[a-z\d]{1,3}(?![a-z\d]))?|(?-i:[A-Z])(?![\w'’]))"
+_NOT_A_CASE = "".join(f"(?<!{word})(?<!{word} )" for word in "case report incident event record file cad".split())
 _UNIT = re.compile(
-    r"(?:,?\s?(?<![a-z])(?:apt|apartment|unit|suite|ste|room|rm|flat)s?(?![a-z])\.?"
+    r"(?:,?\s?(?<![a-z])(?:(?:apt|ste|rm)s?(?![a-z])\.?|(?:apartment|unit|suite|room|flat)s?(?![a-z])(?:\.(?!\s))?)"
     r"(?:[\s#_+:-]|%20|%23|number|no\.?){0,5}"
     # A case number is long, or says what it is.
-    r"|,?\s?(?<!case )(?<!report )(?<!case)(?<!report)(?<!&)#\s?(?![\d-]{6}|[a-z]{2}\d{4}))"
+    rf"|,?\s?{_NOT_A_CASE}(?<!&)#\s?(?![\d-]{{5}}|[a-z]{{2}}\d{{4}}))"
     rf"(?P<unit>{_UNIT_NAME})",
     re.IGNORECASE,
 )
@@ -79,6 +82,11 @@ def headings_in_words(headings: Iterable[str]) -> str:
 
 def hide_units(text: str) -> str:
     return _UNIT.sub("", text)
+
+
+def mark_units(text: str) -> str:
+    """For what a person wrote, where a silent gap could change the sense."""
+    return _UNIT.sub(lambda found: found[0].removesuffix(found["unit"]) + "(withheld)", text)
 
 
 def blank_units(text: str) -> str:

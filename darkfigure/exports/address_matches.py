@@ -9,7 +9,7 @@ import pandas as pd
 
 from darkfigure.exports.disclosure import disclose
 from darkfigure.linking.record_index import RecordedStreets
-from darkfigure.privacy import hide_house_numbers
+from darkfigure.privacy import WITHHELD, hide_house_numbers
 from darkfigure.reviews.verdicts import Correction
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
@@ -58,7 +58,7 @@ def _mentions(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFra
     reviewed, news = study.reviewed, study.summary.news
     mentions = filters.apply(study.mentions())
     told = disclose(mentions, ["parsed", "address", "article", "role", "type"], exact=exact)
-    places = disclose(reviewed.incidents, ["parsed", "address", "latitude", "longitude", "mappable"], exact=exact)
+    places = disclose(study.incidents(), ["parsed", "address", "latitude", "longitude", "mappable"], exact=exact)
     places = places.reindex(mentions["incident"]).set_axis(mentions.index)
     corrections = {row: Correction.of(own) for row, own in reviewed.attached.items() if row not in reviewed.rejected}
     moved = mentions["incident"].isin([row for row, correction in corrections.items() if correction.address])
@@ -67,12 +67,16 @@ def _mentions(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFra
     towns = mentions["town"].where(towns.isna(), towns).fillna("")
     local = {"", town_key(study.settings.city), news.city, *news.local_names}
     other_towns = {town: "" if town_key(town) in local else hide_house_numbers(town) for town in towns.unique()}
+    towns = towns.map(other_towns)
+    if not exact:
+        withheld = study.articles()["withheld"].to_numpy()[told["article"]]
+        towns = towns.mask(withheld & towns.isin(study.withholding.no_towns(towns[withheld])), WITHHELD)
     address = told["address"].where(~moved, places["address"])
     here = places["mappable"].eq(True) & (places["address"] == address)
     headlines = disclose(study.articles(), ["headline"], exact=exact)["headline"]
     columns = {
         "address": address,
-        "town": towns.map(other_towns),
+        "town": towns,
         "parsed": told["parsed"].where(~moved, places["parsed"]),
         "article": told["article"],
         "role": told["role"].where(~rejected, "other"),

@@ -11,7 +11,7 @@ from darkfigure.statuses import MATCHED, STATUS_LABELS, STATUS_MEANINGS, UNREPOR
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.study.nearest_records import rejected_records
-from darkfigure.study.replies import REFERENCE_PREFIX, SHEET_COLUMNS
+from darkfigure.study.replies import QUESTION, REFERENCE_PREFIX, SHEET_COLUMNS
 from extraction.incident_types import TYPE_LABELS
 from geo.addresses.parser import parse_address
 
@@ -62,7 +62,14 @@ def unreported(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFr
 
 
 def _nearest_record(study: BuiltStudy, listed: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
-    rows = disclose(rejected_records(study, listed), _NEAREST_COLUMNS, exact=exact)
+    nearest = rejected_records(study, listed)
+    if not exact:
+        # The building next to a sexual offence may be its own.
+        beside = listed["withheld"].loc[nearest.index].to_numpy()
+        addresses = study.withholding.record_addresses.take(nearest["row"]).to_numpy(dtype=object, copy=True)
+        addresses[beside] = study.withholding.record_places(nearest["row"][beside])
+        nearest = nearest.assign(address=addresses, offence=study.withholding.offences(nearest["row"]).array)
+    rows = disclose(nearest, _NEAREST_COLUMNS, exact=exact)
     offences = rewrite(rows["offence"], hide_units if exact else hide_house_numbers)
     return rows.assign(date=iso_days(rows["date"]), offence=offences).astype("str").add_prefix("nearest_record_")
 
@@ -113,9 +120,6 @@ def _sentences(study: BuiltStudy, chosen: pd.DataFrame) -> pd.Series:
     return pd.Series(sentences, index=leads.index, dtype="str")
 
 
-_QUESTION = "We found no matching record in your published files. Do you hold one, and under what number?"
-
-
 def comment_sheet(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
     rows = unreported(study, filters, exact=exact)
     return rows.assign(
@@ -123,7 +127,7 @@ def comment_sheet(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.Dat
         date=rows["date_from"],
         last_possible_date=rows["date_to"].where(rows["date"].isna()),
         type=rows["type"].map(TYPE_LABELS).astype("str"),
-        question=_QUESTION,
+        question=QUESTION,
         reply="",
     )[SHEET_COLUMNS]
 
@@ -164,5 +168,6 @@ def police_rows(study: BuiltStudy, chosen: pd.DataFrame, *, exact: bool) -> pd.D
     in_news = study.cases()["in_news"].to_numpy()[chosen["case_number"]]
     rows = disclose(chosen.assign(date=pd.array(dates, dtype="str"), in_news=in_news), _POLICE_COLUMNS, exact=exact)
     # Some files describe the offence in free text.
-    offences = rewrite(rows["offence"], hide_units if exact else hide_house_numbers)
+    offences = rows["offence"] if exact else study.withholding.offences(chosen.index)
+    offences = rewrite(offences, hide_units if exact else hide_house_numbers)
     return rows.assign(offence=offences, file=rewrite(rows["file"], hide_units if exact else hide_in_name))

@@ -51,7 +51,7 @@ def strata(study: BuiltStudy) -> dict[str, pd.Series]:
     empty = articles[~articles.index.isin(found["article"]) & ~articles["repeat"] & ~articles["from_table"]]
     set_aside = mentions["article"][mentions["incident"].isin(built.index[built["status"] == SET_ASIDE])]
     of_crime = (empty["central"].map(len) > 0) | empty.index.isin(set_aside)
-    names = empty["text_hash"] + " " + empty["id"]
+    names = empty["text_hash"] + " " + empty["exact_id"]
     by_status = {status: incidents["id"][incidents["status"] == status] for status in STATUS_LABELS}
     return by_status | {CRIME_STORIES: names[of_crime], OTHER_STORIES: names[~of_crime]}
 
@@ -90,7 +90,9 @@ def _lots(names: Iterable[str], seed: int, purpose: str) -> list[str]:
 
 def _story(study: BuiltStudy, row: int, stratum: str) -> Drawn:
     article = study.articles().loc[row]
-    return Drawn(stratum, [anchor_at(study.results, row, (0, 0))], article["headline"] or f"Story {article['id']}")
+    return Drawn(
+        stratum, [anchor_at(study.results, row, (0, 0))], article["exact_headline"] or f"Story {article['id']}"
+    )
 
 
 def _incident(study: BuiltStudy, row: int, stories: float) -> Drawn:

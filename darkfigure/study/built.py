@@ -1,7 +1,8 @@
 """A built study, as pages and exports see it: the last build's results with the reviews laid over them.
 
-`address`, `latitude`, `longitude`, `headline`, `url` and `note` are at block level everywhere. Their `exact_` forms
-are shown only when the user asks. Frames are shared, so callers must not change them.
+`address`, `latitude`, `longitude`, `headline`, `url` and `note` are at block level everywhere, and a story or incident
+that is `withheld` has no free text in them. Their `exact_` forms are shown only when the user asks.
+Frames are shared, so callers must not change them.
 """
 
 from __future__ import annotations
@@ -17,7 +18,7 @@ import shapely
 
 from darkfigure.errors import InputError
 from darkfigure.police.coverage import FileCoverage, Span, covered_spans, years_of
-from darkfigure.privacy import hide_house_numbers, hide_in_name, hide_units
+from darkfigure.privacy import hide_house_numbers, hide_in_name, mark_units
 from darkfigure.reviews.overlay import Reviewed, apply_verdicts
 from darkfigure.reviews.verdicts import ReviewStore
 from darkfigure.statuses import MATCHED
@@ -27,6 +28,7 @@ from darkfigure.store.results import Results, shared_results
 from darkfigure.store.settings import Settings, load_settings
 from darkfigure.store.summary import Input, Summary
 from darkfigure.study.neighbourhoods import area_of
+from darkfigure.study.withholding import Withholding
 from extraction.incident_types import INCIDENT_TYPES
 
 if TYPE_CHECKING:
@@ -173,6 +175,10 @@ class BuiltStudy:
         return apply_verdicts(self.results, self.review_store.verdicts(), _relink)
 
     @cached_property
+    def withholding(self) -> Withholding:
+        return Withholding(self.results, self.reviewed)
+
+    @cached_property
     def _incidents(self) -> pd.DataFrame:
         return self._with_stories(self.reviewed.incidents)
 
@@ -186,19 +192,21 @@ class BuiltStudy:
         frame = incidents.join(articles[[*_FROM_LEAD_ARTICLE, "house_numbers"]].take(leads).set_axis(incidents.index))
         frame = self.with_sources_and_area(frame)
         frame["articles"] = _look_up(articles["id"], frame["article_rows"])
+        frame["exact_articles"] = _look_up(articles["exact_id"], frame["article_rows"])
         frame["records"] = _look_up(self.results.records["id"], frame["record_rows"])
         noted = frame[frame["exact_note"] != ""]
-        notes = map(hide_house_numbers, noted["exact_note"], noted["house_numbers"].map(set))
+        written = [mark_units(note) for note in noted["exact_note"]]
+        notes = map(hide_house_numbers, written, noted["house_numbers"].map(set))
         frame["note"] = pd.Series(list(notes), index=noted.index, dtype="str").reindex(frame.index, fill_value="")
-        frame.loc[noted.index, "exact_note"] = [hide_units(note) for note in noted["exact_note"]]
-        return frame
+        frame.loc[noted.index, "exact_note"] = written
+        return self.withholding.incidents(frame)
 
     @cached_property
     def _articles(self) -> pd.DataFrame:
         articles, mentions = self.results.table("articles"), self.results.table("mentions")
         rejected = mentions["article"][mentions["incident"].isin(list(self.reviewed.rejected))].to_numpy()
         incidents = self.reviewed.incidents
-        return articles.assign(
+        return self.withholding.articles(articles).assign(
             scenes=articles["scenes"] - np.bincount(rejected, minlength=len(articles)),
             date_from=pd.to_datetime(articles["published"].str[:10], format="ISO8601", errors="coerce"),
             date_to=articles["published_day"],
@@ -211,13 +219,15 @@ class BuiltStudy:
     def _sources(self) -> pd.Series:
         """For each article, its one source: the outlet, or else the file that it came in."""
         articles = self.results.table("articles")
-        codes, names = pd.factorize(articles["source"].where(articles["source"].fillna("") != "", articles["file"]))
+        files = self.withholding.files(articles["file"])
+        codes, names = pd.factorize(articles["source"].where(articles["source"].fillna("") != "", files))
         return pd.Series([(hide_in_name(name),) for name in names], dtype=object).take(codes).set_axis(articles.index)
 
     @cached_property
     def _records(self) -> pd.DataFrame:
         records = self.results.records.frame
-        return records.assign(area=_built_cases(self.results)["area"].array.take(records["case_number"].to_numpy()))
+        area = _built_cases(self.results)["area"].array.take(records["case_number"].to_numpy())
+        return records.assign(area=area, address=self.withholding.record_addresses)
 
     @cached_property
     def _cases(self) -> pd.DataFrame:
@@ -226,7 +236,11 @@ class BuiltStudy:
         rows = np.array([rows[0] for rows in incidents["record_rows"][incidents["status"] == MATCHED]], dtype=np.int64)
         in_news = np.zeros(len(cases), dtype=bool)
         in_news[self.results.records["case_number"].to_numpy()[rows]] = True
-        return cases.assign(in_news=in_news, minor=self.results.records["minor"].to_numpy(dtype=bool)[cases["row"]])
+        return cases.assign(
+            in_news=in_news,
+            minor=self.results.records["minor"].to_numpy(dtype=bool)[cases["row"]],
+            address=self.withholding.record_addresses.array.take(cases["row"].to_numpy()),
+        )
 
     @cached_property
     def _mentions(self) -> pd.DataFrame:
@@ -238,7 +252,8 @@ class BuiltStudy:
         is_scene = own["type"].notna()
         own = own.assign(**{name: own[name].where(is_scene, told[name]) for name in ("type", "date_from", "date_to")})
         own = own.assign(year=own["year"].fillna(told["year"]), sources=told["sources"])
-        return mentions.assign(**{name: own[name] for name in own})
+        address = self.withholding.mention_addresses(mentions, self._incidents)
+        return mentions.assign(**{name: own[name] for name in own}, address=address)
 
     @cached_property
     def _window(self) -> Any:

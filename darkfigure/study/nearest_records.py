@@ -88,15 +88,13 @@ def rejected_records(study: BuiltStudy, incidents: pd.DataFrame) -> pd.DataFrame
     # A column at a time, so that a list need not read all that a large file holds.
     rows, names = [row for row, _ in found.values()], ("id", "date", "offence", "address", "exact_address")
     nearest = pd.DataFrame({name: records[name].take(rows).array for name in names}, index=list(found))
-    return nearest.assign(why_not=[why for _, why in found.values()])
+    return nearest.assign(row=np.array(rows, dtype=np.int64), why_not=[why for _, why in found.values()])
 
 
 def _gives_a_building_away(link: Link, incident: pd.Series, records: Columns) -> bool:
     """A sexual offence's row or record withholds its building, which "at the same named place" would tell."""
     name, shown = records["place"].iloc[link.row], (records["address"].iloc[link.row], incident["address"])
-    is_same = link.place == PlaceLevel.SAME_NAME or (
-        link.place == PlaceLevel.SAME_CORNER and incident["type"] == "sexual"
-    )
+    is_same = link.place == PlaceLevel.SAME_NAME or (link.place == PlaceLevel.SAME_CORNER and incident["withheld"])
     return is_same and isinstance(name, str) and not all(name in str(label) for label in shown)
 
 

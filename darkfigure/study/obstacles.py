@@ -105,13 +105,13 @@ def _stuck(study: BuiltStudy) -> pd.DataFrame:
     stuck = incidents[incidents["doubt"].notna() & incidents["status"].isin([NOT_COVERED, UNCLEAR])]
     stuck = stuck[~stuck["reviewed"]]
     stored = study.results.stored("scenes")
-    scenes = pd.DataFrame({name: stored[name] for name in ("mention", "place", "force", "type")})
+    scenes = pd.DataFrame({name: stored[name] for name in ("mention", "place", "force")})
     scenes["incident"] = study.results.table("mentions")["incident"].to_numpy()[scenes["mention"]]
     stuck = stuck.assign(
         town=stuck["town"].fillna(""),
         place=scenes.set_index("mention")["place"].reindex(stuck["lead_mention"]).fillna("").to_numpy(),
         force=scenes.groupby("incident")["force"].first().reindex(stuck.index).fillna(""),
-        sexual=stuck.index.isin(scenes["incident"][scenes["type"] == "sexual"]) | (stuck["type"] == "sexual"),
+        sexual=stuck["withheld"],
     )
     told = stuck[["doubt", "town", "force", "place", "elsewhere", "latitude", "type"]]
     causes = list(map(_cause, told.to_dict("records")))

@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from darkfigure.errors import InputError
+from darkfigure.privacy import headings_in_words
 from darkfigure.reviews.attaching import scenes_in
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.reviewing import draft, history
@@ -16,6 +17,7 @@ from darkfigure.study.reviewing import draft, history
 REFERENCE_PREFIX = "DF-"  # also stops a spreadsheet from reading the reference as a number or a date
 SHEET_COLUMNS = ["reference", "date", "last_possible_date", "time", "type", "address", "town", "headline", "source"]
 SHEET_COLUMNS += ["url", "latitude", "longitude", "question", "reply"]
+QUESTION = "We found no matching record in your published files. Do you hold one, and under what number?"
 # An incident's id: the start of its lead story's hash, where the address stands, and a number if ids would clash.
 _REFERENCE = re.compile(rf"{REFERENCE_PREFIX}(([0-9a-f]{{8}})-(\d{{1,9}})(?:-\d+)?)", re.IGNORECASE)
 _REPLY_HEADING = re.compile(r"repl(y|ies)|respons|answer|comment|remark|note", re.IGNORECASE)
@@ -30,6 +32,7 @@ class RepliesRead:
     blank: int
     unmatched: list[str]  # for each reply that names no incident of the study, its reference or its row
     skipped: Counter[str]  # rows that do not fit the table, by reason
+    ignored: list[str]  # the headings of columns that someone filled, and that were not read as replies
 
     def lines(self) -> list[str]:
         lines = [
@@ -39,6 +42,11 @@ class RepliesRead:
         if self.unmatched:
             more = f" and {len(self.unmatched) - _MOST_NAMED:,} more" if len(self.unmatched) > _MOST_NAMED else ""
             lines.append(f"Not matched: {', '.join(self.unmatched[:_MOST_NAMED])}{more}. Check their references.")
+        if self.ignored:
+            lines.append(
+                f"Filled columns that were not read: {headings_in_words(self.ignored)}. "
+                'To add one to the notes, put "reply" in its heading and read the sheet again.'
+            )
         return lines + [f"Rows not read: {count:,} ({why})." for why, count in self.skipped.items() if count]
 
 
@@ -47,7 +55,9 @@ def import_replies(study: BuiltStudy, path: Path) -> RepliesRead:
 
     skipped = Counter[str]()
     table = read_table(path, skipped=skipped)
-    pairs = zip(_references(table, path.name), _replies(table, path.name), strict=True)
+    key, references = _references(table, path.name)
+    headings, added_headings = _reply_columns(table, key, path.name)
+    pairs = zip(references, _replies(table, headings, added_headings), strict=True)
     answered = [(number, reference, reply) for number, (reference, reply) in enumerate(pairs, start=1) if reply]
     rows = _incident_rows(study, [reference for _, reference, _ in answered if reference])
     verdicts, unmatched = [], []
@@ -59,29 +69,42 @@ def import_replies(study: BuiltStudy, path: Path) -> RepliesRead:
         if all(earlier.note != verdict.note for earlier in history(study, row)):
             verdicts.append(verdict)
     added = len(study.review_store.add(verdicts, once=True)) if verdicts else 0
-    return RepliesRead(added, len(answered) - len(unmatched) - added, len(table) - len(answered), unmatched, skipped)
+    known, blank = len(answered) - len(unmatched) - added, len(table) - len(answered)
+    return RepliesRead(added, known, blank, unmatched, skipped, _ignored(table, {key, *headings, *added_headings}))
 
 
-def _references(table: pa.Table, name: str) -> list[re.Match[str] | None]:
-    """Found by their form, whatever their column is now called."""
-    columns = ([_REFERENCE.search(cell) for cell in column.to_pylist()] for column in table.columns)
-    best = max(columns, key=lambda found: sum(map(bool, found)), default=[])
+def _references(table: pa.Table, name: str) -> tuple[str, list[re.Match[str] | None]]:
+    """Their column and themselves. They are found by their form, whatever the column is now called."""
+    columns = ((one, [_REFERENCE.search(cell) for cell in table[one].to_pylist()]) for one in table.column_names)
+    heading, best = max(columns, key=lambda column: sum(map(bool, column[1])), default=("", []))
     if len(best) and not any(best):
         raise InputError(
             f"{name} has no references such as {REFERENCE_PREFIX}1a2b3c4d-56. Use the comment sheet that Darkfigure "
             "wrote, and keep its reference column."
         )
-    return best
+    return heading, best
 
 
-def _replies(table: pa.Table, name: str) -> list[str]:
-    """The reply column, joined with any that the police have added after it."""
+def _reply_columns(table: pa.Table, key: str, name: str) -> tuple[list[str], list[str]]:
+    """Those that are headed as replies, and any that the police have added after the first of them."""
     headings = [heading for heading in table.column_names if _REPLY_HEADING.search(heading)]
     if not headings:
         raise InputError(f'{name} has no reply column. Name the column that holds the replies "reply".')
     later = table.column_names[table.column_names.index(headings[0]) :]
-    added = [one for one in later if one not in headings and one.lower().replace(" ", "_") not in SHEET_COLUMNS]
-    added = [heading for heading in added if not any(map(_REFERENCE.search, table[heading].to_pylist()))]
+    return headings, [one for one in later if one not in (key, *headings) and not _is_ours(one)]
+
+
+def _is_ours(heading: str) -> bool:
+    return heading.lower().replace(" ", "_") in SHEET_COLUMNS
+
+
+def _ignored(table: pa.Table, read: Collection[str]) -> list[str]:
+    """The sheet's own columns went out filled, but an answer may have been typed over the question."""
+    unread = (one for one in table.column_names if one not in read and (not _is_ours(one) or one.lower() == "question"))
+    return [one for one in unread if set(table[one].to_pylist()) - {"", QUESTION}]
+
+
+def _replies(table: pa.Table, headings: list[str], added: list[str]) -> list[str]:
     replies = []
     for row in table.to_pylist():
         said = [row[heading] for heading in headings if row[heading]]

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from darkfigure.errors import InputError
-from darkfigure.privacy import hide_units
 from darkfigure.reviews.attaching import anchors_of, keys_of
 from darkfigure.reviews.verdicts import Action, Verdict
 from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, UNCLEAR, UNREPORTED
@@ -191,7 +190,7 @@ def draft(study: BuiltStudy, row: int, action: Action, *, note: str = "", review
         anchors=anchors,
         about=about,
         reviewer=signature(reviewer),
-        note=hide_units(" ".join(note.split())),
+        note=" ".join(note.split()),
         **fields,
     )
 

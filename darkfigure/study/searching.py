@@ -24,10 +24,12 @@ def find_incidents(study: BuiltStudy, typed: str) -> pd.Index:
     incidents = study.incidents()
     if (row := incident_referred_to(study, typed)) is not None:
         return incidents.index[incidents.index == row]
-    ids = pd.concat([incidents["id"], incidents["articles"].explode(), incidents["records"].explode()]).astype("str")
+    ids = pd.concat(
+        [incidents["id"], *(incidents[name].explode() for name in ("articles", "exact_articles", "records"))]
+    ).astype("str")
     named = incidents.index.isin(ids.index[ids.str.casefold() == typed.strip().casefold()])
     days, words = _day_and_words(typed)
-    fits = _hold(incidents["exact_address"] + " " + incidents["town"].fillna(""), words)
+    fits = _hold(incidents["exact_address"] + " " + incidents["exact_town"].fillna(""), words)
     if days:
         first, last = np.datetime64(days[0]), np.datetime64(days[1])
         latest = incidents["date_to"].fillna(pd.to_datetime(incidents["published"], format="ISO8601"))
@@ -41,7 +43,8 @@ def find_stories(study: BuiltStudy, typed: str) -> pd.DataFrame:
     fits = _hold(articles["exact_headline"] + " " + articles["source"], words) & bool(days or words)
     if days:
         fits &= articles["published"].between(*map(str, days)).to_numpy()
-    named = articles["id"].str.casefold() == typed.strip().casefold()
+    name = typed.strip().casefold()
+    named = (articles["id"].str.casefold() == name) | (articles["exact_id"].str.casefold() == name)
     return articles[(named | fits) & ~articles["repeat"] & ~articles["from_table"]]
 
 

@@ -89,7 +89,9 @@ def write_report(study: BuiltStudy, filters: Filters) -> str:
         map_head=map_head(basemap),
         methods=_methods_paragraph(study, filters),
         settings=_setting_rows(study),
-        inputs=[(file.role, hide_in_name(file.name), file.sha256) for file in study.inputs()],
+        inputs=[
+            (file.role, hide_in_name(study.withholding.file_name(file.name)), file.sha256) for file in study.inputs()
+        ],
     )
 
 
@@ -137,7 +139,7 @@ def _setting_rows(study: BuiltStudy) -> list[tuple[str, str]]:
     # A named place may be the building of a sexual offence.
     placed = {"count": str(len(study.settings.named_places))} if study.settings.named_places else {}
     rows = (*_flattened(replace(study.settings, named_places=placed), ""), *_flattened(guessed, ""))
-    return [(hide_house_numbers(name), hide_house_numbers(value)) for name, value in rows]
+    return [(hide_house_numbers(name), hide_house_numbers(study.withholding.file_name(value))) for name, value in rows]
 
 
 def _flattened(value: object, name: str) -> Iterator[tuple[str, str]]:

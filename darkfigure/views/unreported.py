@@ -6,6 +6,7 @@ import pandas as pd
 
 from darkfigure.exports.catalogue import export_table
 from darkfigure.exports.study_tables import incident_rows
+from darkfigure.privacy import WITHHELD
 from darkfigure.statuses import NOT_COVERED, POSSIBLE, STATUS_LABELS, STATUS_MEANINGS, UNCLEAR, UNREPORTED
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
@@ -61,11 +62,20 @@ def _readable(rows: pd.DataFrame) -> pd.DataFrame:
         "Reason": rows["reason"],
         "Nearest record": _nearest_record(rows) if "nearest_record_id" in rows else "",
         "Story": rows["headline"],
-        "Source": rows["source"].where(rows["source"] != "", rows["articles"].str[0].map("id {}".format)),
+        "Source": _sources(rows),
         "Note": rows["note"],
     }
     table = pd.DataFrame(columns).set_axis(rows["id"]).astype("str").fillna("")
     return table.loc[:, (table != "").any()]
+
+
+def _sources(rows: pd.DataFrame) -> list[str]:
+    """With the story's id where no outlet or headline would find it."""
+    told = zip(rows["source"], rows["headline"], rows["articles"], strict=True)
+    return [
+        source if source and headline != WITHHELD else ", ".join(filter(None, [source, f"id {ids[0]}"]))
+        for source, headline, ids in told
+    ]
 
 
 def _nearest_record(rows: pd.DataFrame) -> list[str]:

@@ -58,6 +58,7 @@ _CUE_CLASSES = {
     "you your",
     "attribution": "said according",
 }
+SEXUAL_CUES = tuple(_CUE_CLASSES["sexual"].split())
 _CLASS_OF = {word.encode(): name for name, words in _CUE_CLASSES.items() for word in words.split()}
 _CUE_WORDS = frozenset(_CLASS_OF)
 _CUE_STEPS = (1, 2, 3, 5, 7)

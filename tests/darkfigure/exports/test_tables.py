@@ -110,7 +110,8 @@ def test_default_points_are_those_of_the_block(study):
 
 def test_a_news_tables_harmless_columns_carry_through(study):
     row = export_table(study, "incidents", Filters()).set_index("id").loc[of(study, "t1")["id"]]
-    assert row[["reporter", "Status (news)", "Home of suspect"]].tolist() == ["desk 4", "open", "15XX Hazel"]
+    assert row[["reporter", "Status (news)"]].tolist() == ["desk 4", "open"]
+    assert "Home of suspect" not in row
 
 
 def test_addresses_are_exact_rough_or_absent_at_any_date(study):

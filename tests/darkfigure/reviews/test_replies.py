@@ -84,3 +84,29 @@ def test_a_reply_attaches_after_a_rebuild_gives_the_incident_another_id(study, t
     assert of(study, "a")["id"] != old_id
     assert import_replies(study, tmp_path / "back.csv").added == 1
     assert of(study, "a")["note"] == "Police reply: None found"
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"),
+    [
+        ("Found it: event #20517", "Found it: event #20517"),
+        ("Ask the Fraud Unit. A detective has it", "Ask the Fraud Unit. A detective has it"),
+        ("The caller was in Apt 4B that night", "The caller was in Apt (withheld) that night"),
+    ],
+)
+def test_a_reply_is_stored_whole_and_any_cut_shows(study, tmp_path, reply, shown):
+    (tmp_path / "back.csv").write_bytes(saved(sheet(study).assign(reply=reply)))
+    import_replies(study, tmp_path / "back.csv")
+    assert [one.note for one in now(study).review_store.verdicts()] == [f"Police reply: {reply}"]
+    for exact in False, True:
+        assert export_table(now(study), "unreported", Filters(), exact)["note"].tolist() == [f"Police reply: {shown}"]
+
+
+def test_a_filled_column_that_is_not_read_is_named(study, tmp_path):
+    table = sheet(study).assign(reply="Yes")
+    (tmp_path / "back.csv").write_bytes(saved(table))
+    assert import_replies(study, tmp_path / "back.csv").ignored == []
+    table.insert(1, "Our number", "K-17")
+    table.insert(1, "Spare", "")
+    (tmp_path / "back.csv").write_bytes(saved(table.assign(question="We do")))
+    assert "not read: Our number, question." in " ".join(import_replies(study, tmp_path / "back.csv").lines())
