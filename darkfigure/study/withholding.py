@@ -57,8 +57,10 @@ class Withholding:
     def files(self, names: pd.Series) -> pd.Series:
         return names.mask(names.isin(self._clippings), WITHHELD)
 
-    def file_name(self, name: str) -> str:
-        return WITHHELD if name in self._clippings else name
+    def without_clippings(self, text: str) -> str:
+        for name in sorted((name for name in self._clippings if name in text), key=len, reverse=True):
+            text = text.replace(name, WITHHELD)
+        return text
 
     @cached_property
     def _clippings(self) -> set[str]:

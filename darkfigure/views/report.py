@@ -90,7 +90,8 @@ def write_report(study: BuiltStudy, filters: Filters) -> str:
         methods=_methods_paragraph(study, filters),
         settings=_setting_rows(study),
         inputs=[
-            (file.role, hide_in_name(study.withholding.file_name(file.name)), file.sha256) for file in study.inputs()
+            (file.role, hide_in_name(study.withholding.without_clippings(file.name)), file.sha256)
+            for file in study.inputs()
         ],
     )
 
@@ -139,7 +140,8 @@ def _setting_rows(study: BuiltStudy) -> list[tuple[str, str]]:
     # A named place may be the building of a sexual offence.
     placed = {"count": str(len(study.settings.named_places))} if study.settings.named_places else {}
     rows = (*_flattened(replace(study.settings, named_places=placed), ""), *_flattened(guessed, ""))
-    return [(hide_house_numbers(name), hide_house_numbers(study.withholding.file_name(value))) for name, value in rows]
+    shown = study.withholding.without_clippings
+    return [(hide_house_numbers(shown(name)), hide_house_numbers(shown(value))) for name, value in rows]
 
 
 def _flattened(value: object, name: str) -> Iterator[tuple[str, str]]:
