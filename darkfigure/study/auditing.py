@@ -51,7 +51,7 @@ def strata(study: BuiltStudy) -> dict[str, pd.Series]:
     empty = articles[~articles.index.isin(found["article"]) & ~articles["repeat"] & ~articles["from_table"]]
     set_aside = mentions["article"][mentions["incident"].isin(built.index[built["status"] == SET_ASIDE])]
     of_crime = (empty["central"].map(len) > 0) | empty.index.isin(set_aside)
-    names = empty["text_hash"] + " " + empty["exact_id"]
+    names = empty["text_hash"] + " " + empty["id"]
     by_status = {status: incidents["id"][incidents["status"] == status] for status in STATUS_LABELS}
     return by_status | {CRIME_STORIES: names[of_crime], OTHER_STORIES: names[~of_crime]}
 

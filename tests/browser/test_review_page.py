@@ -52,7 +52,7 @@ def test_a_verdict_with_a_note_moves_on_and_can_be_undone(tab, study):
     visitor.map()
     visitor.page.get_by_role("textbox", name="Note").fill("Same victim")
     press(visitor, "Confirm record 1", then="Confirm: no record found")
-    assert of(study, "n3")[["status", "note"]].tolist() == ["matched", "Same victim"]
+    assert of(study, "n3")[["status", "exact_note"]].tolist() == ["matched", "Same victim"]
     press(visitor, "Undo", then="Confirm record 1")
     assert of(study, "n3")["status"] == "possible" and "1800 block of Juniper St" in visitor.text()
 
@@ -174,7 +174,7 @@ def test_a_typed_note_outlasts_a_visit_to_records_and_is_saved_by_skip(tab, stud
     assert visitor.page.get_by_role("textbox", name="Note").input_value() == "Ring the desk"
     press(visitor, "Skip", then="Saved the note")
     assert [(one.note, one.reviewer) for one in study.review_store.verdicts()] == [("Ring the desk", "Imke")]
-    assert of(study, "n3")["note"] == "Ring the desk" and "Juniper" not in heading(visitor)
+    assert of(study, "n3")["exact_note"] == "Ring the desk" and "Juniper" not in heading(visitor)
 
 
 def test_a_cards_links_open_their_own_view_and_in_a_new_tab_their_own_study(tab, new_visitor, tmp_path):
