@@ -34,7 +34,7 @@ def test_doubtful_cases_come_first(study):
 
 def test_confirming_a_possible_record_links_it_everywhere_until_undone(study):
     verdict = give(reviewing.confirm, study, "n3", note="Same victim")
-    assert of(study, "n3")[["status", "records", "reviewed", "note"]].tolist() == [
+    assert of(study, "n3")[["status", "records", "reviewed", "exact_note"]].tolist() == [
         "matched",
         ["R00002"],
         True,
