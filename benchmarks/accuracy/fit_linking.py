@@ -109,9 +109,11 @@ def merge_examples(study: LabelledStudy) -> list[tuple[list[str], bool]]:
         scenes = [scene for scene in found if scene.event == "crime" and study.events.get(article)]
         events = [study.event_of(scene)[0] for scene in scenes]
         for (one, first), (two, second) in combinations(zip(scenes, events, strict=True), 2):
-            if first or second:
-                levels = merging.levels(Incident([one]), Incident([two]), round_up=merging.is_round_up(scenes))
-                examples.append((list(levels), first is second))
+            levels = list(merging.levels(Incident([one]), Incident([two]), round_up=merging.is_round_up(scenes)))
+            # Labels leave out some of a round-up's incidents, which then pass for the labelled one of their day.
+            is_unlabelled = "one story, hour differs" in levels and "one story, place same" not in levels
+            if (first or second) and not (first is second and is_unlabelled):
+                examples.append((levels, first is second))
         for event in filter(None, dict.fromkeys(events)):
             accounts.append(
                 (Incident([scene for scene, own in zip(scenes, events, strict=True) if own is event]), event)

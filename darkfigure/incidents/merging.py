@@ -128,7 +128,7 @@ def levels(one: Incident, two: Incident, *, round_up: bool = False) -> Iterator[
     yield from _detail_levels(one, two, told)
     if told == "two stories":
         if a.from_table and b.from_table:
-            yield "two rows of a table"
+            yield "two rows of a table" if days == "same" else "rows of a table on other days"
         if any(first.passage and first.passage == second.passage for first, second in pairs):
             yield "copied passage"
     elif any(

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from darkfigure.incidents.scenes import Incident
 from darkfigure.linking.candidates import LATE_DAYS, NARROW_DAYS, Searches
-from darkfigure.linking.record_index import CELL_M, KINDS, MINOR, NO_DAY, VAGUE, Ints, RecordIndex
+from darkfigure.linking.record_index import CELL_M, COVER_NAME, KINDS, MINOR, NO_DAY, VAGUE, Ints, RecordIndex
 from extraction.incident_types import INCIDENT_TYPES
 from geo.addresses.similarity import DOUBTFUL, MISSPELT
 
@@ -77,7 +77,7 @@ _FILED_AS = {
 
 
 def _type_level(told: str, filed: str) -> str:
-    if told == filed or (told, filed) == ("assault", MINOR):
+    if told == filed or (told, filed) in (("assault", MINOR), ("other", COVER_NAME)):
         return "same"
     if {told, filed} == {"homicide", "assault"}:
         return "death_differs"
@@ -89,7 +89,7 @@ def _type_level(told: str, filed: str) -> str:
 _TYPE_LEVELS = np.array(
     [[LEVELS["type"].index(_type_level(told, filed)) for filed in KINDS] for told in INCIDENT_TYPES]
 )
-_SAME_TYPE, _, _AKIN_TYPE, _VAGUE_TYPE, _OTHER_TYPE = range(len(LEVELS["type"]))
+_SAME_TYPE, _USUAL_REFILING, _AKIN_TYPE, _VAGUE_TYPE, _OTHER_TYPE = range(len(LEVELS["type"]))
 
 
 def compare(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> pd.DataFrame:
@@ -99,7 +99,8 @@ def compare(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> 
     """
     incident, told = searches.incident[search], searches.type[search]
     kind = _TYPE_LEVELS[told, index.kind[row]]
-    kind = np.where((index.hides[row] >> told) & 1, np.minimum(kind, _AKIN_TYPE), kind)
+    refiled = np.where(index.kind[row] == KINDS.index(COVER_NAME), _USUAL_REFILING, _AKIN_TYPE)
+    kind = np.where((index.hides[row] >> told) & 1, np.minimum(kind, refiled), kind)
     kind = np.where((index.charges[row] >> told) & 1 & (kind >= _AKIN_TYPE), _SAME_TYPE, kind)
     place, metres, similarity, street_metres = _compare_places(searches, index, search, row)
     day, days, gap, minutes = _compare_days(searches, index, search, row)

@@ -25,7 +25,8 @@ Ints = NDArray[np.int64]
 
 MINOR = "minor_assault"
 VAGUE = "vague"
-KINDS = (*INCIDENT_TYPES, MINOR, VAGUE)  # what a record can be filed as
+COVER_NAME = "cover_name"  # no crime in itself, but a usual name for one, as "Death Investigation" is for a killing
+KINDS = (*INCIDENT_TYPES, MINOR, VAGUE, COVER_NAME)  # what a record can be filed as
 FAMILIES = np.array([KINDS.index(family_of(kind)) for kind in KINDS])
 
 CELL_M = 1200
@@ -272,6 +273,8 @@ def _kinds(records: Columns) -> Ints:
     kind[(kind == KINDS.index("assault")) & records["minor"].to_numpy(dtype=bool)] = KINDS.index(MINOR)
     hides_any = (records["may_hide"] == "*").to_numpy(dtype=bool, na_value=False)
     kind[(kind == KINDS.index("other")) & hides_any] = KINDS.index(VAGUE)
+    hides_some = (records["may_hide"].notna() & (records["may_hide"] != "")).to_numpy(dtype=bool)
+    kind[(kind == KINDS.index("other")) & hides_some] = KINDS.index(COVER_NAME)
     return kind
 
 

@@ -19,6 +19,7 @@ from extraction.incident_types import EVENT_LABELS, TYPE_LABELS
 MATCH = 0.65
 _POSSIBLE = 0.2
 _NEVER_LISTED = 0.3  # where its candidates have this much between them
+_NEVER_LISTED_ODDS_OUTSIDE = 0.6
 _ONE_OF_SEVERAL = 0.05
 # A row is listed at even odds or better, and only if the search has raised the study's usual odds this many times.
 _LISTED, _LISTED_ODDS_RAISED, _ALWAYS_LISTED = 0.5, 2, 0.85
@@ -56,6 +57,7 @@ def decide(
         likely[number].append(Link(*link))
     names, cut_off = list(doubts.odds), listing_cut_off(missing_share)
     outside = doubts.odds[list(OUTSIDE_COVERAGE)].to_numpy() >= 1
+    on_the_edge = (doubts.odds[list(OUTSIDE_COVERAGE)] >= _NEVER_LISTED_ODDS_OUTSIDE).any(axis="columns").to_numpy()
     recorded = 1 - found.no_record - found.doubts.sum(axis=1)
     decisions = []
     for number, incident in enumerate(incidents):
@@ -71,7 +73,7 @@ def decide(
         elif incident.event != "crime":
             decision = Decision(SET_ASIDE, f"Read as no crime: {EVENT_LABELS[incident.event].lower()}.")
             no_record = 0.0
-        elif no_record >= cut_off and is_dated and not has_rival:
+        elif no_record >= cut_off and is_dated and not has_rival and not on_the_edge[number]:
             decision = Decision(UNREPORTED, _no_record_agrees(incident) + _known_to_police(incident, towns))
         elif own and (has_rival or recorded[number] >= worth_a_look):
             more = f" {len(own) - 1} more may be." if len(own) > 1 else ""

@@ -165,3 +165,10 @@ def test_a_like_record_next_door_that_day_keeps_a_row_off_the_list_whatever_its_
     )
     first = BuiltStudy.open(tmp_path / "s").incidents().sort_values("date").iloc[0]
     assert first["no_record_probability"] > 0.8 and first["status"] == "possible"
+
+
+def test_a_death_investigation_next_door_is_offered_for_a_killing_however_common_other_calls_are(tmp_path):
+    calls = [*grid_town.background(["Lost Property"], 6000), *grid_town.background()]
+    police = [(f"{DAY} 12:00", "Death Investigation", "1100 block Elder St")]
+    study = grid_town.build(tmp_path, news=[(DAY, "homicide", "1000 block of Elder St")], police=police, rest=calls)
+    assert grid_town.outcomes(study)["n1"]["records"][:1] == ["R00001"]
