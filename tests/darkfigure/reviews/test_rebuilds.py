@@ -42,7 +42,7 @@ def test_a_link_follows_an_amended_record(study):
 def test_a_link_whose_record_left_is_listed_and_keeps_the_row_off_the_list(study):
     reviewing.confirm(study, of(study, "n3")["id"], note="Checked by phone")
     study = with_police(study, POLICE[:1])
-    assert of(study, "n3")[["status", "note"]].tolist() == ["possible", "Checked by phone"]
+    assert of(study, "n3")[["status", "exact_note"]].tolist() == ["possible", "Checked by phone"]
     assert ["R00002" in why for _, why in study.reviewed.detached] == [True]
     reviewing.no_record(study, of(study, "n3")["id"])
     assert of(study, "n3")["status"] == "unreported"
