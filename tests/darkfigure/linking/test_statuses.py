@@ -57,7 +57,7 @@ def test_what_the_files_could_not_hold_is_never_listed(tmp_path):
 def test_two_incidents_do_not_share_a_record(tmp_path):
     news = [(DAY, "robbery", PLACE), ("2020-06-11", "robbery", PLACE)]
     found = outcomes(build(tmp_path, news=news, police=[(f"{DAY} 12:00", "Robbery", "1000 block Elder St")]))
-    assert (found["n1"]["status"], found["n2"]["status"]) == ("matched", "possible")
+    assert (found["n1"]["records"], found["n2"]["records"]) == (["R00001"], [])
 
 
 def test_a_busy_block_does_not_link_to_everything(tmp_path):
