@@ -284,7 +284,7 @@ def test_two_reviewers_judge_a_sample_blind_and_then_see_how_they_agree(serve, n
 
 
 def test_the_data_page_mends_a_town_and_a_place_in_one_step_each(serve, new_visitor, tmp_path):
-    study = small_study(tmp_path, [*NEWS, ("2020-06-10", "theft", "Tern Library")])
+    study = small_study(tmp_path, [*NEWS, ("2020-06-14", "burglary", "Tern Library")])
     visitor = new_visitor(serve(study.path), height=1400)
     visitor.open("unreported")
     visitor.page.get_by_text("Left off the list").click()
@@ -301,7 +301,7 @@ def test_the_data_page_mends_a_town_and_a_place_in_one_step_each(serve, new_visi
     visitor.page.keyboard.press("Enter")
     visitor.page.wait_for_timeout(500)
     press(visitor, "Place them and rebuild", then="2 before, 1 now")
-    assert of(study, "n6")["records"] == ["R00003"]
+    assert of(study, "n6")["status"] == "unreported"
     visitor.page.get_by_role("link", name="Review them").click()
     visitor.page.get_by_text("1 of 1 in the queue").wait_for()
     assert "Birch" in heading(visitor)
