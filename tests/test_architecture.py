@@ -2,6 +2,8 @@
 
 import ast
 import graphlib
+import subprocess
+import sys
 from collections import defaultdict
 from pathlib import Path
 
@@ -114,3 +116,10 @@ def test_exact_addresses_reach_people_through_one_module():
         if part_of(module) in showing and isinstance(node, ast.Constant) and str(node.value).startswith("exact_")
     }
     assert naming == {"darkfigure.exports.disclosure"}
+
+
+def test_the_help_loads_no_heavy_library():
+    shown = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "darkfigure", "--help"], capture_output=True, text=True
+    )
+    assert shown.returncode == 0 and "numpy" not in shown.stderr

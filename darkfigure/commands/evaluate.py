@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import msgspec
 import typer
 
 from darkfigure.commands.options import opened_output
-from extraction.evaluation import Counts, Evaluation
+
+if TYPE_CHECKING:
+    from extraction.evaluation import Counts, Evaluation
 
 _CUTOFF_STEP = 100
 
@@ -42,7 +44,7 @@ def evaluate(
             file.write(msgspec.json.encode(evaluations) + b"\n")
 
 
-def _lines(evaluation: Evaluation) -> Iterator[str]:
+def _lines(evaluation: "Evaluation") -> Iterator[str]:
     yield f"{evaluation.name}: {evaluation.articles:,} articles"
     yield f"{'':32}precision   recall       F1 labelled"
     for name, measures in evaluation.taggers.items():
@@ -56,5 +58,5 @@ def _lines(evaluation: Evaluation) -> Iterator[str]:
     yield ""
 
 
-def _line(name: str, counts: Counts) -> str:
+def _line(name: str, counts: "Counts") -> str:
     return f"{name:32}{counts.precision:9.3f}{counts.recall:9.3f}{counts.f1:9.3f}{counts.wanted:9,}"
