@@ -50,6 +50,10 @@ class Doubts(NamedTuple):
     reasons: list[dict[str, str]]  # for each incident, the words of those doubts that have their own
     elsewhere: list[bool]  # for each incident, whether it lies outside the files' area
 
+    def outside(self, least_odds: float = 1) -> pd.DataFrame:
+        """For each incident and each of `OUTSIDE_COVERAGE`, whether that doubt has these odds."""
+        return self.odds[list(OUTSIDE_COVERAGE)] >= least_odds
+
 
 def doubts_about(incidents: Sequence[Incident], covers: Sequence[Cover], towns: Towns, index: RecordIndex) -> Doubts:
     chances, reasons = [], []

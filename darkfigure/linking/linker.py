@@ -12,7 +12,7 @@ from darkfigure.incidents.towns import Towns
 from darkfigure.linking.candidates import Searches, candidate_pairs
 from darkfigure.linking.comparison import compare
 from darkfigure.linking.coverage_gate import CoverageGate
-from darkfigure.linking.doubts import OUTSIDE_COVERAGE, Doubts, doubts_about
+from darkfigure.linking.doubts import Doubts, doubts_about
 from darkfigure.linking.explanation import as_links
 from darkfigure.linking.model import adapt, odds_of, probabilities
 from darkfigure.linking.record_index import RecordIndex
@@ -60,7 +60,7 @@ class Linker:
             for scene in incident.scenes
             if scene.mention in verdicts
         }
-        covered = (doubts.odds[list(OUTSIDE_COVERAGE)] < 1).all(axis="columns").to_numpy()
+        covered = ~doubts.outside().any(axis="columns").to_numpy()
         weights = adapt(fitted, pairs, doubts.odds, covered, judged)
         pairs["odds"] = odds_of(pairs, weights)
 

@@ -18,9 +18,9 @@ from numpy.typing import NDArray
 from darkfigure.linking.comparison import LEVELS
 from darkfigure.linking.weights import LinkWeights
 
-# How many links, and how many incidents, a study must have before its own count as much as the fitted figures.
 _SURE_LINK = 0.75  # less sure ones would teach a study its own coincidences
 _LEAST_KEPT = 0.3  # of a slip's weight, because the worst slips are never among the sure links
+# How many links, and how many incidents, a study must have before its own count as much as the fitted figures.
 _PRIOR_LINKS = 40
 _PRIOR_INCIDENTS = 8
 _PRIOR_DOUBTS = 1.5

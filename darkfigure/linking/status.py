@@ -56,8 +56,8 @@ def decide(
     for number, *link in zip(shown["incident"].tolist(), *(shown[name].tolist() for name in Link._fields), strict=True):
         likely[number].append(Link(*link))
     names, cut_off = list(doubts.odds), listing_cut_off(missing_share)
-    outside = doubts.odds[list(OUTSIDE_COVERAGE)].to_numpy() >= 1
-    on_the_edge = (doubts.odds[list(OUTSIDE_COVERAGE)] >= _NEVER_LISTED_ODDS_OUTSIDE).any(axis="columns").to_numpy()
+    outside = doubts.outside().to_numpy()
+    on_the_edge = doubts.outside(_NEVER_LISTED_ODDS_OUTSIDE).any(axis="columns").to_numpy()
     recorded = 1 - found.no_record - found.doubts.sum(axis=1)
     decisions = []
     for number, incident in enumerate(incidents):

@@ -54,8 +54,8 @@ def unknown_streets(results: Results, address: Address) -> dict[Street, list[Str
         known = [*dict.fromkeys([*linker.geocoder.index.streets, *linker.records.streets.ids])]
     unknown = {}
     for street in streets_of(address) if known else ():
-        close = process.extract(street.label(), [one.label() for one in known], scorer=fuzz.ratio, score_cutoff=70)
         if not any(street_similarity(street, one) >= SAME_NAME for one in known):
+            close = process.extract(street.label(), [one.label() for one in known], scorer=fuzz.ratio, score_cutoff=70)
             unknown[street] = [known[position] for _, _, position in close[:3]]
     return unknown
 

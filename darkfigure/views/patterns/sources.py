@@ -13,6 +13,7 @@ import pandas as pd
 import shapely
 
 from darkfigure.study.filters import Filters
+from darkfigure.study.neighbourhoods import shared_points
 from darkfigure.views.finding import year_span
 from darkfigure.views.patterns.grounds import NEARLY_ALL, UNCOVERED, WHOLE, Grounds
 from darkfigure.views.patterns.streets import Spread, StreetRows
@@ -302,13 +303,8 @@ def _terrain(study: BuiltStudy, version: Hashable) -> Terrain:
 
 
 def _blocks(rows: pd.DataFrame, projection: Projection, reach: shapely.Geometry) -> tuple[np.ndarray, ...]:
-    longitude, latitude = (rows[name].to_numpy(dtype=float, na_value=np.nan) for name in ("longitude", "latitude"))
-    placed = np.flatnonzero(rows["mappable"].to_numpy(dtype=bool) & np.isfinite(longitude + latitude))
-    east, north = (np.rint(degrees[placed] * 1e4).astype(np.int64) for degrees in (longitude, latitude))
-    codes, keys = pd.factorize((east << 32) + north)
-    example = np.zeros(len(keys), dtype=np.intp)
-    example[codes] = placed
-    x, y = projection.to_metres(longitude[example], latitude[example])
+    placed, codes, example, longitude, latitude = shared_points(rows)
+    x, y = projection.to_metres(longitude, latitude)
     block = np.full(len(rows), UNPLACED)
     block[placed] = np.where(shapely.intersects_xy(reach, x, y)[codes], codes, ELSEWHERE)
     return block, x, y, rows["address"].take(example).astype("string").fillna("").to_numpy(dtype=object)
