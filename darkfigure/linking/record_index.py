@@ -85,7 +85,7 @@ class RecordedStreets:
         self._by_name: dict[str, list[Street]] = defaultdict(list)
         self._by_start: dict[str, list[str]] = defaultdict(list)
         for street in self.ids:
-            for name in _names(street):
+            for name in sorted(_names(street)):  # the order breaks ties among look-alikes, so it must not vary
                 self._by_name[name].append(street)
         self._names = list(self._by_name)
         for name in self._names:

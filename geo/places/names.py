@@ -71,7 +71,8 @@ class PlaceNames:
         telling = _telling(words)
         if not telling:
             return None
-        rarest = min((self._with_word[word] for word in telling if word in self._with_word), key=len, default=[])
+        shared = sorted(telling & self._with_word.keys())  # so that a tie falls the same way in every build
+        rarest = min((self._with_word[word] for word in shared), key=len, default=[])
         apart = {known: len({*known} ^ {*words}) for known in rarest if _is_variant(words, known)}
         least = min(apart.values(), default=0)
         return _only({self._by_words[known] for known, count in apart.items() if count == least})

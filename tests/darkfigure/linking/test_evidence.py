@@ -1,6 +1,9 @@
 """Each kind of evidence that can make or break a link, and what a study learns from its own links."""
 
 import datetime as dt
+import os
+import subprocess
+import sys
 
 import pytest
 
@@ -172,3 +175,21 @@ def test_a_death_investigation_next_door_is_offered_for_a_killing_however_common
     police = [(f"{DAY} 12:00", "Death Investigation", "1100 block Elder St")]
     study = grid_town.build(tmp_path, news=[(DAY, "homicide", "1000 block of Elder St")], police=police, rest=calls)
     assert grid_town.outcomes(study)["n1"]["records"][:1] == ["R00001"]
+
+
+def test_ties_between_streets_and_between_places_fall_alike_in_every_process():
+    script = """
+from darkfigure.linking.record_index import RecordedStreets
+from geo.addresses.parser import parse_address
+names = "Alder Park", "North Birch", "West Cedar Way", "Elder Court", "South Fir Place", "Gorse Way", "East Hazel"
+print(RecordedStreets([parse_address(f"100 {name}{end}") for name in names for end in ("", " St")])._names)
+from geo.places.names import PlaceNames
+print(PlaceNames(["Linnet Hall", "Osprey Garage"]).resolve("Linnet and Osprey Hall"))
+"""
+    runs = (
+        subprocess.run(
+            [sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": seed}, capture_output=True, check=True
+        )
+        for seed in "1234"
+    )
+    assert len({run.stdout for run in runs}) == 1
