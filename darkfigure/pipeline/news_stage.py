@@ -24,7 +24,7 @@ from darkfigure.incidents.clues import (
 from darkfigure.incidents.scenes import minute_of
 from darkfigure.pipeline.shards import extract_stream
 from darkfigure.pipeline.workspace import Workspace
-from darkfigure.privacy import hide_house_numbers, hide_in_name, hide_units, safe_link
+from darkfigure.privacy import hide_house_numbers, hide_units, safe_link
 from darkfigure.readers.news.news_files import read_news
 from darkfigure.readers.news.source import Item, NewsOptions, Problem, TableIncident
 from darkfigure.reviews.verdicts import Verdict
@@ -89,7 +89,7 @@ def write_news_part(
                 on_count(tables.articles.count)
         for row in rows:
             tables.add(*_as_article(row), row=row)
-    messages = [_in_words(problem) for problem in problems[:_MOST_PROBLEMS_KEPT]]
+    messages = [problem.in_words() for problem in problems[:_MOST_PROBLEMS_KEPT]]
     if len(problems) > len(messages):
         messages.append(f"{name}: {len(problems) - len(messages):,} more problems.")
     skipped = sum(problem.skipped for problem in problems)
@@ -97,11 +97,6 @@ def write_news_part(
         file=name, articles=tables.articles.count, skipped=skipped, not_english=tables.not_english, problems=messages
     )
     (part / "reading.json").write_bytes(msgspec.json.encode(reading))
-
-
-def _in_words(problem: Problem) -> str:
-    """A clipping may be named after the house where it happened."""
-    return str(problem).replace(problem.file, hide_in_name(problem.file))
 
 
 class _Tables:

@@ -38,15 +38,20 @@ class _OverBudgetError(InputError):
     """Ends the whole archive, not just one member."""
 
 
-def read_news(path: Path, *, options: NewsOptions | None = None) -> Iterator[Item]:
-    """Raises InputError if `path` itself cannot be read; a bad file inside a folder or ZIP is only a Problem."""
+def read_news(
+    path: Path, *, options: NewsOptions | None = None, columns: dict[str, str] | None = None
+) -> Iterator[Item]:
+    """Raises InputError if `path` itself cannot be read; a bad file inside a folder or ZIP is only a Problem.
+
+    `columns` is filled with the column from which each field of a table is read.
+    """
     empty = True
     for found in _files_in(path):
         empty = False
         if isinstance(found, Problem):
             yield found
             continue
-        file = NewsFile(*found, options or NewsOptions())
+        file = NewsFile(*found, options or NewsOptions(), {} if columns is None else columns)
         try:
             yield from _read_file(file)
         except InputError as error:

@@ -78,6 +78,8 @@ def read_rows(file: NewsFile, rows: Rows) -> Iterator[Item]:
         where, row = entry
         roles = find_roles(tuple(row))
         is_incident = not roles["text"] and has_place(roles)
+        if not file.columns:
+            file.columns |= _columns_read(roles, is_incident=is_incident)
         written = first_filled(row, roles["date" if is_incident else "published"])
         stamp = dates.read(written)
         if is_incident:
@@ -95,6 +97,12 @@ def read_rows(file: NewsFile, rows: Rows) -> Iterator[Item]:
             yield file.warn(
                 where, f"the date “{hide_house_numbers(written[:60])}” cannot be read. Write it as 2024-01-31."
             )
+
+
+def _columns_read(roles: dict[str, tuple[str, ...]], *, is_incident: bool) -> dict[str, str]:
+    fields = "date time address number street town latitude longitude type" if is_incident else "title text published"
+    roles = roles | {"text": roles["text"] + roles["summary"]}
+    return {field: roles[field][0] for field in f"id {fields} source url".split() if roles[field]}
 
 
 def has_place(roles: dict[str, tuple[str, ...]]) -> bool:

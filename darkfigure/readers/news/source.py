@@ -1,7 +1,7 @@
 """One news file as the readers see it, the interface that each reader has, and what a reader yields."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from darkfigure.errors import InputError
 from darkfigure.limits import MAX_DOCUMENT_BYTES
+from darkfigure.privacy import hide_in_name
 from extraction.article import Article
 
 
@@ -31,6 +32,10 @@ class Problem(Struct, frozen=True):
 
     def __str__(self) -> str:
         return f"{self.file}{', ' if self.where else ''}{self.where}: {self.message}"
+
+    def in_words(self) -> str:
+        """For a page or a study. A clipping may be named after the house where it happened."""
+        return str(self).replace(self.file, hide_in_name(self.file))
 
 
 class TableIncident(Struct, frozen=True, kw_only=True):
@@ -66,6 +71,7 @@ class NewsFile:
     path: Path
     name: str  # as the user knows it, with the folder or archive that it came in
     options: NewsOptions
+    columns: dict[str, str] = field(default_factory=dict)  # a reader of rows notes here what it takes from where
 
     @property
     def suffix(self) -> str:
