@@ -1,6 +1,6 @@
 import pytest
 
-from geo.gazetteer import find_town, town_key, towns_named_in
+from geo.gazetteer import find_town, states_with_county, town_key, towns_named_in
 
 
 @pytest.mark.parametrize(
@@ -32,10 +32,16 @@ def test_city_stays_where_it_is_part_of_the_name(name):
         ("New York, NY", "America/New_York"),
         ("City of Saint Louis, MO", "America/Chicago"),
         ("Billings, MT", "America/Denver"),
+        ("Billings, Montana", "America/Denver"),
+        ("Dingle, Ireland", "Europe/Dublin"),
     ],
 )
 def test_a_town_is_found_by_any_spelling(text, zone):
     assert find_town(text).timezone == zone
+
+
+def test_a_county_is_known_by_its_states():
+    assert states_with_county("albemarle county") == ["VA"]
 
 
 def test_a_file_name_may_name_its_town():
