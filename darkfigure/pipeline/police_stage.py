@@ -107,6 +107,7 @@ def _write_records(workspace: Workspace, geography: Geography, files: dict[str, 
         offences=records.offences,
         stand_ins=records.stand_ins,
         street_warnings=geography.index.warnings,
+        credits=geography.index.credits,
         coverage=[],
     )
     (part / "summary.json").write_bytes(msgspec.json.encode(summary))

@@ -46,6 +46,7 @@ class RecordsSummary(Struct, frozen=True, kw_only=True):
     offences: list[OffenceCount]
     stand_ins: list[StandIn]
     street_warnings: list[str] = []
+    credits: list[str] = []  # for the sources that placed the addresses; maps and the report show them
     coverage: list[FileCoverage]
 
 

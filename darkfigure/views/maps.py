@@ -35,6 +35,7 @@ def study_basemap(study: BuiltStudy) -> Basemap:
         water=water["geometry"].to_numpy(),
         parks=parks["geometry"].to_numpy(),
         boundary=study.boundary(),
+        credits=study.summary.records.credits,
     )
 
 

@@ -5,6 +5,8 @@ from typing import Any, NamedTuple
 
 from geo.addresses.address import Street
 
+OPENSTREETMAP_CREDIT = "© OpenStreetMap contributors"
+
 
 class House(NamedTuple):
     street: Street
@@ -46,6 +48,7 @@ class StreetData:
     centrelines: list[tuple[Street, Any]] = field(default_factory=list)
     drawn: list[Line] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    credit: str = ""  # the notice that its licence asks for
 
     def can_place(self) -> bool:
         return bool(self.houses or self.crossings or self.centrelines)

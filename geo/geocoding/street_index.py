@@ -117,6 +117,7 @@ class StreetIndex:
         self._projection: Projection | None = None
         sources = list(sources)
         self.warnings = [warning for source in sources for warning in source.warnings]
+        self.credits = sorted({source.credit for source in sources} - {""})
         self._drawn = [line for source in sources for line in source.drawn]
         for source in sources:
             for street, geometry in source.centrelines:

@@ -263,6 +263,7 @@ def _pack_basemap(basemap: Basemap) -> str:
             "water": _geometries(basemap.water),
             "parks": _geometries(basemap.parks),
             "boundary": _geometries([] if basemap.boundary is None else [basemap.boundary]),
+            "credit": basemap.credit,
             "themes": BASEMAP_COLOURS,
         }
     )

@@ -171,6 +171,7 @@ class Basemap:
     water: np.ndarray
     parks: np.ndarray
     boundary: shapely.Geometry | None
+    credit: str = ""  # the notices that the sources' licences ask for, shown on every map
 
 
 def make_basemap(
@@ -181,6 +182,7 @@ def make_basemap(
     water: Sequence[shapely.Geometry] | np.ndarray = (),
     parks: Sequence[shapely.Geometry] | np.ndarray = (),
     boundary: shapely.Geometry | None = None,
+    credits: Sequence[str] = (),
 ) -> Basemap:
     """Join each street's segments and simplify them until even a large city's are light."""
     lines, line_names = _joined(np.asarray(streets, dtype=object), np.asarray(names, dtype=object))
@@ -200,6 +202,7 @@ def make_basemap(
         shapely.simplify(np.asarray(water, dtype=object), outline_tolerance),
         shapely.simplify(np.asarray(parks, dtype=object), outline_tolerance),
         None if boundary is None else shapely.simplify(boundary, outline_tolerance),
+        " · ".join(credits),
     )
 
 

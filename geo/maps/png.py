@@ -90,6 +90,8 @@ def map_figure(view: MapView, basemap: Basemap, *, title: str, subtitle: str = "
         _frame(axes, bounds, tallness=tallness, scale_bar=index == 0)
         _draw_panel(axes, panel, points_a_degree=72 * panel_width / np.ptp(axes.get_xlim()))
     _draw_legend(foot, view)
+    if basemap.credit:
+        foot.text(0.99, 0.04, _wrapped(basemap.credit, width, 7), size=7, ha="right", va="bottom", **_TEXT)
     return figure
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from geo.errors import GeocodingError
 from geo.geocoding.sources import address_points, address_ranges, block_lines, centrelines, crossings
 from geo.geocoding.sources.layer import Layer
-from geo.geocoding.street_data import StreetData
+from geo.geocoding.street_data import OPENSTREETMAP_CREDIT, StreetData
 
 KINDS: list[Callable[[Layer], StreetData | None]] = [
     address_points.read,
@@ -29,4 +29,6 @@ def read_layer(layer: Layer) -> list[StreetData]:
             f"{layer.name}: {unused:,} of {len(layer.shapes):,} rows are not used. "
             "They are not streets, or lack coordinates, a name or a number."
         )
+    if layer.named("^osm(way)?id$"):
+        found[0].credit = OPENSTREETMAP_CREDIT
     return found

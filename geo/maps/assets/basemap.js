@@ -105,6 +105,9 @@ function paintNames(basemap, context, left, top, zoom) {
 
 function addBasemap(map, basemap, { tiles }) {
   const { colours } = basemap;
+  // Leaflet takes HTML. The tiles bring a credit of their own, which may be the same.
+  const credited = map.attributionControl.getContainer().textContent.includes(basemap.credit);
+  if (!credited) map.attributionControl.addAttribution(element("span", "", basemap.credit).outerHTML);
   map.createPane("land").style.zIndex = tiles ? 220 : 150;
   Object.assign(map.createPane("streets").style, { zIndex: 350, pointerEvents: "none" });
   Object.assign(map.createPane("names").style, { zIndex: 450, pointerEvents: "none", opacity: 0.8 });

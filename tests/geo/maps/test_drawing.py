@@ -111,3 +111,10 @@ def test_dots_of_several_layers_on_one_block_are_all_seen_in_a_picture(basemap):
     dots = axes.collections[-1]
     places = axes.transData.transform(dots.get_offsets()) * 72 / figure.dpi
     assert min(np.hypot(*(one - other)) for one, other in combinations(places, 2)) > np.sqrt(dots.get_sizes()[0]) / 2
+
+
+def test_the_credit_goes_with_the_page_and_the_picture(view, basemap, unpack):
+    credited = make_basemap(basemap.bounds, credits=["© Quill Survey", "Tarn Maps"])
+    packed = re.search(r'pageBasemap = unpack\("([^"]+)"', map_page(view, credited))[1]
+    texts = [text.get_text() for part in map_figure(view, credited, title="").subfigs for text in part.texts]
+    assert unpack(packed)["credit"] == texts[-1] == "© Quill Survey · Tarn Maps"
