@@ -10,7 +10,33 @@ from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
+from darkfigure.errors import InputError
+
 SCRATCH_PREFIX = ".unfinished-"
+
+
+def user_path(typed: str | os.PathLike[str]) -> Path:
+    """A path as a person gave it to a page, a command or a function. No shell may have read its `~`."""
+    path = Path(typed)
+    try:
+        path = _at_home(path)
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        pass  # it may be one to write, and a reader says so in its own words
+    except (OSError, ValueError) as error:
+        raise InputError(f"{str(path)[:200]} cannot be used as a path: {getattr(error, 'strerror', error)}.") from error
+    return path
+
+
+def _at_home(path: Path) -> Path:
+    start = path.parts[0] if path.parts else ""
+    if start == "~" or not start.startswith("~"):
+        return path.expanduser()
+    if len(path.parts) == 1 or Path(start).exists():  # the tilde is part of a name
+        return path
+    if not (home := Path(os.path.expanduser(start))).is_dir():  # noqa: PTH111 (Path raises on an unknown user)
+        raise InputError(f"There is no folder {start}. For a path in your home folder, write ~/{path.as_posix()[1:]}.")
+    return home.joinpath(*path.parts[1:])
 
 
 @contextmanager

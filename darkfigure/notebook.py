@@ -22,6 +22,7 @@ from darkfigure.commands.extract import read_articles
 from darkfigure.commands.options import opened_output
 from darkfigure.errors import InputError, as_input_errors, printable
 from darkfigure.exports.catalogue import export_table
+from darkfigure.files import user_path
 from darkfigure.reviews.losses import review_warnings
 from darkfigure.statuses import UNREPORTED
 from darkfigure.study.built import BuiltStudy
@@ -241,7 +242,7 @@ def _as_files(news: Any, folder: Path) -> Iterator[Path]:
 def _names_a_file(item: object) -> bool:
     """A mistyped name such as "nwes.jsonl" must be an error, not a text with no address in it."""
     if isinstance(item, str):
-        return os.path.exists(item) or re.fullmatch(r"\S+\.\w+", item) is not None  # noqa: PTH110 (Path raises on a long text)
+        return os.path.exists(item) or re.fullmatch(r"\S+\.\w+|~\S*/\S+", item) is not None  # noqa: PTH110 (Path raises on a long text)
     return isinstance(item, os.PathLike)
 
 
@@ -261,7 +262,7 @@ def _listed(given: Any) -> list[Any]:
 def _path(file: object) -> Path:
     if not isinstance(file, str | os.PathLike):
         raise InputError(f"Give the path of one file or folder, not a {type(file).__name__}.")
-    return Path(file).expanduser()
+    return user_path(file)
 
 
 def _optional_path(file: File | None) -> Path | None:

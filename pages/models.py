@@ -18,12 +18,21 @@ EXAMPLE = (
     "He was not hurt.\n\nOfficers arrested a suspect on Wednesday at his home on Quarry Lane. Detectives are also "
     "investigating a burglary on March 2 at a shop at Birch Road and 5th Avenue."
 )
+EXAMPLE_DAY = date(2024, 3, 14)
+
+
+def forget_example_day() -> None:
+    if st.session_state["published on"] == EXAMPLE_DAY:
+        st.session_state["published on"] = None
 
 
 def try_a_text() -> None:
-    text = st.text_area("Paste a news story", EXAMPLE, height=150, max_chars=MAX_ARTICLE_CHARACTERS)
+    st.session_state.setdefault("published on", EXAMPLE_DAY)
+    text = st.text_area(
+        "Paste a news story", EXAMPLE, height=150, max_chars=MAX_ARTICLE_CHARACTERS, on_change=forget_example_day
+    )
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        published = st.date_input("Published on", date(2024, 3, 14), min_value=date(1900, 1, 1), width=160)
+        published = st.date_input("Published on", None, date(1900, 1, 1), date(2099, 12, 31), "published on", width=160)
         names = usable_taggers()
         first = names.index(study_tagger) if study_tagger in names else 0
         tagger = st.selectbox("Tagger", names, first, format_func=lambda name: TAGGER_LABELS.get(name, name), width=260)
@@ -31,6 +40,8 @@ def try_a_text() -> None:
     if not text.strip():
         st.info("Paste a story to see its addresses, with the role, type and date of each.")
         return
+    if not published:
+        st.caption("Give the day on which the story was published, so that words such as “Tuesday” can be dated.")
     article = Article("pasted", "", published.isoformat() if published else None, text)
     [extraction] = Extractor.load(models, tagger=tagger).extract([article])
     st.container(border=True).html(marked_text(article, extraction))

@@ -3,11 +3,15 @@
 import gc
 import os
 import sys
+from collections.abc import Callable
+from functools import wraps
 from importlib import import_module
+from pathlib import Path
 
 import typer
 
 from darkfigure.errors import InputError, as_input_errors, printable
+from darkfigure.files import user_path
 
 COMMANDS = ("dashboard", "build", "export", "replies", "extract", "report", "train", "evaluate", "fetch", "geocoder")
 
@@ -17,8 +21,17 @@ def make_app(names: tuple[str, ...] = COMMANDS) -> typer.Typer:
     app.callback(help="Find incidents in local news that have no police record, and map both.")(lambda: None)
     for name in names:
         command = getattr(import_module(f"darkfigure.commands.{name}"), name)
-        app.command(name)(as_input_errors()(command))
+        app.command(name)(as_input_errors()(_with_user_paths(command)))
     return app
+
+
+def _with_user_paths(command: Callable[..., None]) -> Callable[..., None]:
+    def read(value: object) -> object:
+        if isinstance(value, list):
+            return [read(one) for one in value]
+        return user_path(value) if isinstance(value, Path) else value
+
+    return wraps(command)(lambda **options: command(**{name: read(value) for name, value in options.items()}))
 
 
 def main() -> None:

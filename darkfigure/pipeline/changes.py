@@ -31,6 +31,7 @@ class Changes:
     remove: Sequence[str | Path] = ()  # each a name, or a kind and a name such as "news/export.csv"
     date_order: str | None = None  # of the files that are being added
     layouts: Mapping[Path, Layout] = field(default_factory=dict)  # of police files that are being added
+    date_orders: Mapping[Path, str | None] = field(default_factory=dict)  # of single news files being added
     edit: Callable[[Settings], Settings] | None = None  # any other change, made last
 
 
@@ -61,7 +62,8 @@ def apply_changes(
         name = add("news", source)
         sources = {entry.file: entry for entry in settings.news}
         known = sources.get(name, NewsInput(name))
-        sources[name] = replace(known, date_order=changes.date_order or known.date_order)
+        order = changes.date_orders.get(source, changes.date_order or known.date_order)
+        sources[name] = replace(known, date_order=order)
         settings = replace(settings, news=tuple(sources.values()))
     for source in changes.streets:
         settings = replace(settings, streets=tuple(dict.fromkeys([*settings.streets, add("streets", source)])))
@@ -71,6 +73,7 @@ def apply_changes(
     given = {"city": changes.city, "tagger": changes.tagger}
     settings = replace(settings, **{name: as_text(value) for name, value in given.items() if value is not None})
     settings = changes.edit(settings) if changes.edit else settings
+    settings.check()
     if not settings.police and not settings.news:
         raise InputError("A study needs a police file or a news file. Add one with --police or --news.")
     if len(settings.police) > MAX_POLICE_FILES:
