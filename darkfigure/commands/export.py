@@ -55,6 +55,6 @@ def export(
     filters = Filters.parse(year, types, subtypes=subtypes, areas=areas, sources=sources, days=(first_day, last_day))
     rows = export_table(opened, table, filters.checked(opened), exact_addresses)
     with opened_output(output) as file:
-        write_table(rows, chosen, file)
+        write_table(rows, chosen, file, piped=output is None)
     if output:
         typer.echo(f"Wrote {len(rows):,} rows to {output}.", err=True)

@@ -1,10 +1,12 @@
 """Write a table as CSV, XLSX, GeoJSON or JSON Lines. Text stays text: no cell can become a formula."""
 
+import codecs
 import io
 from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
 import msgspec
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -18,6 +20,7 @@ MEDIA_TYPES = {
 }
 _SHEET_ROWS = 1_048_575
 _BATCH_ROWS = 20_000
+_TEXT = pa.large_string()
 _LIKE_A_FORMULA = r"^([\s\pZ\pC]*[=+\-@＝＋－＠]|[\t\r])"
 _COLUMN_WIDTHS = (10, 60)
 
@@ -28,34 +31,69 @@ def to_bytes(frame: pd.DataFrame, format: str) -> bytes:
     return buffer.getvalue()
 
 
-def write_table(frame: pd.DataFrame, format: str, file: BinaryIO) -> None:
+def write_table(frame: pd.DataFrame, format: str, file: BinaryIO, *, piped: bool = False) -> None:
+    """Excel reads a CSV as UTF-8 only after a byte-order mark, which a program at the end of a pipe does not expect."""
+    if format == "csv" and not piped:
+        file.write(codecs.BOM_UTF8)
     _WRITERS[format](pa.Table.from_pandas(frame, preserve_index=False), file)
 
 
-def _rows(table: pa.Table) -> Iterator[list[dict[str, Any]]]:
-    for batch in table.to_batches(_BATCH_ROWS):
-        plain = (c.dictionary_decode() if pa.types.is_dictionary(c.type) else c for c in batch.columns)
-        columns = [column.to_pylist() for column in plain]
-        yield [dict(zip(table.column_names, row, strict=True)) for row in zip(*columns, strict=True)]
-
-
 def _write_jsonl(table: pa.Table, file: BinaryIO) -> None:
-    encoder = msgspec.json.Encoder()
-    for rows in _rows(table):
-        file.write(encoder.encode_lines(rows))
+    for batch in _json_batches(table):
+        file.write(_run_together(_joined(*_object(batch), "\n")))
 
 
 def _write_geojson(table: pa.Table, file: BinaryIO) -> None:
     file.write(b'{"type":"FeatureCollection","features":[')
-    for number, rows in enumerate(filter(None, _rows(table))):
-        file.write(b"," * bool(number) + msgspec.json.encode([_feature(row) for row in rows])[1:-1])
+    for number, batch in enumerate(_json_batches(table)):
+        nowhere = pa.nulls(len(next(iter(batch.values()))), _TEXT)
+        x, y = (batch.pop(name, nowhere) for name in ("longitude", "latitude"))
+        geometry = _joined('{"type":"Point","coordinates":[', x, ",", y, "]}").fill_null("null")
+        features = _joined(',{"type":"Feature","geometry":', geometry, ',"properties":', *_object(batch), "}")
+        file.write(_run_together(features)[0 if number else 1 :])
     file.write(b"]}\n")
 
 
-def _feature(row: dict[str, Any]) -> dict[str, Any]:
-    point = [row.pop("longitude", None), row.pop("latitude", None)]
-    geometry = None if None in point else {"type": "Point", "coordinates": point}
-    return {"type": "Feature", "geometry": geometry, "properties": row}
+def _json_batches(table: pa.Table) -> Iterator[dict[str, pa.Array]]:
+    """JSON is put together a column at a time: making a Python object of every cell takes five times as long."""
+    for batch in filter(len, table.to_batches(_BATCH_ROWS)):
+        yield {name: _json(column) for name, column in zip(batch.column_names, batch.columns, strict=True)}
+
+
+def _json(column: pa.Array) -> pa.Array:
+    """Each cell's JSON. A missing cell stays missing."""
+    if pa.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    if pa.types.is_integer(column.type) or column.type == pa.bool_():
+        return column.cast(_TEXT)
+    if column.type == _TEXT and not _needs_escapes(column):
+        return _joined('"', column, '"')
+    cells = column.to_numpy(zero_copy_only=False).tolist() if column.type == pa.float64() else column.to_pylist()
+    lines = pc.split_pattern(pa.array([msgspec.json.Encoder().encode_lines(cells)], _TEXT), "\n").flatten()
+    return pc.if_else(column.is_valid(), lines[:-1], None)
+
+
+def _needs_escapes(texts: pa.Array) -> bool:
+    codes = np.frombuffer(_run_together(texts), np.uint8)
+    return bool(((codes < ord(" ")) | (codes == ord('"')) | (codes == ord("\\"))).any())
+
+
+def _object(columns: dict[str, pa.Array]) -> Iterator[str | pa.Array]:
+    for number, (name, column) in enumerate(columns.items()):
+        yield ("," if number else "{") + msgspec.json.encode(name).decode() + ":"
+        yield column.fill_null("null")
+    yield "}" if columns else "{}"
+
+
+def _joined(*parts: str | pa.Array) -> pa.Array:
+    return pc.binary_join_element_wise(*(pa.scalar(p, _TEXT) if isinstance(p, str) else p for p in (*parts, "")))
+
+
+def _run_together(texts: pa.Array) -> pa.Buffer:
+    """Arrow already keeps a column's texts end to end."""
+    _, offsets, content = texts.buffers()
+    start, end = np.frombuffer(offsets, np.int64)[[texts.offset, texts.offset + len(texts)]]
+    return content[start:end]
 
 
 def _flat(column: pa.ChunkedArray) -> pa.ChunkedArray:

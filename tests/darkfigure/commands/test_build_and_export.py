@@ -27,6 +27,12 @@ def test_build_ends_with_a_summary_on_standard_error(built):
     assert "No record found: 1; Not covered: 1" in done.stderr
 
 
+def test_a_saved_csv_has_the_mark_that_excel_needs_and_standard_output_has_not(built, tmp_path):
+    darkfigure("export", built[0], "incidents", "--output", tmp_path / "list.csv")
+    printed = darkfigure("export", built[0], "incidents").stdout
+    assert printed.startswith('"id"') and (tmp_path / "list.csv").read_text("utf-8") == f"\ufeff{printed}"
+
+
 def test_export_gives_blocks_unless_asked(built):
     def addresses(*options):
         lines = darkfigure("export", built[0], "incidents", "--format", "jsonl", *options).stdout.splitlines()
