@@ -1,10 +1,12 @@
 """Writes that either happen whole or leave nothing changed, and fingerprints of folders."""
 
 import hashlib
+import logging
 import os
 import re
 import shutil
-import tempfile
+import time
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -13,6 +15,7 @@ from pathlib import Path
 from darkfigure.errors import InputError
 
 SCRATCH_PREFIX = ".unfinished-"
+_PAUSES = (0.05, 0.15, 0.4, 1.4)  # seconds
 
 
 def user_path(typed: str | os.PathLike[str]) -> Path:
@@ -42,8 +45,9 @@ def _at_home(path: Path) -> Path:
 @contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Give a scratch path for a file or a folder, which becomes `target` once it is written and on disk."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=SCRATCH_PREFIX, dir=target.parent))
+    # Not mkdtemp: on Windows, what is made in its folder stays closed to every other user wherever it is moved.
+    scratch = _scratch_beside(target)
+    scratch.mkdir(parents=True)
     draft = scratch / target.name
     try:
         yield draft
@@ -51,9 +55,24 @@ def replacing(target: Path) -> Iterator[Path]:
             if path.is_file():
                 with path.open("rb+") as file:
                     os.fsync(file.fileno())
-        draft.replace(target)
+        _move(draft, target)
     finally:
         shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _scratch_beside(path: Path) -> Path:
+    return path.parent / f"{SCRATCH_PREFIX}{uuid.uuid4().hex[:12]}"
+
+
+def _move(draft: Path, target: Path) -> None:
+    """Windows refuses while either is open, if only for a moment, in a page or a virus scanner."""
+    for pause in _PAUSES:
+        try:
+            draft.replace(target)
+            return
+        except PermissionError:
+            time.sleep(pause)
+    raise InputError(f"{target} cannot be written. If another program has it open, close it and try again.")
 
 
 def write_whole(target: Path, content: bytes) -> None:
@@ -62,10 +81,14 @@ def write_whole(target: Path, content: bytes) -> None:
 
 
 def delete(path: Path) -> None:
-    if path.is_dir() and not path.is_symlink():
-        shutil.rmtree(path, ignore_errors=True)
-    else:
-        path.unlink(missing_ok=True)
+    """Windows keeps what is open. A folder is first moved aside, so that half of one never stands under its name."""
+    try:
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path.replace(_scratch_beside(path)), ignore_errors=True)
+        else:
+            path.unlink(missing_ok=True)
+    except PermissionError:
+        logging.getLogger(__name__).warning("Note: %s is in use or protected, so it was not deleted.", path)
 
 
 def as_text(name: str) -> str:

@@ -1,6 +1,7 @@
 """The `darkfigure` command."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -35,6 +36,8 @@ def _with_user_paths(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows writes to a file or a pipe in a code page that lacks letters
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:
         make_app(asked or COMMANDS)()

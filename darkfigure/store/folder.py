@@ -14,6 +14,8 @@ from darkfigure.files import SCRATCH_PREFIX, as_text, delete, write_whole
 
 REVIEWED_NAME = "reviewed.json"
 _OWN_NAMES = {"study.toml", "inputs", "parts", "results", "current", "reviews.sqlite", REVIEWED_NAME, ".lock"}
+_SYSTEM_LITTER = {".DS_Store", "desktop.ini", "Thumbs.db"}
+_FIRST_BUILD = f"{SCRATCH_PREFIX}study"  # until one succeeds, and sweeps it away
 
 
 def refuse_study_file(path: Path) -> None:
@@ -95,6 +97,8 @@ class StudyFolder:
     def locked(self, *, wait_seconds: float = 0) -> Iterator[None]:
         self._refuse_other_folders()
         self.path.mkdir(parents=True, exist_ok=True)
+        if not self.settings_file.exists():
+            self.inside(_FIRST_BUILD).touch()  # the lock's file is no such sign, since Windows deletes it on release
         lock = FileLock(self.inside(".lock"))
         try:
             lock.acquire(timeout=wait_seconds)
@@ -111,6 +115,6 @@ class StudyFolder:
             raise InputError(f"{self.path} is a file. A study is a folder: give a new name for it.")
         if self.path.is_dir() and not self.settings_file.exists():
             names = {path.name for path in self.path.iterdir() if not path.name.startswith(SCRATCH_PREFIX)}
-            started_here = ".lock" in names and names <= _OWN_NAMES | {".DS_Store"}
-            if names - {".DS_Store"} and not started_here:
+            started_here = ".lock" in names or self.inside(_FIRST_BUILD).exists()
+            if names - _SYSTEM_LITTER - (_OWN_NAMES if started_here else set()):
                 raise InputError(f"{self.path} holds other files and is not a study. Give a new or empty folder.")
