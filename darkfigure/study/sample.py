@@ -29,8 +29,8 @@ def sample_study(progress: Callable[[float, str], None] = lambda share, doing: N
             if (files / held.name).is_file():
                 write_whole(held, (files / held.name).read_bytes())
         changes = Changes(
-            police=[files / "police.csv"],
-            news=[files / "news.jsonl"],
+            police=[files / "police.csv", files / "campus-log.csv"],
+            news=[files / "news.jsonl", files / "alerts.jsonl"],
             streets=[files / "streets.geojson"],
             boundary=files / "boundary.geojson",
             areas=files / "areas.geojson",

@@ -14,7 +14,7 @@ from data.sample_town.surroundings import RECORDS_BEGIN, Day, Place
 # fmt: off
 _ALL_DAY = (5, 4, 3, 2, 1, 1, 2, 3, 5, 5, 5, 6, 7, 6, 6, 7, 8, 8, 8, 8, 7, 7, 7, 6)
 _SHOP_HOURS = (0, 0, 0, 0, 0, 0, 0, 0, 1, 3, 5, 6, 8, 8, 9, 9, 10, 9, 8, 6, 4, 2, 1, 0)
-_NIGHT = (16, 15, 10, 4, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 3, 4, 6, 10, 14)
+NIGHT = (16, 15, 10, 4, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 3, 4, 6, 10, 14)
 _EVENING = (8, 7, 5, 3, 2, 1, 1, 1, 1, 1, 1, 2, 2, 2, 3, 3, 4, 5, 6, 7, 9, 10, 10, 9)
 _EVERYDAY = {
     "car_break_in": 17, "package_theft": 9, "bike_theft": 6, "house_burglary": 9, "vandalism": 14, "fight": 11,
@@ -42,6 +42,7 @@ class Event:
     segment: Segment
     at_corner: bool
     recorded: bool
+    building: str | None = None  # on the campus
 
 
 @dataclass(frozen=True)
@@ -69,14 +70,14 @@ def _patterns(places: list[Place]) -> list[Pattern]:
     return [
         Pattern(_EVERYDAY, ramp(680, 560, (2015, 2024))),
         Pattern(_SHOPS, lockdown(190), near("shop"), 60, _SHOP_HOURS),
-        Pattern(_BARS, lockdown(230), near("bar"), 80, _NIGHT, weekend=3.2, term=1.3),
-        Pattern(_PARTIES, lockdown(100), near("greek house"), 90, _NIGHT, weekend=3.5, term=5),
+        Pattern(_BARS, lockdown(230), near("bar"), 80, NIGHT, weekend=3.2, term=1.3),
+        Pattern(_PARTIES, lockdown(100), near("greek house"), 90, NIGHT, weekend=3.5, term=5),
         # One hot spot fades, one appears, and one moves east along the parkway.
         Pattern(_VIOLENCE, ramp(150, 8, (2017, 2021)), lambda _: [(430, -800)], 150, _EVENING, weekend=1.5),
         Pattern(_VIOLENCE, ramp(0, 150, (2019, 2023)), lambda _: [(1650, 230)], 140, _EVENING, weekend=1.5),
         Pattern(_CARS, lambda _: 95, lambda year: [(-700 + 185 * max(0, year - 2015), 850)], 140, _EVENING),
         # The dark figure: what reaches a reporter and never the records.
-        Pattern({"rape": 3, "groping": 4, "fight": 2}, lambda _: 2.2, near("greek house"), 80, _NIGHT, 3, 9, False),
+        Pattern({"rape": 3, "groping": 4, "fight": 2}, lambda _: 2.2, near("greek house"), 80, NIGHT, 3, 9, False),
         Pattern(
             {"street_robbery": 3, "gunfire": 3, "stabbing": 1},
             ramp(0, 3.4, (2018, 2021)),
@@ -108,11 +109,11 @@ def make_events(segments: list[Segment], places: list[Place], days: list[Day], r
                 ]
             count = int(pattern.a_year(year) * random.uniform(0.93, 1.07) + random.random())
             year_days = [day for day in days if day.date.year == year]
-            events += _draw(pattern, random.choices(segments, weights, k=count), year_days, random)
+            events += draw_events(pattern, random.choices(segments, weights, k=count), year_days, random)
     return sorted(events, key=lambda event: event.when)
 
 
-def _draw(pattern: Pattern, scenes: list[Segment], days: list[Day], random: Random) -> list[Event]:
+def draw_events(pattern: Pattern, scenes: list[Segment], days: list[Day], random: Random) -> list[Event]:
     def weight(day: Day, warm: bool, small_hours: bool) -> float:
         weekend = day.date.weekday() in ((5, 6) if small_hours else (4, 5))
         weather = math.exp((0.016 if warm else 0.004) * day.high - (0.5 if warm else 0.1) * min(day.rain, 1))

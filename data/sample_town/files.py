@@ -14,11 +14,13 @@ import shapely
 from shapely.geometry import mapping
 
 from data.sample_town import plan
+from data.sample_town.campus import LOG_HEADER, log_rows, make_campus_events, send_alerts
 from data.sample_town.events import Event, make_events
 from data.sample_town.newsroom import Newsroom
 from data.sample_town.streets import Segment, lay_streets, neighbourhood_shapes
-from data.sample_town.surroundings import LAST_DAY, RECORDS_BEGIN, make_weather, open_places
+from data.sample_town.surroundings import LAST_DAY, RECORDS_BEGIN, Place, make_weather, open_places
 from data.sample_town.wording import OFFENCES, Wording
+from extraction.article import Article
 from geo.projection import Projection
 
 _PROJECTION = Projection.around(plan.LONGITUDE, plan.LATITUDE)
@@ -34,19 +36,19 @@ def write_sample(folder: Path, *, seed: int = 1) -> dict[str, dict[Event, str | 
     events = make_events(segments, places, days, Random(seed + 3))
     newsroom = Newsroom(Wording(segments, places, Random(seed + 4)), Random(seed + 5))
     articles = newsroom.cover(events)
+    articles += Newsroom(Wording(segments, places, Random(seed + 7)), Random(seed + 8)).ordinary_news(events)
+    campus_events = make_campus_events(segments, days, Random(seed + 9))
+    alerts = send_alerts(campus_events + events, Wording(segments, places, Random(seed + 10)), Random(seed + 11))
     station = next(place.segment for place in places if place.name == "Police headquarters")
 
     folder.mkdir(parents=True, exist_ok=True)
-    numbered = {f"news-{number:03}": article for number, article in enumerate(articles, 1)}
-    lines = ({"id": name} | {field: getattr(one, field) for field in _NEWS_FIELDS} for name, one in numbered.items())
-    (folder / "news.jsonl").write_bytes(msgspec.json.Encoder().encode_lines(lines))
+    numbered = _write_articles(folder / "news.jsonl", "news", articles)
+    numbered |= _write_articles(folder / "alerts.jsonl", "alert", alerts)
     records = dict(_police_rows(events, station, Random(seed + 6)))
     _write_table(folder / "police.csv", "case_number,occurred,offense,address,latitude,longitude", records.values())
-    _write_table(
-        folder / "places.csv",
-        "name,category,address",
-        ((p.name, p.category, f"{p.number} {p.segment.street}") for p in places if p.category != "civic"),
-    )
+    log = dict(log_rows(campus_events, Random(seed + 12)))
+    _write_table(folder / "campus-log.csv", LOG_HEADER, log.values())
+    _write_table(folder / "places.csv", "name,category,address,longitude,latitude", _place_rows(places))
     _write_table(
         folder / "weather.csv",
         "DATE,TMAX,TMIN,PRCP",
@@ -55,10 +57,14 @@ def write_sample(folder: Path, *, seed: int = 1) -> dict[str, dict[Event, str | 
     _write_features(folder / "streets.geojson", _street_features(segments))
     _write_features(folder / "boundary.geojson", [({"name": "Quillhaven"}, plan.OUTLINE)])
     _write_features(folder / "areas.geojson", [({"name": a.name}, s) for a, s in neighbourhood_shapes().items()])
-    return {
-        name: {event: str(records[event][0]) if event in records else None for event in newsroom.told.get(story, ())}
-        for name, story in numbered.items()
-    }
+    cases, told = {event: str(row[0]) for event, row in (records | log).items()}, newsroom.told | alerts
+    return {name: {event: cases.get(event) for event in told.get(story, ())} for name, story in numbered.items()}
+
+
+def _place_rows(places: list[Place]) -> Iterator[Sequence[object]]:
+    yield from ((p.name, p.category, f"{p.number} {p.segment.street}", "", "") for p in places if p.category != "civic")
+    for name, (category, position) in plan.CAMPUS_BUILDINGS.items():
+        yield name, category, "", *_in_degrees(shapely.Point(position), digits=5).coords[0]
 
 
 def _police_rows(events: list[Event], station: Segment, random: Random) -> Iterator[tuple[Event, Sequence[object]]]:
@@ -90,6 +96,17 @@ def _street_features(segments: list[Segment]) -> Iterator[tuple[dict[str, object
 
 def _in_degrees(shape: shapely.Geometry, *, digits: int) -> shapely.Geometry:
     return shapely.transform(_PROJECTION.geometry_to_degrees(shape), lambda points: np.round(points, digits))
+
+
+def _write_articles(path: Path, prefix: str, articles: Iterable[Article]) -> dict[str, Article]:
+    numbered = {f"{prefix}-{number:03}": article for number, article in enumerate(articles, 1)}
+    lines = []
+    for name, article in numbered.items():
+        lines.append(line := {"id": name} | {field: getattr(article, field) for field in _NEWS_FIELDS})
+        if article.published_minute is not None:
+            line["published"] += "T{:02}:{:02}".format(*divmod(article.published_minute, 60))
+    path.write_bytes(msgspec.json.Encoder().encode_lines(lines))
+    return numbered
 
 
 def _write_table(path: Path, header: str, rows: Iterable[Sequence[object]]) -> None:

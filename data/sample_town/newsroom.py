@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from datetime import date, timedelta
 from random import Random
 
@@ -54,6 +55,17 @@ class Newsroom:
         articles += [self._next_town(event) for event in random.sample(serious, 16)]
         articles += [self._feature(event) for event in random.sample(events, 42)]
         return sorted((a for a in articles if str(a.published) <= str(LAST_DAY)), key=lambda a: str(a.published))
+
+    def ordinary_news(self, events: list[Event]) -> list[Article]:
+        """Crashes, fires and openings. An event lends each only a block and an hour, on another day."""
+        articles = []
+        for model in self._random.sample([e for e in events if e.when.date() >= RECORDS_BEGIN + timedelta(100)], 45):
+            event, piece = replace(model, when=model.when - timedelta(100)), self._random.choice(PHRASES["ordinary"])
+            day = event.when.date() + timedelta(1)
+            slots = self._wording.slots(event, day, COURIER)
+            paragraphs = [self._say(paragraph, slots) for paragraph in piece["paragraphs"]]
+            articles.append(_article(COURIER, day, self._say(piece["headline"], slots), paragraphs))
+        return sorted(articles, key=lambda article: str(article.published))
 
     def _stories(self, event: Event) -> Iterator[Article]:
         """The first report, and whatever follows it."""

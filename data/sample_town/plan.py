@@ -47,6 +47,13 @@ MAIN_ROADS = {
     "Postscript Pike": curve((-1900, -1200), (-1000, -1130), (0, -1100), (800, -960), (1450, -720), (2400, -760)),
 }
 CAMPUS = Polygon(curve((-1620, 450), (-1250, 400), (-930, 400), (-920, 740), (-1280, 790), (-1640, 760), closed=True))
+CAMPUS_BUILDINGS = {
+    "Foxing Hall": ("residence hall", (-1560, 520)), "Quire Hall": ("residence hall", (-1540, 700)),
+    "Recto Hall": ("residence hall", (-1400, 730)), "Verso Hall": ("residence hall", (-1380, 460)),
+    "Octavo Hall": ("residence hall", (-1000, 690)), "Incunable Library": ("library", (-1250, 600)),
+    "Marginalia Student Center": ("campus building", (-1100, 470)), "Ligature Gym": ("campus building", (-960, 520)),
+    "Kerning Garage": ("campus building", (-1170, 740)),
+}
 PARKS = {
     "Vellum College": CAMPUS,
     "Daydream Park": Polygon(curve((420, 1000), (760, 980), (850, 1230), (600, 1340), (380, 1230), closed=True)),
