@@ -32,7 +32,7 @@ def cases_in(planted):
 
 
 def shares_found(study, planted):
-    """Of the links and of the list: the share of the rows that are right, and the share of the planted that is found."""
+    """Precision and recall, of the links and of the list."""
     cases = cases_in(planted)
     gaps = {event for event in cases if not event.recorded}
     right, rows = defaultdict(set), Counter()

@@ -42,7 +42,7 @@ def test_it_lists_the_rows_under_the_filters_and_no_others(study, report):
 
 
 def test_it_gives_no_house_number(study, report):
-    houses = study.incidents().query("address != exact_address")
+    houses = study.incidents().query("address != exact_address and exact_address.str.match('[0-9]')")
     assert len(houses) and not [address for address in houses["exact_address"] if address in report]
 
 
