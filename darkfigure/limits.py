@@ -15,6 +15,8 @@ MAX_NESTING = 3
 MAX_DOCUMENT_BYTES = 256 * 2**20  # a news file that must be read whole; JSON Lines and tables may be larger
 MAX_ARTICLE_CHARACTERS = 1_000_000
 MAX_TABLE_ROWS = 20_000_000
+# OpenStreetMap extracts, by format. Each is about the size of the largest cities.
+MAX_EXTRACT_BYTES = {"pbf": 200 * 2**20, "osm.bz2": 300 * 2**20, "osm.gz": 400 * 2**20, "osm": 3000 * 2**20}
 
 _ALWAYS_UNPACKED_BYTES = 64 * 2**20
 

@@ -29,10 +29,13 @@ def gather_records(workspace: Workspace, geography: Geography) -> tuple[Path, Re
         depends_on = entry.layout, workspace.digests("police", name=entry.file), settings.city
         write = partial(_write_file, workspace, entry, 0.05 + 0.2 * number / len(settings.police))
         files[entry.file] = workspace.part("police", depends_on, write)
+    rows = (_read_file(part)[1].rows for part in files.values())
+    geography.survey(workspace, [part.name for part in files.values()], rows)
     geocoder = load_preferences().geocoder
     depends_on_all = (
         [part.name for part in files.values()],
         workspace.digests("streets", "places"),
+        geography.ground.to_json(),
         settings.city,
         settings.offence_types,
         settings.stand_ins,

@@ -51,13 +51,16 @@ _NOWHERE = Location(np.nan, np.nan, np.nan, np.nan, "", np.nan)
 def place_rows(
     addresses: RowAddresses, longitude: np.ndarray, latitude: np.ndarray, geocoder: Geocoder
 ) -> dict[str, np.ndarray | pa.Array]:
-    own = ~np.isnan(longitude)
     of_row = addresses.of_row
+    vague = _at_a_street_point(addresses, longitude, latitude, geocoder.index)
+    own = ~np.isnan(longitude) & ~vague
     wanted = np.bincount(of_row[~own], minlength=len(addresses.parsed)) > 0
     found = [
         (_locate(geocoder, address, name) if needed else None) or _NOWHERE
         for address, name, needed in zip(addresses.parsed, addresses.names, wanted.tolist(), strict=True)
     ]
+    # Where nothing better is known of its block, such a row keeps the point that it has.
+    own |= vague & ~np.array([one.mappable for one in found], bool)[of_row]
     exact_y, exact_x, safe_y, safe_x, radius = np.array([(*one[:4], one.radius_m) for one in found]).reshape(-1, 5).T
     own_x, own_y = _safe_points(addresses, longitude, latitude, geocoder)
     others = np.flatnonzero(~own)
@@ -78,9 +81,23 @@ def place_rows(
     }
 
 
+def _at_a_street_point(
+    addresses: RowAddresses, longitude: np.ndarray, latitude: np.ndarray, index: StreetIndex
+) -> np.ndarray:
+    """Marks the numbered rows that have the one point which the file gives to many blocks of their street."""
+    marked = np.zeros(len(longitude), bool)
+    if shared := {street: known.stand_ins for street, known in index.streets.items() if known.stand_ins}:
+        rows = np.flatnonzero(addresses.where(lambda one: one.number is not None and one.street in shared))
+        points = [complex(*point) for own in shared.values() for point in own]
+        marked[rows] = np.isin(longitude[rows] + 1j * latitude[rows], points)
+    return marked & ~addresses.is_named
+
+
 def _locate(geocoder: Geocoder, address: Address | None, name: str) -> Location | None:
     """A place's own point is finer than its address's, unless the address shows this to be another branch."""
     by_address = geocoder.locate(address) if address else None
+    if by_address and not geocoder.index.ground.is_in_reach(by_address.longitude, by_address.latitude):
+        by_address = None  # a slip of the pen has hit on another town's street
     by_name = geocoder.locate_place(name) if name else None
     return by_address if not by_name or (by_address and are_apart(by_address, by_name)) else by_name
 

@@ -1,9 +1,8 @@
 """Read a study's streets, boundary, areas and places, from geographic files or tables. All come back in WGS84."""
 
 import re
-from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 import numpy as np
@@ -13,6 +12,7 @@ import shapely
 from darkfigure.errors import InputError, as_input_errors
 from darkfigure.privacy import headings_in_words
 from darkfigure.readers.columns import is_missing, map_text
+from darkfigure.readers.openstreetmap import extract_format, read_extract
 from darkfigure.readers.police.coordinates import read_coordinates
 from darkfigure.readers.police.guessing import guess_coordinates, profile_columns
 from darkfigure.readers.police.layout import Layout
@@ -24,7 +24,7 @@ from geo.geocoding.named_places import place_at
 from geo.geocoding.sources.address_points import addresses_of
 from geo.geocoding.sources.kinds import read_layer
 from geo.geocoding.sources.layer import Layer
-from geo.geocoding.street_index import StreetIndex
+from geo.geocoding.street_data import StreetData
 from geo.places.cells import read_location
 
 if TYPE_CHECKING:
@@ -46,6 +46,8 @@ _CATEGORIES = ["^categor", "^(kind|type|class|group|use|amenity)$", "categor|kin
 
 def _read_layer_file(path: Path, *, city: str = "", needs_shapes: bool = True) -> Layer:
     """The city lets a table's x and y be read in the local coordinate system."""
+    if extract_format(path):
+        raise InputError(f"{path.name} is an OpenStreetMap extract. Add it as a street file; its places come with it.")
     table = read_table(path)
     if not table.num_rows:
         raise InputError(f"{path.name} has no rows. Download it again.")
@@ -97,9 +99,10 @@ def _shapes(table: pa.Table, *, file: str, city: str) -> tuple[np.ndarray, list[
 
 
 @as_input_errors()
-def read_street_index(paths: Iterable[Path], *, city: str = "") -> StreetIndex:
-    """One index from any mix of street files; with none, an empty index for the police file to fill."""
-    return StreetIndex(data for path in paths for data in read_layer(_read_layer_file(path, city=city)))
+def read_streets(path: Path, *, city: str = "") -> list[StreetData]:
+    if form := extract_format(path):
+        return [read_extract(path, form)]
+    return read_layer(_read_layer_file(path, city=city))
 
 
 def read_boundary(path: Path) -> Any:
@@ -119,13 +122,15 @@ def read_areas(path: Path) -> "gpd.GeoDataFrame":
     return gpd.GeoDataFrame({"name": names}, geometry=shapes, crs=4326).dissolve("name", as_index=False, sort=False)
 
 
-def read_places(path: Path, geocoder: Geocoder, *, city: str = "") -> "pd.DataFrame":
-    """Places by coordinates or by address. Those with names are added to the geocoder's index.
+class PlaceList(NamedTuple):
+    names: list[str]
+    categories: list[str]
+    addresses: list[Address | None]
+    points: dict[int, tuple[float, float]]  # by row
 
-    Rows that cannot be placed are left out of the frame and listed in the frame's `attrs["unplaced"]`.
-    """
-    import pandas as pd
 
+def read_places(path: Path, *, city: str = "") -> PlaceList:
+    """Places by coordinates or by address."""
     layer = _read_layer_file(path, city=city, needs_shapes=False)
     names, categories = _text_column(layer, _PLACE_NAMES), _text_column(layer, _CATEGORIES)
     addresses = _place_addresses(layer)
@@ -135,6 +140,17 @@ def read_places(path: Path, geocoder: Geocoder, *, city: str = "") -> "pd.DataFr
             f"{path.name} needs a column of addresses, or columns of longitude and latitude. "
             f"Its columns are: {headings_in_words(layer.headings)}."
         )
+    return PlaceList(names, categories, addresses, points)
+
+
+def locate_places(listed: PlaceList, geocoder: Geocoder) -> "pd.DataFrame":
+    """Those with names are added to the geocoder's index.
+
+    Rows that cannot be placed are left out of the frame and listed in the frame's `attrs["unplaced"]`.
+    """
+    import pandas as pd
+
+    names, categories, addresses, points = listed
     # A place's address, or a crossing that is listed as a place, shows where that block or crossing lies.
     written = [read_location(name).address for name in names]
     crossings = [one if one and one.cross and one.street.suffix else None for one in written]

@@ -96,14 +96,14 @@ def _parts(keys: Integers, longitude: Floats, latitude: Floats, *, drop_strays: 
     column = np.floor(longitude * METRES_A_DEGREE * _shrinkage(float(np.median(latitude))) / _GAP_M)
     for start, count in zip(starts[wide].tolist(), counts[wide].tolist(), strict=True):
         span = slice(start, start + count)
-        groups = _touching(list(zip(column[span].tolist(), row[span].tolist(), strict=True)))
+        groups = touching(list(zip(column[span].tolist(), row[span].tolist(), strict=True)))
         least = _STRAY_SHARE * max(map(len, groups)) if drop_strays else 0
         for number, members in enumerate(groups):
             parts[span][members] = number if len(members) > least else -1
     return parts
 
 
-def _touching(cells: list[tuple[float, float]]) -> list[list[int]]:
+def touching(cells: list[tuple[float, float]]) -> list[list[int]]:
     """Positions in `cells`, grouped where their cells touch."""
     members = defaultdict(list)
     for position, cell in enumerate(cells):

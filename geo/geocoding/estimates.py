@@ -58,7 +58,10 @@ def whole_street(index: StreetIndex, streets: list[Street]) -> Spot:
     """The point of the streets nearest their middle, with the distance to their farthest known end."""
     shape = shapely.geometrycollections([index.shape(street) for street in streets])
     vertices = shapely.get_coordinates(shape)
-    middle = shapely.Point((vertices.min(axis=0) + vertices.max(axis=0)) / 2)
+    # The next town may have a street of this name too.
+    at_home = vertices[index.ground.is_home(*index.projection.to_degrees(*vertices.T))]
+    own = at_home if len(at_home) else vertices
+    middle = shapely.Point((own.min(axis=0) + own.max(axis=0)) / 2)
     x, y = shapely.shortest_line(shape, middle).coords[0]
     radius = float(np.hypot(*(vertices - (x, y)).T).max())
     return index.spot_at(x, y, max(radius, MIN_RADIUS_M))

@@ -3,14 +3,18 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import compress
 
 from geo.addresses.address import Address, Street
 from geo.addresses.parser import grid_address
 from geo.addresses.similarity import is_short_form
 from geo.geocoding.blocks import house_on
 from geo.geocoding.estimates import estimate_block, meeting_spots, points_along, whole_street
+from geo.geocoding.ground import points_of
 from geo.geocoding.location import MAPPABLE_RADIUS_M, Location, Spot
+from geo.geocoding.named_places import place_at
 from geo.geocoding.street_index import StreetIndex
+from geo.places.words import name_words
 from geo.projection import Floats, metres_between
 
 OnlineLookup = Callable[[Address], Location | None]
@@ -56,7 +60,7 @@ class Geocoder:
         key = (address.block, address.street, address.cross)
         found = self._found.get(key)
         if found is None:
-            found = self._found[key] = self._at_block_level(*key)
+            found = self._found[key] = self._at_home(self._at_block_level(*key))
         if address.is_block or not address.number:
             return found
         return self._houses(address.street, address.number, found) or found
@@ -70,6 +74,26 @@ class Geocoder:
         """A place that the study knows, by its name."""
         place = self.index.places.find(text)
         return place.location if place else None
+
+    def add_landmarks(self, *, but: Iterable[str] = ()) -> None:
+        """Make the street files' named places known, except those that are known already or named in `but`."""
+        directory, ground = self.index.places, self.index.ground
+        left_out = set(map(name_words, but))
+        landmarks = [one for one in self.index.landmarks if name_words(one.name) not in left_out]
+        at_home = list(compress(landmarks, ground.is_home(*points_of(landmarks))))
+        # The next town's Central Library does not make a chain of this one's.
+        for group in at_home, landmarks:
+            new = [one for one in group if not directory.exactly(one.name)]
+            for one in new:
+                location = place_at(one.longitude, one.latitude, self.locate(one.address) if one.address else None)
+                directory.add(one.name, category=one.category, address=one.address, location=location)
+            directory.add_aliases((one.name, alias) for one in new for alias in one.aliases)
+
+    def _at_home(self, found: list[Location]) -> list[Location]:
+        """Of several places that an address may mean, those in the study's own town, if any are."""
+        if len(found) < 2:
+            return found
+        return list(compress(found, self.index.ground.is_home(*points_of(found)))) or found
 
     def _at_block_level(self, block: int | None, street: Street, cross: tuple[Street, ...]) -> list[Location]:
         blocks = self._blocks(street, block) if block is not None else []

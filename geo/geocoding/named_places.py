@@ -1,5 +1,6 @@
 """The places that a study knows by name, from its list of places and its police files."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from msgspec import Struct, structs
@@ -8,7 +9,7 @@ from geo.addresses.address import Address
 from geo.geocoding.blocks import blur
 from geo.geocoding.location import Location
 from geo.places.names import PlaceNames
-from geo.places.words import is_vague, name_words, place_kind
+from geo.places.words import Words, is_vague, name_words, place_kind
 from geo.projection import metres_between
 
 SAME_PLACE_M = 250.0
@@ -23,6 +24,7 @@ class KnownPlace(Struct, frozen=True):
     address: Address | None = None
     location: Location | None = None
     is_chain: bool = False  # several places have this name, so it gives no address or point
+    aliases: tuple[str, ...] = ()
 
 
 class PlaceDirectory:
@@ -30,6 +32,9 @@ class PlaceDirectory:
         self._places = {place.name: place for place in places}
         self._names = PlaceNames(self._places)
         self._found: dict[str, str | None] = {}
+        for place in self:
+            for alias in place.aliases:
+                self._names.add(place.name, alias)
 
     def __iter__(self) -> Iterator[KnownPlace]:
         return iter(self._places.values())
@@ -46,10 +51,21 @@ class PlaceDirectory:
             self._names.add(name)
             self._found.clear()
         elif known.is_chain or _lies_elsewhere(known, address, location):
-            self._places[known.name] = KnownPlace(known.name, known.kind, is_chain=True)
+            self._places[known.name] = KnownPlace(known.name, known.kind, is_chain=True, aliases=known.aliases)
         else:
             filled = {"address": known.address or address, "location": known.location or location}
             self._places[known.name] = structs.replace(known, **filled)
+
+    def add_aliases(self, pairs: Iterable[tuple[str, str]]) -> None:
+        """Each pair is a known name and another for it. One that two places share, or that is a name, is left out."""
+        meanings: dict[Words, dict[str, str]] = defaultdict(dict)
+        for name, alias in pairs:
+            if (known := self.exactly(name)) and not self.exactly(alias):
+                meanings[name_words(alias)][known.name] = alias
+        for name, alias in (pair for meant in meanings.values() if len(meant) == 1 for pair in meant.items()):
+            self._places[name] = structs.replace(self._places[name], aliases=(*self._places[name].aliases, alias))
+            self._names.add(name, alias)
+        self._found.clear()
 
     def exactly(self, written: str) -> KnownPlace | None:
         return self._places.get(self._names.exactly(written) or "")

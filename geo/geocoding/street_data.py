@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from geo.addresses.address import Street
+from geo.addresses.address import Address, Street
 
 OPENSTREETMAP_CREDIT = "© OpenStreetMap contributors"
 
@@ -32,6 +32,17 @@ class Crossing(NamedTuple):
     latitude: float
 
 
+class Landmark(NamedTuple):
+    """A named place that a street file holds."""
+
+    name: str
+    aliases: tuple[str, ...]
+    category: str
+    address: Address | None
+    longitude: float
+    latitude: float
+
+
 class Line(NamedTuple):
     """Something to draw under the data. `kind` is "street", "water" or "park"; the last two may be polygons."""
 
@@ -47,6 +58,7 @@ class StreetData:
     crossings: list[Crossing] = field(default_factory=list)
     centrelines: list[tuple[Street, Any]] = field(default_factory=list)
     drawn: list[Line] = field(default_factory=list)
+    places: list[Landmark] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     credit: str = ""  # the notice that its licence asks for
 

@@ -14,6 +14,7 @@ from rapidfuzz import fuzz, process
 from geo.addresses.address import BLOCK_NUMBERS, Address, Street
 from geo.addresses.similarity import DOUBTFUL, MISSPELT, SAME_NAME, name_key, readings, street_similarity
 from geo.geocoding.blocks import MAX_RANGE_NUMBERS, Integers, block_spots, sample_blocks
+from geo.geocoding.ground import Ground, keep_to
 from geo.geocoding.location import Spot
 from geo.geocoding.named_places import PlaceDirectory
 from geo.geocoding.street_data import Line, Range, StreetData
@@ -48,6 +49,7 @@ class KnownStreet:
     centrelines: list[Any] = field(default_factory=list)
     # A street file lists every block; the police file lists only those that have had a record.
     fully_numbered: bool = False
+    stand_ins: set[Point] = field(default_factory=set)  # points that a police file gives to the whole street
 
     def points(self) -> list[Point]:
         """Its crossings, which lie on its centre, or else its blocks."""
@@ -106,7 +108,8 @@ class StreetNames:
 
 
 class StreetIndex:
-    def __init__(self, sources: Iterable[StreetData] = ()) -> None:
+    def __init__(self, sources: Iterable[StreetData] = (), ground: Ground | None = None) -> None:
+        self.ground = ground or Ground()
         self.streets: dict[Street, KnownStreet] = {}
         self.names = StreetNames()
         self.places = PlaceDirectory()
@@ -115,7 +118,8 @@ class StreetIndex:
         self._shapes: dict[Street, Any] = {}
         self._rows: dict[tuple[str, int], list[Spot]] = {}
         self._projection: Projection | None = None
-        sources = list(sources)
+        sources = keep_to(self.ground, list(sources))
+        self.landmarks = [place for source in sources for place in source.places]
         self.warnings = [warning for source in sources for warning in source.warnings]
         self.credits = sorted({source.credit for source in sources} - {""})
         self._drawn = [line for source in sources for line in source.drawn]
@@ -148,7 +152,10 @@ class StreetIndex:
         used = np.bincount(positions[usable], minlength=len(addresses)).tolist()
         own_keys = [self._key(one) if one and count else 0 for one, count in zip(addresses, used, strict=True)]
         keys = np.array(own_keys, dtype=np.int64)[positions] * usable
-        on_block, at_crossing = (keys > 0) & ~_stands_for_street(keys, x, y), keys < 0
+        whole = (keys > 0) & _stands_for_street(keys, x, y)
+        for key, longitude, latitude in zip(keys[whole].tolist(), x[whole].tolist(), y[whole].tolist(), strict=True):
+            self._numbered[key // _KEY - 1].stand_ins.add((longitude, latitude))
+        on_block, at_crossing = (keys > 0) & ~whole, keys < 0
         self._keep_blocks(keys[on_block], x[on_block], y[on_block], houses=True)
         self._keep_crossings(-keys[at_crossing], x[at_crossing], y[at_crossing], houses=True)
         self._shapes.clear()

@@ -31,9 +31,9 @@ class PlaceNames:
         for name in names:
             self.add(name)
 
-    def add(self, name: str) -> None:
+    def add(self, name: str, alias: str = "") -> None:
         """Of two names with the same words, the first stays. What stands in brackets is another name for it."""
-        for form in _ASIDE.sub(" ", name), *_ASIDE.findall(name):
+        for form in _ASIDE.sub(" ", alias or name), *_ASIDE.findall(alias or name):
             words = name_words(form)
             if is_vague(words) or words in self._by_words:
                 continue

@@ -6,9 +6,10 @@ import pytest
 import shapely
 
 from darkfigure.errors import InputError
-from darkfigure.readers.geodata import read_areas, read_boundary, read_places, read_street_index
+from darkfigure.readers.geodata import locate_places, read_areas, read_boundary, read_places, read_streets
 from geo.addresses.parser import parse_address
 from geo.geocoding.geocoder import Geocoder
+from geo.geocoding.street_index import StreetIndex
 
 ALDER = shapely.LineString([(-78.5, 38.0), (-78.498, 38.0)])
 BIRCH = shapely.LineString([(-78.499, 37.999), (-78.499, 38.001)])
@@ -31,6 +32,10 @@ def shapefile_in_feet(folder, rows, shapes, *, parts=("shp", "shx", "dbf", "prj"
         for part in parts:
             archive.write(folder / f"layer.{part}", f"inner/layer.{part}")
     return folder / "layer.zip"
+
+
+def read_street_index(paths):
+    return StreetIndex(data for path in paths for data in read_streets(path))
 
 
 def locate(path, text):
@@ -174,7 +179,7 @@ def test_places_by_address_or_coordinates_become_the_last_offline_rung(tmp_path)
         Lost Inn,Bar,5 Quince St,,
         Chain Cafe,Cafe,,38.02,-78.52
         Chain Cafe,Cafe,,38.05,-78.55"""
-    places = read_places(text_file(tmp_path, table), geocoder)
+    places = locate_places(read_places(text_file(tmp_path, table)), geocoder)
     assert places[["name", "category"]].to_numpy().tolist()[:2] == [
         ["Wren Hall", "dorm"],
         ["100 block of Alder St", "bar"],
