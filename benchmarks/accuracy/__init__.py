@@ -1,1 +1,1 @@
-"""Experiments behind docs/accuracy.md. Each is a script: python -m benchmarks.accuracy.NAME --help."""
+"""Experiments behind docs/methods.md. Each is a script: python -m benchmarks.accuracy.NAME --help."""

@@ -1,4 +1,7 @@
-"""Fine-tune the lowest layers of BERT as an address tagger, on the default CRF's windows, and compare the two."""
+"""Fine-tune the lowest layers of BERT as an address tagger, on the default CRF's windows, and compare the two.
+
+It beat the CRF on none of the three test sets and was many times slower, so it does not ship.
+"""
 
 import random
 import time

@@ -1,4 +1,10 @@
-"""Repeat the thesis's experiments with its own settings: Tables 8 to 15, the sampling rate and the entity types."""
+"""Repeat the thesis's experiments with its own settings: Tables 8 to 15, the sampling rate and the entity types.
+
+The taggers are fitted here, so the tables compare methods and do not describe the shipped ones. Unlike the thesis, we
+count blocks and crossings as addresses, use the Post's blotters for its reports, take entity types from a linear model
+taught by BERT, cross-validate in 3 folds and not 10, and test on all sentences as well as sampled ones. PCA did not
+help. Self-training helped on sampled sentences, but at the thesis's sampling rate false addresses elsewhere cancel it.
+"""
 
 import random
 from collections.abc import Sequence

@@ -22,6 +22,7 @@ _NEVER_LISTED = 0.3  # where its candidates have this much between them
 _NEVER_LISTED_ODDS_OUTSIDE = 0.6
 _ONE_OF_SEVERAL = 0.05
 # A row is listed at even odds or better, and only if the search has raised the study's usual odds this many times.
+# So where gaps are common, a row is still listed on its own evidence.
 _LISTED, _LISTED_ODDS_RAISED, _ALWAYS_LISTED = 0.5, 2, 0.85
 
 

@@ -1,4 +1,8 @@
-"""Where a shard is extracted: in this process, in local processes, or on a Dask cluster. All run the same function."""
+"""Where a shard is extracted: in this process, in local processes, or on a Dask cluster. All run the same function.
+
+A Dask worker needs the same code and models, at the same path for `--models`, but not the news files. A second thread
+in a worker gains nothing. One process reads for all workers; several commands may share a scheduler and a cache.
+"""
 
 import os
 import signal

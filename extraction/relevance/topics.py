@@ -1,4 +1,9 @@
-"""Score articles from 0 to 1000 for each topic, from their words, and tell central from merely relevant."""
+"""Score articles from 0 to 1000 for each topic, from their words, and tell central from merely relevant.
+
+From Kjersten and McNamee come the preprocessing, stop words, English filter, binary word and entity features, hash,
+presumed negatives and scale. We add scaling by length, features for the headline and opening, classes of words outside
+quotation marks, an SVM that tells reports from other writing, and one a topic for articles that only discuss it.
+"""
 
 import math
 import re

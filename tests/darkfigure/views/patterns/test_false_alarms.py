@@ -1,6 +1,6 @@
 """Every view that claims more than chance, on towns with nothing to find and on towns with a planted effect.
 
-`DARKFIGURE_RUNS=100 pytest -s` on this file prints the rates that docs/analysis.md gives.
+`DARKFIGURE_RUNS=100 pytest -s` on this file prints the rates that docs/methods.md sums up.
 """
 
 import os
