@@ -17,6 +17,7 @@ MAX_ARTICLE_CHARACTERS = 1_000_000
 MAX_TABLE_ROWS = 20_000_000
 # OpenStreetMap extracts, by format. Each is about the size of the largest cities.
 MAX_EXTRACT_BYTES = {"pbf": 200 * 2**20, "osm.bz2": 300 * 2**20, "osm.gz": 400 * 2**20, "osm": 3000 * 2**20}
+MAX_LOG_PAGES = 10_000  # of a police log in one PDF
 
 _ALWAYS_UNPACKED_BYTES = 64 * 2**20
 
@@ -42,8 +43,8 @@ def check_file(path: Path) -> None:
 
 def _unpacked_size(path: Path, *, stop_at: int) -> int:
     with path.open("rb") as start:
-        is_gzip = start.read(2) == b"\x1f\x8b"
-    if is_gzip:
+        magic = start.read(4)
+    if magic.startswith(b"\x1f\x8b"):
         # The size in a gzip trailer wraps at 4 GB and can be false, so count.
         total = 0
         with gzip.open(path) as file:
@@ -56,4 +57,6 @@ def _unpacked_size(path: Path, *, stop_at: int) -> int:
         if len(members) > MAX_ARCHIVE_MEMBERS:
             raise InputError(f"{path.name} holds more than {MAX_ARCHIVE_MEMBERS:,} files. Split it.")
         return sum(member.file_size for member in members)
+    if magic == b"PK\3\4":  # XLSX and DOCX files are ZIPs too
+        raise EOFError("it ends before its list of contents")
     return 0

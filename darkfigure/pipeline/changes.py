@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from darkfigure.errors import InputError
 from darkfigure.files import as_text
+from darkfigure.readers.police.corrections import carried_layout
 from darkfigure.readers.police.layout import Layout
 from darkfigure.store.folder import StudyFolder
 from darkfigure.store.inputs import copy_in
@@ -39,6 +40,7 @@ def apply_changes(
     folder: StudyFolder, settings: Settings, changes: Changes, *, copied: list[Path], notify: Callable[[str], None]
 ) -> Settings:
     """Copy the new files in, noting each in `copied`, and return the settings that name them."""
+    before, unguided = settings, []
     for name in changes.remove:
         settings = _without(settings, *_held_as(settings, Path(name)))
 
@@ -55,6 +57,8 @@ def apply_changes(
         name = add("police", source)
         entries = {entry.file: entry for entry in settings.police}
         entry = entries.get(name, PoliceInput(name))
+        if name not in entries and source not in changes.layouts:
+            unguided.append(name)
         layout = changes.layouts.get(source, entry.layout)
         entries[name] = replace(entry, layout=replace(layout, date_order=changes.date_order or layout.date_order))
         settings = replace(settings, police=tuple(entries.values()))
@@ -73,12 +77,29 @@ def apply_changes(
     given = {"city": changes.city, "tagger": changes.tagger}
     settings = replace(settings, **{name: as_text(value) for name, value in given.items() if value is not None})
     settings = changes.edit(settings) if changes.edit else settings
+    settings = _with_corrections_carried(folder, before, settings, unguided, notify)
     settings.check()
     if not settings.police and not settings.news:
         raise InputError("A study needs a police file or a news file. Add one with --police or --news.")
     if len(settings.police) > MAX_POLICE_FILES:
         raise InputError(f"A study holds at most {MAX_POLICE_FILES} police files. Join some of them into one.")
     return settings
+
+
+def _with_corrections_carried(
+    folder: StudyFolder, before: Settings, settings: Settings, new: Sequence[str], notify: Callable[[str], None]
+) -> Settings:
+    """A file that is being removed still counts, since the new one most often replaces it."""
+    entries = {entry.file: entry for entry in settings.police}
+    known = (entry for entry in (*before.police, *settings.police) if entry.file not in new)
+    layouts = {folder.input("police", entry.file): entry.layout for entry in known}
+    for name in new:
+        layout, source = carried_layout(folder.input("police", name), layouts)
+        if source:
+            notify(f"{name} has the same columns as {source}, so it is read with the same corrections.")
+            order = entries[name].layout.date_order or layout.date_order
+            entries[name] = replace(entries[name], layout=replace(layout, date_order=order))
+    return replace(settings, police=tuple(entries.values()))
 
 
 def _held_as(settings: Settings, given: Path) -> tuple[str, str]:

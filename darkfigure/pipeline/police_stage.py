@@ -46,13 +46,13 @@ def gather_records(workspace: Workspace, geography: Geography) -> tuple[Path, Re
 
     def write_coverage(folder: Path) -> None:
         records = StoredTable(part / "records.parquet")
-        coverage = infer_coverage(records, edits, geography.boundary)
+        coverage = infer_coverage(records, edits, geography.boundary, {one.file: one.cut_into for one in summary.files})
         (folder / "coverage.json").write_bytes(msgspec.json.encode(coverage))
 
+    summary = msgspec.json.decode((part / "summary.json").read_bytes(), type=RecordsSummary)
     edits = {entry.file: entry.coverage for entry in settings.police}
     inferred = workspace.part("coverage", (part.name, edits, workspace.digests("boundary")), write_coverage)
     coverage = msgspec.json.decode((inferred / "coverage.json").read_bytes(), type=list[FileCoverage])
-    summary = msgspec.json.decode((part / "summary.json").read_bytes(), type=RecordsSummary)
     return part, msgspec.structs.replace(summary, coverage=coverage)
 
 
@@ -60,7 +60,12 @@ def _write_file(workspace: Workspace, entry: PoliceInput, done: float, part: Pat
     workspace.progress(done, f"Reading {entry.file}")
     table = read_police(workspace.path("police", entry.file), entry.layout, city=workspace.settings.city)
     reading = PoliceReading(
-        file=entry.file, rows=len(table.rows), skipped=table.skipped, warnings=table.warnings, layout=table.layout
+        file=entry.file,
+        rows=len(table.rows),
+        skipped=table.skipped,
+        warnings=table.warnings,
+        layout=table.layout,
+        cut_into=table.cut_into,
     )
     feather.write_feather(
         table.rows, part / "rows.arrow", compression="uncompressed", chunksize=max(1, len(table.rows))

@@ -75,6 +75,7 @@ class FileCoverage(Struct, frozen=True, kw_only=True):
     report_dates: bool  # its dates say when the police heard, not when it happened
     edited: bool = False
     parts: list[PartOfArea] = []
+    cut_into: list[Span] = []  # days that are left out because the file is cut short
 
     @property
     def gaps(self) -> list[Span]:
@@ -137,9 +138,15 @@ class CoverageCheck:
         """Why these files could not hold such an incident on any of these days; None if they could."""
         kind = TYPE_LABELS[incident_type].lower()
         spans = self._spans(files, incident_type)
+        first_day, last_day = days or (0, 0)
+        if days and any(first <= last_day and first_day <= last for first, last in spans):
+            return None
+        for file in (self.files[number] for number in files):
+            if any(day_number(first) <= last_day and first_day <= day_number(last) for first, last in file.cut_into):
+                return f"The police file {file.file} is cut short, so its record may be in the part that is missing."
         if not spans:
             return f"The police files do not cover {kind}{'' if files == self.every_file else ' here'}."
-        if days is None or any(first <= days[1] and days[0] <= last for first, last in spans):
+        if days is None:
             return None
         if days[1] < spans[0][0]:
             return f"The police files cover {kind} only from {day_in_words(spans[0][0])}."

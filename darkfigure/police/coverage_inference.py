@@ -44,12 +44,21 @@ _HELD_NONE = "the file holds none"
 
 
 def infer_coverage(
-    records: Columns, edits: Mapping[str, CoverageEdit], boundary: BaseGeometry | None
+    records: Columns,
+    edits: Mapping[str, CoverageEdit],
+    boundary: BaseGeometry | None,
+    cuts: Mapping[str, Sequence[Span]] | None = None,
 ) -> list[FileCoverage]:
-    """`edits` names the files in the order of the bits in the records' `files_mask`."""
+    """`edits` names the files in the order of the bits in the records' `files_mask`.
+
+    `cuts` gives the days that a file which is cut short cannot speak for, unless the user has set its period.
+    """
     masks = records["files_mask"].to_numpy()
     rows = [records if len(edits) == 1 else _SomeRows(records, (masks >> bit) & 1 == 1) for bit in range(len(edits))]
-    files = [_file_coverage(name, own, edit, boundary) for own, (name, edit) in zip(rows, edits.items(), strict=True)]
+    files = [
+        _file_coverage(name, own, edit, boundary, () if edit.first or edit.last else (cuts or {}).get(name, ()))
+        for own, (name, edit) in zip(rows, edits.items(), strict=True)
+    ]
     return [_beside_others(file, edit, files) for file, edit in zip(files, edits.values(), strict=True)]
 
 
@@ -61,7 +70,9 @@ class _SomeRows:
         return self._column(name)
 
 
-def _file_coverage(name: str, rows: Columns, edit: CoverageEdit, boundary: BaseGeometry | None) -> FileCoverage:
+def _file_coverage(
+    name: str, rows: Columns, edit: CoverageEdit, boundary: BaseGeometry | None, cut_into: Sequence[Span]
+) -> FileCoverage:
     placed = (rows["latitude"].notna() & ~rows["stand_in"]).to_numpy()
     longitude, latitude = (rows[column].to_numpy(dtype=float) for column in ("longitude", "latitude"))
     with ThreadPoolExecutor(1) as helper:
@@ -71,7 +82,7 @@ def _file_coverage(name: str, rows: Columns, edit: CoverageEdit, boundary: BaseG
         of_type = {kind: (rows["type"] == kind).to_numpy() for kind in INCIDENT_TYPES}
         zones = np.full(len(placed), -1)
         zones[placed] = zones_of(longitude[placed], latitude[placed])
-        period = _Period(rows, edit, of_type, zones)
+        period = _Period(rows, edit, of_type, zones, cut_into)
         types = _types(rows, edit, of_type, period)
     area, area_note = outlining.result()
     parts = []
@@ -90,6 +101,7 @@ def _file_coverage(name: str, rows: Columns, edit: CoverageEdit, boundary: BaseG
         report_dates=bool(len(placed) and rows["date_is_report"].mean() > 0.5),
         edited=edit != CoverageEdit(),
         parts=parts,
+        cut_into=list(cut_into),
     )
 
 
@@ -100,7 +112,9 @@ def _as_text(area: BaseGeometry) -> str:
 class _Period:
     """The days that a file covers. Each array of flags has one for each day from `first` on."""
 
-    def __init__(self, rows: Columns, edit: CoverageEdit, of_type: Mapping[str, Flags], zones: Days) -> None:
+    def __init__(
+        self, rows: Columns, edit: CoverageEdit, of_type: Mapping[str, Flags], zones: Days, cut_into: Sequence[Span]
+    ) -> None:
         dated = rows["date"].notna().to_numpy()
         days = _spread_days(rows["date"][dated], rows["date_end"][dated])
         ends = [day_number(day) for day in (edit.first, edit.last) if day]
@@ -112,6 +126,9 @@ class _Period:
         by_type = [self.counts(chosen) for chosen in of_type.values()]
         inferred = self._inferred([*by_type, *self._by_zone(dated)], self.counts(dated))
         self.held = self._edited(inferred, edit)
+        for first, last in cut_into:
+            self.held[max(0, day_number(first) - self.first) : max(0, day_number(last) - self.first + 1)] = False
+        self.all_cut = bool(cut_into) and not self.held.any()
         self.active = self.held & inferred
         self._missing = {kind: missing_days(own, self.active) for kind, own in zip(of_type, by_type, strict=True)}
         self._of_type = of_type
@@ -148,7 +165,7 @@ class _Period:
 
     def _edited(self, inferred: Flags, edit: CoverageEdit) -> Flags:
         if not inferred.any():
-            return inferred
+            return inferred.copy()
         every = np.arange(self._length) + self.first
         first, last = every[inferred][[0, -1]]
         held = (every >= (day_number(edit.first) if edit.first else first)) & (
@@ -229,6 +246,8 @@ def _types(rows: Columns, edit: CoverageEdit, of_type: Mapping[str, Flags], peri
         note, flags = _why_withheld(kind, int(chosen.sum()), may_be, crimes=crimes), np.zeros_like(period.held)
         if edit.types is not None and kind not in edit.types:
             note = "left out in the settings"
+        elif period.all_cut:
+            note = "the file is cut short"
         elif edit.types is not None and note:
             flags, note, may_be = period.held, "added in the settings", {}
         elif not note:
@@ -292,7 +311,7 @@ def _beside_others(file: FileCoverage, edit: CoverageEdit, files: Sequence[FileC
     last, days = file.spans[-1][1], sum((end - start).days + 1 for start, end in file.spans)
     waits = [(other.spans[0][0] - last).days - 1 for other in alike]
     wait = min((wait for wait in waits if wait >= 0), default=0)
-    if edit.last or wait * file.cases / days > 2 * _MISSED_BY_CHANCE:
+    if edit.last or file.cut_into or wait * file.cases / days > 2 * _MISSED_BY_CHANCE:
         wait = 0
 
     def longer(spans: list[Span]) -> list[Span]:

@@ -12,7 +12,7 @@ from darkfigure.police.row_codes import parse_addresses
 from darkfigure.readers.dates import AmbiguousDatesError
 from darkfigure.readers.police.guessing import guess_columns
 from darkfigure.readers.police.layout import Layout
-from darkfigure.readers.police.police_files import PoliceTable, check_layout, read_police, shape_rows
+from darkfigure.readers.police.police_files import PoliceTable, check_layout, read_open_file, shape_rows
 from darkfigure.readers.tables import TableFile
 from geo.geocoding.blocks import blur
 
@@ -40,18 +40,21 @@ def preview_police(path: Path, layout: Layout, *, city: str) -> Preview:
     preview = Preview(layout)
     try:
         file = TableFile(path)
-        preview.columns = file.head.column_names
-        preview.layout = guess_columns(file.head, layout, file_name=file.name)
-        check_layout(file, preview.layout)
-        police = _first_rows(file, preview.layout, city) if path.stat().st_size > _WHOLE_FILE_BYTES else None
+        main, *others = file.by_header()
+        preview.columns = list(dict.fromkeys(name for table in (main, *others) for name in table.head.column_names))
+        own = layout.without(set(preview.columns) - set(main.head.column_names), keep_absences=True)
+        preview.layout = guess_columns(main.head, own, file_name=file.name)
+        is_large = not file.parts and path.stat().st_size > _WHOLE_FILE_BYTES
+        police = _first_rows(file, preview.layout, city) if is_large else None
         preview.whole_file = police is None
-        _describe(preview, police or read_police(path, preview.layout, city=city))
+        _describe(preview, police or read_open_file(file, layout, city=city))
     except InputError as error:
         preview.problem = error
     return preview
 
 
 def _first_rows(file: TableFile, layout: Layout, city: str) -> PoliceTable | None:
+    check_layout(file, layout)
     try:
         return shape_rows(file.head.select(layout.columns_to_read()), file, layout, city=city)
     except AmbiguousDatesError:

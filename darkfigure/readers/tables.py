@@ -2,11 +2,13 @@
 
 import csv
 import gzip
+import io
 import zipfile
 import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path, PurePosixPath
 from typing import IO, cast
@@ -18,7 +20,7 @@ import pyarrow.compute as pc
 from darkfigure.cell_text import cell_text
 from darkfigure.errors import InputError
 from darkfigure.limits import MAX_TABLE_ROWS, check_file
-from darkfigure.readers.table_formats.cells import TableFormat, join_parts
+from darkfigure.readers.table_formats.cells import CUT_ROW, Joined, Part, TableFormat
 from darkfigure.readers.table_formats.delimited import TOO_MANY_CELLS, Delimited
 from darkfigure.readers.table_formats.spatial import SHAPEFILE_MAGIC, SQLITE_MAGIC, open_parquet, open_spatial
 
@@ -32,21 +34,42 @@ _DAMAGE = (
     OSError,
     UnicodeError,
 )
-_TEXT_SUFFIXES = (".csv", ".tsv", ".txt", ".json", ".geojson", ".jsonl")
+_TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".geojson", ".jsonl", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".parquet")
+_TABLE_OR_NOTES_SUFFIXES = (".txt", ".pdf")
+_SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg", ".sbn", ".sbx", ".qix", ".qmd", ".shp.xml")
+_ZIP_MAGIC, _OLD_WORKBOOK_MAGIC, _PARQUET_MAGIC = b"PK\3\4", b"\xd0\xcf\x11\xe0", b"PAR1"
+_NAMES_SHOWN = 3
 
 
 class TableFile:
     """An open table. Cells are trimmed text, never null; empty rows and repeats of the header are left out."""
 
-    def __init__(self, path: Path) -> None:
-        check_file(path)
-        self.name = path.name
-        with self._explaining_damage():
-            self._source = _open(path)
+    def __init__(self, path: Path, source: TableFormat | None = None) -> None:
+        self._path, self.name = path, path.name
+        if source is None:
+            check_file(path)
+        with _explaining_damage(self.name):
+            self._source = source or _open(path)
             self.head = _tidy(self._source.head())
+        joined = self._source if isinstance(self._source, Joined) else None
+        self.parts = joined.parts if joined else ()
+        self.notes = joined.notes if joined else ()  # on what an archive holds that was not read
+
+    def by_header(self) -> list["TableFile"]:
+        """A table for each set of columns among the file's sheets or members, the one with most cells first."""
+        groups: dict[frozenset[str], list[Part]] = {}
+        for part in self.parts:
+            groups.setdefault(frozenset(part.table.column_names), []).append(part)
+        if len(groups) < 2:
+            return [self]
+        by_size = sorted(groups.items(), key=lambda group: -len(group[0]) * sum(len(part.table) for part in group[1]))
+        return [TableFile(self._path, Joined(parts)) for _, parts in by_size]
+
+    def part_alone(self, part: Part) -> "TableFile":
+        return TableFile(self._path, Joined([part]))
 
     def read(self, columns: Sequence[str] | None = None, *, skipped: Counter[str]) -> pa.Table:
-        with self._explaining_damage():
+        with _explaining_damage(self.name):
             table = self._source.read(columns, skipped)
         if table.num_rows > MAX_TABLE_ROWS:
             raise InputError(f"{self.name} is over the limit of {MAX_TABLE_ROWS:,} rows a file. Split it by year.")
@@ -55,12 +78,18 @@ class TableFile:
             skipped["empty in the columns used, or a repeat of the header"] += table.num_rows - tidy.num_rows
         return tidy
 
-    @contextmanager
-    def _explaining_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except _DAMAGE as error:
-            raise InputError(f"{self.name} cannot be read as a table ({error}). Export it again.") from error
+
+@contextmanager
+def _explaining_damage(name: str) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE as error:
+        raise InputError(f"{name} cannot be read as a table, or is cut short ({error}). Export it again.") from error
+
+
+def some_of(names: Sequence[str]) -> str:
+    more = len(names) - _NAMES_SHOWN
+    return ", ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def read_table(path: Path, *, skipped: Counter[str] | None = None) -> pa.Table:
@@ -72,58 +101,96 @@ def read_table(path: Path, *, skipped: Counter[str] | None = None) -> pa.Table:
             f"{path.name}: {counts[TOO_MANY_CELLS]:,} rows have {TOO_MANY_CELLS}. "
             "Put quotation marks round the cells that hold the separator."
         )
+    if skipped is None and counts[CUT_ROW]:
+        raise InputError(
+            f"{path.name} is cut short: it stops in the middle of a row. Download it again. "
+            "If it is whole, add a line break after its last row."
+        )
     return table
 
 
 def _open(path: Path) -> TableFormat:
     with path.open("rb") as file:
         magic = file.read(16)
-    if magic.startswith(b"PAR1"):
+    if magic.startswith(_PARQUET_MAGIC):
         return open_parquet(path)
     if magic.startswith((SHAPEFILE_MAGIC, SQLITE_MAGIC)):
         return open_spatial(path)
-    if magic.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")):
-        return _open_container(path)
     if magic.startswith(b"\x1f\x8b"):
-        return _open_text(path.name, lambda: cast(IO[bytes], gzip.open(path)))
-    return _open_text(path.name, lambda: path.open("rb"))
+        return _open_stream(path.name, lambda: cast(IO[bytes], gzip.open(path)))
+    if magic.startswith(_ZIP_MAGIC):
+        with zipfile.ZipFile(path) as archive:
+            if not {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+                return _open_archive(path, archive)
+    return _open_stream(path.name, lambda: path.open("rb"))
 
 
-def _open_container(path: Path) -> TableFormat:
-    from darkfigure.readers.table_formats.workbook import open_workbook
-
-    if not zipfile.is_zipfile(path):
-        return open_workbook(path)
-    archive = zipfile.ZipFile(path)
-    members = sorted(name for name in archive.namelist() if not PurePosixPath(name).name.startswith("."))
-    if {"[Content_Types].xml", "mimetype"} & set(members):
-        return open_workbook(path)
+def _open_archive(path: Path, archive: zipfile.ZipFile) -> TableFormat:
     if any(member.flag_bits & 1 for member in archive.infolist()):
         raise InputError(f"{path.name} is locked with a password. Unpack it and add the table itself.")
-    # GDAL goes by content, and some formats that it knows can point at other files or hosts.
-    shapefiles = [name for name in members if name.lower().endswith(".shp")]
-    sources: dict[str, TableFormat] = {
-        name: open_spatial(path, name) for name in shapefiles if archive.open(name).read(4) == SHAPEFILE_MAGIC
-    }
-    sources = sources or {
-        name: _open_text(name, partial(archive.open, name)) for name in members if name.lower().endswith(_TEXT_SUFFIXES)
-    }
-    if not sources:
-        raise InputError(f"{path.name} holds no CSV, JSON or shapefile. Unpack it and add the table itself.")
-    if len(sources) == 1:
-        return next(iter(sources.values()))
+    parts: list[Part] = []
+    notes, others = [], []
+    for name in sorted(member.filename for member in archive.infolist() if not member.is_dir()):
+        lower, source = PurePosixPath(name.lower()).name, None
+        with _explaining_damage(f"{name}, in {path.name},"):
+            if lower.startswith((".", "~$")):
+                continue
+            # GDAL goes by content, and some formats that it knows can point at other files or hosts.
+            if lower.endswith(".shp") and archive.open(name).read(4) == SHAPEFILE_MAGIC:
+                source = open_spatial(path, name)
+            elif lower.endswith(_TABLE_SUFFIXES + _TABLE_OR_NOTES_SUFFIXES):
+                try:
+                    source = _open_stream(name, partial(archive.open, name))
+                except InputError as error:
+                    if lower.endswith(_TABLE_SUFFIXES):
+                        raise InputError(f"In {path.name}, {error}") from error
+                    notes.append(str(error))
+            elif not lower.endswith(_SHAPEFILE_PARTS):
+                others.append(name)
+            parts += _parts_of(name, source) if source else []
+    if not parts:
+        reason = f" {notes[0]}" if notes else " Unpack it and add the table itself."
+        raise InputError(f"{path.name} holds no CSV, spreadsheet, PDF log, JSON or shapefile that can be read.{reason}")
+    if others:
+        notes.append(f"These files in it were not read: {some_of(others)}. Add any that hold records by themselves.")
+    return Joined(_without_reprints(parts), notes)
+
+
+def _parts_of(name: str, source: TableFormat) -> list[Part]:
+    if isinstance(source, Joined):
+        alone = len(source.parts) == 1
+        return [replace(part, name=name if alone else f"{part.name} of {name}") for part in source.parts]
     skipped = Counter[str]()
-    return join_parts([(name, source.read(None, skipped)) for name, source in sources.items()], skipped)
+    table = source.read(None, skipped)
+    return [Part(name, pa.table(list(map(_as_text, table.columns)), names=table.column_names), skipped)]
 
 
-def _open_text(name: str, open_bytes: Callable[[], IO[bytes]]) -> TableFormat:
+def _without_reprints(parts: list[Part]) -> list[Part]:
+    """A log of the last 60 days that is saved each week prints most records many times."""
+    printed: set[tuple[str, ...]] = set()
+    for part in parts:
+        if part.name.lower().endswith(".pdf"):
+            rows = [tuple(filter(None, row.values())) for row in part.table.to_pylist()]
+            part.table = part.table.filter(pa.array([row not in printed for row in rows], pa.bool_()))
+            part.skipped = part.skipped + Counter({"printed in an earlier PDF too": len(rows) - len(part.table)})
+            printed.update(rows)
+    return parts
+
+
+def _open_stream(name: str, open_bytes: Callable[[], IO[bytes]]) -> TableFormat:
     with open_bytes() as file:
-        start = file.read(400).translate(None, b"\0\xef\xbb\xbf\xff\xfe \t\r\n")
+        magic = file.read(400)
+        start = magic.translate(None, b"\0\xef\xbb\xbf\xff\xfe \t\r\n")
+        if magic.startswith(_PARQUET_MAGIC):
+            return open_parquet(io.BytesIO(magic + file.read()))
+        if magic.startswith((_ZIP_MAGIC, _OLD_WORKBOOK_MAGIC)):
+            from darkfigure.readers.table_formats.workbook import open_workbook
+
+            return open_workbook(name, io.BytesIO(magic + file.read()))
         if start.startswith((b'{"', b"[{", b"[]")):
             from darkfigure.readers.table_formats.json_rows import open_json
 
-            file.seek(0)
-            return open_json(name, file.read())
+            return open_json(name, magic + file.read())
     if start.lower().startswith((b"<!doctype", b"<html", b"<?xml", b"%pdf", b"{\\rtf")):
         raise InputError(f"{name} is a web page or a document, not a table. If it is not news, get it as CSV or XLSX.")
     return Delimited(name, open_bytes)

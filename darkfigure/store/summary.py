@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from darkfigure.linking.weights import LinkWeights
 from darkfigure.police.counts import OffenceCount, StandIn
-from darkfigure.police.coverage import FileCoverage
+from darkfigure.police.coverage import FileCoverage, Span
 from darkfigure.readers.police.layout import Layout
 from darkfigure.statuses import STATUS_LABELS
 from darkfigure.store.settings import Settings
@@ -26,6 +26,7 @@ class PoliceReading(Struct, frozen=True, kw_only=True):
     skipped: dict[str, int]  # rows, by reason
     warnings: list[str]
     layout: Layout  # as given or guessed
+    cut_into: list[Span] = []  # days whose records may have been lost with the file's end
 
 
 class NewsReading(Struct, frozen=True, kw_only=True):
@@ -126,7 +127,8 @@ class Summary(Struct, frozen=True, kw_only=True):
             yield f'Offences that were not recognised, and count as "other": {"; ".join(unmapped[:8])}{more}.'
         for place in (place for place in records.stand_ins if place.applied):
             yield f'Kept off the maps as a stand-in: "{place.label}" ({place.rows:,} rows). {place.reason}'
-        if records.rows and news.in_period < _FEW_IN_COVERAGE * news.incidents:
+        is_cut = any(file.cut_into for file in records.files)
+        if records.rows and not is_cut and news.in_period < _FEW_IN_COVERAGE * news.incidents:
             yield (
                 f"The news and the police records barely overlap in time: {news.in_period:,} of {news.incidents:,} "
                 "incidents fall within the police files' period. Both are mapped, but few can be compared."

@@ -18,6 +18,7 @@ from darkfigure.readers.police.layout import ROLE_LABELS, Layout
 from darkfigure.readers.police.victims import read_ages, read_fatal, read_sex
 from extraction.dates.spellings import month_number
 from geo.addresses.parser import parse_address
+from geo.addresses.street_words import DIRECTIONS, SUFFIXES
 
 _SAMPLE_ROWS = 2000
 _TESTED_VALUES = 150
@@ -84,8 +85,8 @@ _KINDS_OF_PLACE = (
     r"(street|sidewalk|alley|residen\w+|apartment|house|parking( lot)?|other|inside|outside|(on|off|non).?campus"
     r"|public property|highway|restaurant|commercial|front of|opposite of|rear of|vehicle)\b\D*"
 )
-_DIRECTION = r"[NSEW]\.?|[NS]\.?[EW]\.?|north|south|east|west"
-_STREET_TYPE = r"(st|street|ave?|avenue|rd|road|dr|drive|bl|blvd|ln|lane|ct|court|pl|place|way|pkwy|fwy|hwy|cir|trl)\.?"
+_DIRECTION = rf"[NS]\.?[EW]\.?|({'|'.join(DIRECTIONS)})\.?"
+_STREET_TYPE = rf"({'|'.join(SUFFIXES)})\.?"
 _HOUSE_NUMBER = r"\d[\d,.\s]*(e\+?\d+)?x*[a-z]?(\s*(-|to)\s*\d+)?( (block|blk|bl)\.?( of)?)?|x+|unit( block| blk)?"
 _NUMBER_NAME = (
     r"block|\bblk|hundred|(house|street|\bst|\bstr|addr\w*|civic|building) ?(n[obur]|range)|address$|^number$"

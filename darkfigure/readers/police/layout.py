@@ -1,6 +1,7 @@
 """How to read one police file. Whatever is left unset is guessed."""
 
-from typing import Literal
+from collections.abc import Collection
+from typing import Any, Literal
 
 import msgspec
 
@@ -94,6 +95,17 @@ class Layout(msgspec.Struct, frozen=True, kw_only=True, omit_defaults=True, forb
         """The first rows' amendment dates are enough to tell a newer export from an older."""
         names = [name for role, name in self.columns().items() if role != "updated"]
         return list(dict.fromkeys([*names, *(self.more_offences or ())]))
+
+    def without(self, names: Collection[str], *, keep_absences: bool) -> "Layout":
+        """With the roles of these columns left to guess, for a sheet or member that has another header."""
+        dropped = {*names} if keep_absences else {*names, ""}
+        unset: dict[str, Any] = {role: None for role in ROLE_LABELS if getattr(self, role) in dropped}
+        if dropped & {*(self.more_offences or [""])}:
+            unset["more_offences"] = None
+        return msgspec.structs.replace(self, **unset)
+
+    def in_words(self) -> str:
+        return ", ".join(f'"{name}" ({ROLE_LABELS[role].lower()})' for role, name in self.columns().items())
 
     def has_offence(self) -> bool:
         return bool(self.offence or self.more_offences)

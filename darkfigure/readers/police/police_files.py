@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -15,13 +15,15 @@ import pyarrow.compute as pc
 from darkfigure.errors import InputError
 from darkfigure.privacy import headings_in_words, hide_house_numbers
 from darkfigure.readers.columns import Column, from_distinct, is_missing, map_text, read_flag
+from darkfigure.readers.dates import AmbiguousDatesError
 from darkfigure.readers.offence_names import CHARGE_SEPARATOR, DETAIL_SEPARATOR, VIOLENT_TYPES, classify_offence
 from darkfigure.readers.police.coordinates import POINT_PATTERN, read_coordinates
+from darkfigure.readers.police.cuts import Span, cap_on_rows, cut_warning, days_cut_into, why_cut
 from darkfigure.readers.police.guessing import guess_columns, guess_town, name_in_words
 from darkfigure.readers.police.layout import Layout
 from darkfigure.readers.police.times import read_when
 from darkfigure.readers.police.victims import VICTIM_COLUMNS, read_fatal, read_victims
-from darkfigure.readers.tables import TableFile
+from darkfigure.readers.tables import TableFile, some_of
 from extraction.dates.spellings import parse_days
 from extraction.incident_types import TYPE_LABELS
 from geo.gazetteer import find_town, nearest_town
@@ -57,12 +59,101 @@ class PoliceTable:
     skipped: dict[str, int]
     warnings: list[str]
     latest: np.datetime64
+    cut_into: list[Span] = field(default_factory=list)  # days whose records may have been lost with the file's end
 
 
 def read_police(path: Path, layout: Layout, *, city: str = "") -> PoliceTable:
-    file = TableFile(path)
-    layout = guess_columns(file.head, layout, file_name=file.name)
-    check_layout(file, layout)
+    return read_open_file(TableFile(path), layout, city=city)
+
+
+def read_open_file(file: TableFile, chosen: Layout, *, city: str) -> PoliceTable:
+    read, unread = read_each_header(file, chosen, city=city)
+    tables = [police for _, police in read]
+    rows = pa.concat_tables(police.rows for police in tables)
+    whole = PoliceTable(
+        rows.unify_dictionaries() if len(tables) > 1 else rows,
+        tables[0].layout,
+        sum((Counter(police.skipped) for police in tables), unread),
+        [*dict.fromkeys(warning for police in tables for warning in police.warnings), *file.notes],
+        max(police.latest for police in tables),
+    )
+    for table, police in read[1:]:
+        names = some_of([part.name for part in table.parts])
+        whole.warnings.append(f"{names}: the columns differ, and are read as {police.layout.in_words()}.")
+    # Each cause of a cut, with the rows that came before it.
+    cuts = [(f"It {cause}", rows) for cause in [why_cut(whole.skipped)] if cause and not file.parts]
+    for table, police in read:
+        for part in table.parts:
+            if cause := why_cut(part.skipped):
+                own = _read_columns(table.part_alone(part), police.layout, city) if len(part.table) else police
+                cuts.append((f"{part.name} {cause}", own.rows))
+    if not cuts and (cause := cap_on_rows(rows, count=len(rows) + sum(whole.skipped.values()))):
+        cuts.append((f"It {cause}", rows))
+    for cause, before in cuts:
+        whole.cut_into.append(days := days_cut_into(before, rows))
+        whole.warnings.insert(0, cut_warning(cause, days))
+    return whole
+
+
+def read_each_header(
+    file: TableFile, chosen: Layout, *, city: str
+) -> tuple[list[tuple[TableFile, PoliceTable]], Counter[str]]:
+    """The records under each header in the file, and counts of the rows in sheets or members that hold none."""
+    tables = file.by_header()
+    elsewhere = {name for table in tables for name in table.head.column_names}
+    read: list[tuple[TableFile, PoliceTable]] = []
+    unread, problems = Counter[str](), []
+    for table in tables:
+        own = chosen.without(elsewhere - set(table.head.column_names), keep_absences=not read)
+        try:
+            layout = guess_columns(table.head, own, file_name=table.name)
+            check_layout(table, layout)
+        except InputError as problem:
+            problems.append(problem)
+            why = "where no records were found"
+        else:
+            main = read[0][1] if read else None
+            why = _what_it_lacks(layout, main.layout) if main else ""
+            if not why:
+                police = _read_like(main, table, layout, city)
+                why = "whose cases are in the other tables" if main and _repeats(police.rows, main.rows) else ""
+        if why:
+            names = some_of([part.name for part in table.parts])
+            unread[f"in {names}, {why}"] += sum(len(part.table) for part in table.parts)
+        else:
+            read.append((table, police))
+    if not read:
+        raise problems[0]
+    return read, +unread
+
+
+def _what_it_lacks(layout: Layout, main: Layout) -> str:
+    """Tables of outcomes, arrests or monthly totals often come with the records."""
+    if main.has_offence() and not layout.has_offence():
+        return "where no column of offences was found"
+    return "where no column of places was found" if main.has_place() and not layout.has_place() else ""
+
+
+def _repeats(rows: pa.Table, main: pa.Table) -> bool:
+    """Whether most rows tell of a case and a day that the main table has."""
+    own, known = (
+        pc.binary_join_element_wise(one["case"], one["date"].cast(pa.date32()).cast(pa.string()), " ")
+        for one in (rows, main.filter(pc.not_equal(main["case"], "")))
+    )
+    return bool(len(rows)) and pc.mean(pc.is_in(own, known.drop_null().combine_chunks())).as_py() > 0.9
+
+
+def _read_like(main: PoliceTable | None, file: TableFile, layout: Layout, city: str) -> PoliceTable:
+    """A few days' records may not show the order of day and month, which the file's other tables do."""
+    try:
+        return _read_columns(file, layout, city)
+    except AmbiguousDatesError:
+        if not main or not main.layout.date_order:
+            raise
+        return _read_columns(file, msgspec.structs.replace(layout, date_order=main.layout.date_order), city)
+
+
+def _read_columns(file: TableFile, layout: Layout, city: str) -> PoliceTable:
     skipped = Counter[str]()
     table = file.read(layout.columns_to_read(), skipped=skipped)
     police = shape_rows(table, file, layout, city=city)

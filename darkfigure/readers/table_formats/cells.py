@@ -2,12 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import pyarrow as pa
 
 HEADER_SEARCH_ROWS = 60
 BATCH_ROWS = 50_000
+# Reasons for which rows are skipped, and which mean that more rows are missing after them.
+CUT_ROW = "cut off where the file ends"
+NOT_SENT = "or more left unsent by the server, at its limit"
 
 
 class TableFormat(Protocol):
@@ -57,13 +61,26 @@ def column_names(header: Sequence[str]) -> list[str]:
     return list(names)
 
 
-def join_parts(parts: Sequence[tuple[str, pa.Table]], left_out: Counter[str]) -> Loaded:
-    """The largest of a file's sheets or members, with the others that share most of its columns."""
-    main = set(max((table for _, table in parts), key=lambda table: table.num_rows * table.num_columns).column_names)
-    alike = []
-    for name, table in parts:
-        if len(main & set(table.column_names)) > 0.7 * len(main):
-            alike.append(table)
-        elif table.num_rows:
-            left_out[f"in {name}, which has other columns"] += table.num_rows
-    return Loaded(pa.concat_tables(alike, promote_options="default"), left_out)
+@dataclass
+class Part:
+    """A sheet of a workbook, a member of an archive, or one of the tables in a PDF."""
+
+    name: str
+    table: pa.Table
+    skipped: Counter[str] = field(default_factory=Counter)
+
+
+class Joined(Loaded):
+    """The largest of a file's parts, with the others that share most of its columns."""
+
+    def __init__(self, parts: Sequence[Part], notes: Sequence[str] = ()) -> None:
+        self.parts, self.notes = parts, notes
+        main = set(max((part.table for part in parts), key=lambda one: one.num_rows * one.num_columns).column_names)
+        alike, left_out = [], Counter[str]()
+        for part in parts:
+            left_out += part.skipped
+            if len(main & set(part.table.column_names)) > 0.7 * len(main):
+                alike.append(part.table)
+            elif part.table.num_rows:
+                left_out[f"in {part.name}, which has other columns"] += part.table.num_rows
+        super().__init__(pa.concat_tables(alike, promote_options="default"), left_out)

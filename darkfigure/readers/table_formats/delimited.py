@@ -12,17 +12,19 @@ from typing import IO
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
 from darkfigure.errors import InputError
 from darkfigure.limits import MAX_ARTICLE_CHARACTERS
-from darkfigure.readers.table_formats.cells import HEADER_SEARCH_ROWS, column_names, find_header
+from darkfigure.readers.table_formats.cells import CUT_ROW, HEADER_SEARCH_ROWS, column_names, find_header
 from darkfigure.readers.text import encoding_of
 
 TOO_MANY_CELLS = "more cells than the header has columns"
 _HEAD_ROWS = 6000
 _HEAD_LINES = 2 * _HEAD_ROWS
 _SAMPLE_BYTES = 2**18
+_ROWS_TO_TELL_A_CUT = 50
 _LONGEST_ROW_BYTES = 4 * MAX_ARTICLE_CHARACTERS
 
 
@@ -49,7 +51,7 @@ class Delimited:
         self._head_text, self._head_spans_lines = self._check_quotes("".join(lines), is_whole=self._head_is_whole)
 
     def head(self) -> pa.Table:
-        table = self._read_in_order(self._head_text, None, Counter())
+        table = self._read_in_order(self._head_text, None, Counter())[0]
         # The last row of a part may have been cut within a cell.
         return table.slice(0, min(_HEAD_ROWS, table.num_rows if self._head_is_whole else max(1, table.num_rows - 1)))
 
@@ -59,11 +61,21 @@ class Delimited:
             with suppress(pa.ArrowInvalid), self._open_bytes() as file:
                 stream = _Utf8Stream(file, self._encoding)
                 table = self._parse(stream, columns, self._header_lines, newlines_in_values=self._head_spans_lines)
-                if self._head_spans_lines or stream.lines <= self._header_lines + table.num_rows:
+                is_regular = self._head_spans_lines or stream.lines <= self._header_lines + table.num_rows
+                if is_regular and stream.ends_a_line:
                     return table
         with self._open_text() as file:
-            text, _ = self._check_quotes("".join(islice(file, self._header_lines, None)), is_whole=True)
-        return self._read_in_order(text, columns, skipped)
+            written = "".join(islice(file, self._header_lines, None))
+        text, _ = self._check_quotes(written, is_whole=True)
+        if not written or written.endswith(("\n", "\r")):
+            return self._read_in_order(text, columns, skipped)[0]
+        # Many programs leave the last line break off a whole file, so a cut needs a sign in the last row too.
+        table, short_rows = self._read_in_order(text, columns and [*{*columns, *self._names[-2:]}], skipped)
+        only_last_is_short = short_rows == [table.num_rows] and table.num_rows > _ROWS_TO_TELL_A_CUT / 5
+        if text != written or only_last_is_short or _ends_within_a_cell(table.select(self._names[-2:])):
+            skipped[CUT_ROW] += 1
+            table = table[:-1]
+        return table.select(columns or self._names)
 
     def _first_beyond_ascii(self) -> bytes:
         """The first stretch of the file that can show its encoding, ending on a whole character."""
@@ -91,8 +103,10 @@ class Delimited:
             ),
         )
 
-    def _read_in_order(self, text: str, columns: Sequence[str] | None, skipped: Counter[str]) -> pa.Table:
-        """Ragged rows keep their places, as programs often leave off or add empty cells at the end."""
+    def _read_in_order(
+        self, text: str, columns: Sequence[str] | None, skipped: Counter[str]
+    ) -> tuple[pa.Table, list[int]]:
+        """The table, and the numbers of the rows that lack cells. Programs often leave off or add empty ones."""
         ragged = []
 
         def set_aside(row: pyarrow.csv.InvalidRow) -> str:
@@ -105,13 +119,14 @@ class Delimited:
 
         table = parse(text)
         if not ragged:
-            return table
+            return table, []
         mended = {row.number: line for row in ragged if (line := self._to_header_width(row))}
         if len(mended) < len(ragged):
             skipped[TOO_MANY_CELLS] += len(ragged) - len(mended)
         rest = parse("\n".join(mended.values()))
         regular = np.setdiff1d(np.arange(table.num_rows + len(ragged)) + 1, [row.number for row in ragged])
-        return pa.concat_tables([table, rest]).take(np.argsort(np.append(regular, list(mended))))
+        short = [row.number for row in ragged if row.actual_columns < row.expected_columns]
+        return pa.concat_tables([table, rest]).take(np.argsort(np.append(regular, list(mended)))), short
 
     def _to_header_width(self, row: pyarrow.csv.InvalidRow) -> str | None:
         """None where the extra cells hold something."""
@@ -136,9 +151,26 @@ class Delimited:
                 line = self._header_lines + len(re.findall(r"\r\n?|\n", text[: found.start("cell")])) + 1
                 raise InputError(
                     f"{self._name}, line {line}: a quotation mark is not closed properly, "
-                    "which would swallow the rows after it. Close or remove it."
+                    "which would swallow the rows after it. Close or remove it"
+                    + ("." if found["end"] else ", or download the file again if it is cut short.")
                 )
         return text, at > 0
+
+
+def _ends_within_a_cell(last_columns: pa.Table) -> bool:
+    """Whether the last cell is found nowhere else, and is only the start of what the rows before it would hold."""
+    if last_columns.num_rows <= _ROWS_TO_TELL_A_CUT:
+        return False
+    before, cells = (pc.utf8_trim_whitespace(last_columns.column(index)) for index in (0, -1))
+    last, others = cells[-1].as_py(), cells[:-1]
+    if pc.any(pc.equal(others, last)).as_py():
+        return False
+    go_on = pc.starts_with(others, last)
+    is_shortest = len(last) < pc.min(pc.utf8_length(others)).as_py()
+    # A longitude that has lost a digit is as long as many others, but not as those that share its latitude.
+    return bool(
+        pc.all(go_on.filter(pc.equal(before[:-1], before[-1]))).as_py() or (is_shortest and pc.any(go_on).as_py())
+    )
 
 
 class _Utf8Stream(io.RawIOBase):
@@ -149,6 +181,7 @@ class _Utf8Stream(io.RawIOBase):
         self._decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
         self._is_wide = len("a".encode(encoding)) > 1
         self._breaks = self._trailing = 0
+        self.ends_a_line = True
 
     @property
     def lines(self) -> int:
@@ -164,6 +197,7 @@ class _Utf8Stream(io.RawIOBase):
         if data:
             self._breaks += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
             end = data[-200:]
+            self.ends_a_line = end.endswith((b"\n", b"\r"))
             self._trailing = end.count(b"\n", len(end.rstrip())) - 1
         return data
 

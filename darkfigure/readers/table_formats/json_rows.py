@@ -1,5 +1,7 @@
 """Tables in JSON: a list of objects (Socrata's API), Socrata's export, GeoJSON, Esri's JSON and JSON Lines."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,18 +10,19 @@ import pyarrow as pa
 
 from darkfigure.cell_text import flatten
 from darkfigure.errors import InputError
-from darkfigure.readers.table_formats.cells import BATCH_ROWS, Loaded
+from darkfigure.readers.table_formats.cells import BATCH_ROWS, NOT_SENT, Loaded
 from darkfigure.readers.table_formats.spatial import with_points
 from darkfigure.readers.text import decode
 
 _Row = dict[str, str]
+_ESRI_LIMIT = re.compile(r'"exceededTransferLimit"\s*:\s*true')
 _LIST_KEYS = ("features", "data", "rows", "records", "results", "result", "value", "items")
 
 
 def open_json(name: str, data: bytes) -> Loaded:
     text = decode(data).strip()
     try:
-        return Loaded(_document_table(text))
+        return Loaded(_document_table(text), Counter([NOT_SENT] if _ESRI_LIMIT.search(text) else []))
     except (msgspec.DecodeError, RecursionError, LookupError, TypeError, AttributeError) as error:
         raise InputError(f"{name} is not a table in JSON, or is cut short ({error}). Download it again.") from error
 

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
+from typing import IO
 
 import numpy as np
 import pyarrow as pa
@@ -97,8 +98,8 @@ class _Parquet:
         return self._file.read(columns)
 
 
-def open_parquet(path: Path) -> TableFormat:
-    file = pyarrow.parquet.ParquetFile(path)
+def open_parquet(source: Path | IO[bytes]) -> TableFormat:
+    file = pyarrow.parquet.ParquetFile(source)
     described = (file.schema_arrow.metadata or {}).get(b"geo")
     if not described:
         return _Parquet(file)

@@ -1,8 +1,7 @@
 """Spreadsheets: XLSX, XLS, XLSB and ODS."""
 
-from collections import Counter
 from itertools import chain, islice
-from pathlib import Path
+from typing import IO
 
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
@@ -12,24 +11,25 @@ from darkfigure.errors import InputError
 from darkfigure.readers.table_formats.cells import (
     BATCH_ROWS,
     HEADER_SEARCH_ROWS,
-    Loaded,
+    Joined,
+    Part,
     column_names,
     find_header,
-    join_parts,
 )
 
 
-def open_workbook(path: Path) -> Loaded:
+def open_workbook(name: str, file: IO[bytes]) -> Joined:
     try:
-        with path.open("rb") as file:
-            workbook = CalamineWorkbook.from_filelike(file)
-            sheets = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in workbook.sheet_names)
-            parts = [(f'the sheet "{sheet.name}"', _sheet_table(sheet)) for sheet in sheets if sheet.height]
+        workbook = CalamineWorkbook.from_filelike(file)
+        sheets = (workbook.get_sheet_by_name(title, load_merged_cells=False) for title in workbook.sheet_names)
+        parts = [Part(f'the sheet "{sheet.name}"', _sheet_table(sheet)) for sheet in sheets if sheet.height]
     except CalamineError as error:
-        raise InputError(f"{path.name} cannot be opened as a spreadsheet ({error}). Save it again as XLSX.") from error
+        raise InputError(
+            f"{name} is damaged, cut short or not a spreadsheet ({error}). Download it again, or save it as XLSX."
+        ) from error
     if not parts:
-        raise InputError(f"{path.name} is empty. Export it again.")
-    return join_parts(parts, Counter())
+        raise InputError(f"{name} is empty. Export it again.")
+    return Joined(parts)
 
 
 def _sheet_table(sheet: CalamineSheet) -> pa.Table:

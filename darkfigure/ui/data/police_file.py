@@ -13,7 +13,9 @@ from msgspec.structs import replace
 from darkfigure.police.offences import kind_of
 from darkfigure.police.preview import Preview, preview_police
 from darkfigure.readers.offence_names import classify_offence
+from darkfigure.readers.police.corrections import carried_layout
 from darkfigure.readers.police.layout import ROLE_LABELS, Layout
+from darkfigure.store.folder import StudyFolder
 from darkfigure.ui.data.draft import Draft, DraftFile, bound_choice, bound_text
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.messages import show_input_error
@@ -30,13 +32,13 @@ _ALWAYS_SHOWN = ("date", "time", "offence", "address", "latitude", "longitude", 
 
 
 def show_police_file(draft: Draft, file: DraftFile) -> Preview:
-    chosen: Layout = draft.option(file, "layout", Layout())
+    chosen, carried_from = _chosen_layout(draft, file)
     changed_at = max((path.stat().st_mtime_ns for path in (file.path, file.path.parent) if path.exists()), default=0)
     preview = _preview(file.path, repr(chosen), draft.settings.city, changed_at, chosen)
     key = f"{draft.key} {file.path}"
 
     def change(name: str, value: Any) -> None:
-        file.edits["layout"] = replace(draft.option(file, "layout", Layout()), **{name: value})
+        file.edits["layout"] = replace(_chosen_layout(draft, file)[0], **{name: value})
 
     with st.container(border=True):
         st.markdown(f"**{literal(file.path.name)}**" + ("" if preview.problem else f" · {_extent(preview)}"))
@@ -45,6 +47,8 @@ def show_police_file(draft: Draft, file: DraftFile) -> Preview:
         else:
             st.dataframe(preview.rows.loc[:, preview.rows.ne("").any()], hide_index=True)
             st.caption(literal(_reading(preview.layout)))
+        if carried_from:
+            st.caption(f"It has the same columns as {literal(carried_from)}, so it is read with the same corrections.")
         for warning in preview.warnings:
             st.warning(literal(warning), icon=":material/warning:")
         if preview.columns:
@@ -63,6 +67,21 @@ def show_police_file(draft: Draft, file: DraftFile) -> Preview:
                             "Guess again", key=f"{key} again", on_click=lambda: file.edits.update(layout=Layout())
                         )
     return preview
+
+
+def _chosen_layout(draft: Draft, file: DraftFile) -> tuple[Layout, str]:
+    """The user's corrections to the file, or else those to an export like it, with that export's name."""
+    if not file.is_new or "layout" in file.edits:
+        return draft.option(file, "layout", Layout()), ""
+    held = draft.saved.police
+    layouts = {StudyFolder(draft.study).input("police", one.file): one.layout for one in held} if draft.study else {}
+    layouts |= {one.path: one.edits["layout"] for one in draft.of_kind("police") if "layout" in one.edits}
+    return _carried(file.path, repr(layouts), layouts)
+
+
+@st.cache_data(max_entries=64, show_spinner="Reading the police file…")
+def _carried(path: Path, layouts_key: str, _layouts: dict[Path, Layout]) -> tuple[Layout, str]:
+    return carried_layout(path, _layouts)
 
 
 @st.cache_data(max_entries=64, show_spinner="Reading the police file…")
