@@ -43,21 +43,28 @@ def _at_home(path: Path) -> Path:
 
 
 @contextmanager
+def scratch_in(folder: Path) -> Iterator[Path]:
+    """A folder for unfinished files, on the disk that they are meant for."""
+    # Not mkdtemp: on Windows, what is made in its folder stays closed to every other user wherever it is moved.
+    scratch = _scratch_beside(folder / "file")
+    scratch.mkdir(parents=True)
+    try:
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+@contextmanager
 def replacing(target: Path) -> Iterator[Path]:
     """Give a scratch path for a file or a folder, which becomes `target` once it is written and on disk."""
-    # Not mkdtemp: on Windows, what is made in its folder stays closed to every other user wherever it is moved.
-    scratch = _scratch_beside(target)
-    scratch.mkdir(parents=True)
-    draft = scratch / target.name
-    try:
+    with scratch_in(target.parent) as scratch:
+        draft = scratch / target.name
         yield draft
         for path in draft.rglob("*") if draft.is_dir() else [draft]:
             if path.is_file():
                 with path.open("rb+") as file:
                     os.fsync(file.fileno())
         _move(draft, target)
-    finally:
-        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _scratch_beside(path: Path) -> Path:

@@ -27,6 +27,8 @@ def test_a_cut_download_starts_again(serve, tmp_path):
         ("Marlow", b"", "five digits"),
         ("99999", (404, b"", {}), "no streets for county 99999"),
         ("99999", b"<html>Request rejected</html>", "other than a street file"),
+        ("09003", (404, b"", {}), "planning regions"),
+        ("99999", (403, b"", {}), "99999_addrfeat.zip in a browser"),
         ("99999", b"", "other than a street file"),
         ("99999", (200, b"PK", {"Content-Length": 900}), "not answering properly"),
     ],
