@@ -9,7 +9,10 @@ from darkfigure.errors import InputError
 
 def geocoder(
     provider: Annotated[str | None, typer.Argument(help="nominatim, photon, pelias or arcgis.")] = None,
-    url: Annotated[str | None, typer.Argument(help="The service's address, such as http://localhost:8080.")] = None,
+    url: Annotated[
+        str | None,
+        typer.Argument(help="Its address, such as http://localhost:8080, or a city's GeocodeServer for arcgis."),
+    ] = None,
     seconds: Annotated[float, typer.Option(min=0, help="The least time between requests.")] = 1.0,
     key: Annotated[str, typer.Option(help="The service's key, for pelias.")] = "",
     off: Annotated[bool, typer.Option("--off", help="Switch online geocoding off.")] = False,

@@ -1,5 +1,6 @@
 """Switch the online geocoder on and off, and hand it to a build."""
 
+import re
 from urllib.parse import urlsplit
 
 from darkfigure.errors import InputError, as_input_errors
@@ -16,7 +17,8 @@ def choose_geocoder(provider: str, url: str, *, seconds_between: float = 1.0, ke
     """Record the user's consent to send blocks to this service."""
     from geo.geocoding.online import PROVIDERS, check_provider
 
-    provider, url = provider.strip().lower(), url.strip().rstrip("/")
+    # A locator's link is often copied from its page, with ?f=pjson after it.
+    provider, url = provider.strip().lower(), re.sub(r"(?i)(?<=/GeocodeServer)[/?].*", "", url.strip()).rstrip("/")
     check_provider(provider, url)
     if key and not PROVIDERS[provider].takes_key:
         raise InputError(f"{provider} takes no key. Leave it out.")
@@ -45,6 +47,16 @@ def online_geocoder(city: str) -> OnlineLookup | None:
         seconds_between=_polite(choice.url, choice.seconds_between),
         key=choice.key,
     )
+
+
+def geocoder_credits() -> tuple[str, ...]:
+    """What maps and the report owe to the geocoder that builds use now."""
+    choice = load_preferences().geocoder
+    if choice is None:
+        return ()
+    from geo.geocoding.online import provider_credits
+
+    return provider_credits(choice.provider, choice.url)
 
 
 def describe(choice: GeocoderChoice | None) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from pyarrow import feather
 
 from darkfigure.pipeline.geography import Geography
-from darkfigure.pipeline.online_geocoding import online_geocoder
+from darkfigure.pipeline.online_geocoding import geocoder_credits, online_geocoder
 from darkfigure.pipeline.workspace import Workspace
 from darkfigure.police.coverage import FileCoverage
 from darkfigure.police.coverage_inference import infer_coverage
@@ -115,7 +115,7 @@ def _write_records(workspace: Workspace, geography: Geography, files: dict[str, 
         offences=records.offences,
         stand_ins=records.stand_ins,
         street_warnings=geography.index.warnings,
-        credits=geography.index.credits,
+        credits=sorted({*geography.index.credits, *geocoder_credits()}),
         coverage=[],
     )
     (part / "summary.json").write_bytes(msgspec.json.encode(summary))

@@ -7,28 +7,34 @@ import sqlite3
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from geopy import exc
 from geopy.extra.rate_limiter import RateLimiter
-from geopy.geocoders import get_geocoder_for_service
+from geopy.geocoders import ArcGIS, get_geocoder_for_service
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, stop_before_delay
 
 from geo.addresses.address import Address
 from geo.addresses.parser import parse_address
 from geo.addresses.similarity import MISSPELT, street_similarity
 from geo.errors import GeocodingError
-from geo.gazetteer import town_key
+from geo.gazetteer import find_town, town_key
 from geo.geocoding.blocks import blur
 from geo.geocoding.location import Location, Spot
+from geo.geocoding.street_data import OPENSTREETMAP_CREDIT
+from geo.projection import metres_between
 
 _ATTEMPTS = 4
 FIRST_WAIT_SECONDS = 2.0
 _PATIENCE_SECONDS = 180.0
 # The answer is the block's first house, so the block reaches a whole length from it.
 _RADIUS_M = 200.0
+_TOWN_REACH_M = 80_000.0
+# Raise this when more answers come to be accepted, so that what was turned down before is asked again.
+_JUDGEMENT = 1
 _USER_AGENT = "darkfigure/0.1 (news and police record comparison)"
 _FINAL = (exc.GeocoderQueryError, exc.GeocoderAuthenticationFailure, exc.GeocoderInsufficientPrivileges)
 # A reply of the wrong shape, such as a proxy's page, fails inside geopy with one of Python's own errors.
@@ -40,6 +46,7 @@ class Provider:
     """`address_in` gives the street address that a raw result stands for, or "" if it is anything vaguer."""
 
     address_in: Callable[[dict[str, Any]], str]
+    credits: tuple[str, ...]
     finds_crossings: bool = False
     takes_key: bool = False
     options: dict[str, Any] = field(default_factory=dict)
@@ -50,19 +57,50 @@ def _house(parts: dict[str, Any], number: str, street: str) -> str:
 
 
 def _arcgis(raw: dict[str, Any]) -> str:
-    is_exact = raw.get("attributes", {}).get("Addr_type") in ("PointAddress", "StreetAddress", "StreetInt")
-    return raw["address"] if is_exact else ""
+    # Older locators give no kind, or write a crossing with a bar.
+    kind = raw.get("attributes", {}).get("Addr_type") or "Address"
+    is_exact = kind in ("Address", "PointAddress", "Subaddress", "StreetAddress", "StreetInt")
+    return raw["address"].replace("|", "&") if is_exact else ""
 
 
 # The keys are geopy's names for the services.
 PROVIDERS = {
     "nominatim": Provider(
-        lambda raw: _house(raw.get("address", {}), "house_number", "road"), options={"addressdetails": True}
+        lambda raw: _house(raw.get("address", {}), "house_number", "road"),
+        ("Geocoding by Nominatim", OPENSTREETMAP_CREDIT),
+        options={"addressdetails": True},
     ),
-    "photon": Provider(lambda raw: _house(raw["properties"], "housenumber", "street")),
-    "pelias": Provider(lambda raw: _house(raw["properties"], "housenumber", "street"), takes_key=True),
-    "arcgis": Provider(_arcgis, finds_crossings=True, options={"out_fields": "Addr_type"}),
+    "photon": Provider(
+        lambda raw: _house(raw["properties"], "housenumber", "street"), ("Geocoding by Photon", OPENSTREETMAP_CREDIT)
+    ),
+    "pelias": Provider(
+        lambda raw: _house(raw["properties"], "housenumber", "street"),
+        ("Geocoding by Pelias, with OpenAddresses and Who's On First", OPENSTREETMAP_CREDIT),
+        takes_key=True,
+    ),
+    "arcgis": Provider(
+        _arcgis, ("Geocoding powered by Esri",), finds_crossings=True, options={"out_fields": "Addr_type"}
+    ),
 }
+
+
+class _CityLocator(ArcGIS):
+    """geopy knows only Esri's world locator. A city's has its own path, name for the address, and coordinates."""
+
+    def geocode(self, query: str, **_: Any) -> Any:
+        # A locator that knows no towns would take the town for part of the street.
+        knows_towns = any(re.match("(?i)city|zone", one["name"]) for one in self._about.get("addressFields", ()))
+        name = (self._about.get("singleLineAddressField") or {}).get("name", "SingleLine")
+        asked = {name: query if knows_towns else query.partition(",")[0], "outSR": 4326, "outFields": "*", "f": "json"}
+        url = f"{self.scheme}://{self.domain}/findAddressCandidates?{urlencode(asked)}"
+        return self._call_geocoder(url, lambda reply: self._parse_geocode(reply, exactly_one=False))
+
+    @cached_property
+    def _about(self) -> dict[str, Any]:
+        about = self._call_geocoder(f"{self.scheme}://{self.domain}?f=json", dict)
+        if "error" in about:
+            raise exc.GeocoderServiceError(str(about["error"]))
+        return about
 
 
 # The rate limiter would print a traceback for an error that is about to be explained.
@@ -76,10 +114,10 @@ class OnlineGeocoder:
         self, provider: str, url: str, *, city: str, cache: Path, seconds_between: float = 1.0, key: str = ""
     ) -> None:
         check_provider(provider, url)
-        parts = urlsplit(url)
+        parts, self._is_locator = urlsplit(url), _is_locator(url)
         self._provider, self._host, self._city, self._cache = PROVIDERS[provider], parts.netloc, city, cache
         self._service = f"{provider} {url}"
-        client = get_geocoder_for_service(provider)(
+        client = (_CityLocator if self._is_locator else get_geocoder_for_service(provider))(
             domain=parts.netloc + parts.path.rstrip("/"),
             scheme=parts.scheme,
             user_agent=_USER_AGENT,
@@ -98,9 +136,7 @@ class OnlineGeocoder:
         query = self._query(address)
         if query is None:
             return None
-        self._cache.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(self._cache, timeout=30)) as cache:
-            cache.execute("CREATE TABLE IF NOT EXISTS answers (service, query, x, y, PRIMARY KEY (service, query))")
+        with closing(_open_answers(self._cache)) as cache:
             key = (self._service, query)
             point = cache.execute("SELECT x, y FROM answers WHERE service = ? AND query = ?", key).fetchone()
             if point is None:
@@ -136,14 +172,48 @@ class OnlineGeocoder:
 
     def _best(self, asked: Address, results: list[tuple[str, Any]]) -> tuple[float, float] | None:
         """Geocoders answer with something, however far off, so the street, block and town must be those asked."""
-        town = town_key(self._city)
+        town = find_town(self._city)
+        in_town, in_no_town = [], []
         for text, result in results:
-            found = parse_address(text)
-            names = re.split('[",]', json.dumps(result.raw, ensure_ascii=False))
-            if found and _agrees(asked, found) and town in map(town_key, names):
-                longitude, latitude = blur(result.longitude, result.latitude)
-                return float(longitude), float(latitude)
-        return None
+            found, point = parse_address(text), (result.longitude, result.latitude)
+            # A namesake or a state may bear the town's name.
+            is_far = town and metres_between(*point, town.longitude, town.latitude) > _TOWN_REACH_M
+            if not found or not _agrees(asked, found) or is_far:
+                continue
+            if town_key(self._city) in map(town_key, re.split('[",]', json.dumps(result.raw, ensure_ascii=False))):
+                in_town.append(point)
+            elif self._is_locator and not _names_a_town(result.raw):
+                in_no_town.append(point)
+        # A city's own locator need not name the city, but a county's may know the address in two towns.
+        if not in_town and all(metres_between(*in_no_town[0], *point) <= _RADIUS_M for point in in_no_town):
+            in_town = in_no_town
+        if not in_town:
+            return None
+        longitude, latitude = blur(*in_town[0])
+        return float(longitude), float(latitude)
+
+
+def provider_credits(provider: str, url: str) -> tuple[str, ...]:
+    if _is_locator(url) and urlsplit(url).hostname != "geocode.arcgis.com":
+        return (f"Geocoding by the ArcGIS locator of {urlsplit(url).hostname}",)
+    return PROVIDERS[provider].credits
+
+
+def _is_locator(url: str) -> bool:
+    return url.lower().endswith("/geocodeserver")
+
+
+def _names_a_town(raw: dict[str, Any]) -> bool:
+    return bool(raw.get("attributes", {}).get("City") or re.search(r",.*[^\W\d]{3}", raw["address"]))
+
+
+def _open_answers(path: Path) -> sqlite3.Connection:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    cache = sqlite3.connect(path, timeout=30)
+    cache.execute("CREATE TABLE IF NOT EXISTS answers (service, query, x, y, PRIMARY KEY (service, query))")
+    if cache.execute("PRAGMA user_version").fetchone()[0] < _JUDGEMENT:
+        cache.executescript(f"DELETE FROM answers WHERE x IS NULL; PRAGMA user_version = {_JUDGEMENT}")
+    return cache
 
 
 def check_provider(provider: str, url: str) -> None:
@@ -151,6 +221,8 @@ def check_provider(provider: str, url: str) -> None:
         raise GeocodingError(f"There is no provider '{provider}'. Choose from {', '.join(PROVIDERS)}.")
     if not url.startswith(("http://", "https://")) or not url.partition("://")[2].strip("/") or "?" in url:
         raise GeocodingError(f"'{url}' is not a geocoder's address. Give its root, such as http://localhost:8080.")
+    if provider != "arcgis" and _is_locator(url):
+        raise GeocodingError(f"This is the address of an ArcGIS locator. Choose the provider arcgis, not {provider}.")
 
 
 def _seconds_to_wait(state: RetryCallState) -> float:
