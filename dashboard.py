@@ -4,10 +4,11 @@ from pathlib import Path
 
 import streamlit as st
 
-from darkfigure.errors import InputError, as_input_errors
+from darkfigure.errors import InputError
+from darkfigure.ui.data.progress import show_builds, show_unbuilt_links
 from darkfigure.ui.guards import guards
 from darkfigure.ui.link import follow_link
-from darkfigure.ui.messages import show_input_error
+from darkfigure.ui.messages import show_input_error, showing_errors
 from darkfigure.ui.sidebar import dress_page, show_sidebar
 
 PAGES = Path(__file__).parent / "pages"
@@ -34,16 +35,15 @@ def main() -> None:
     st.set_page_config(f"{page.title} · Darkfigure")
     try:
         follow_link(page.title)
+        show_builds(page.title)
         show_sidebar()
+        show_unbuilt_links()
     except InputError as error:
         show_input_error(error)
         if page.title not in WORK_WITHOUT_A_STUDY:
             return
-    try:
-        with as_input_errors():
-            page.run()
-    except InputError as error:
-        show_input_error(error)
+    with showing_errors():
+        page.run()
 
 
 # With a callable, a link straight to a page still passes through `main`, and so gets the filters.

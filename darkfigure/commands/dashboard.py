@@ -3,6 +3,7 @@
 import os
 import runpy
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -17,9 +18,13 @@ def dashboard(
 ) -> None:
     """Open the dashboard in a browser."""
     if study:
+        from darkfigure.store.known_paths import remember_path
         from darkfigure.study.built import BuiltStudy
 
-        os.environ[STUDY_VARIABLE] = str(BuiltStudy.open(study.resolve()).path)
+        folder = BuiltStudy.open(study.resolve()).path
+        os.environ[STUDY_VARIABLE] = str(folder)
+        with suppress(OSError):  # it is only for the list under "Open a study"
+            remember_path(folder)
     # The safe defaults are in .streamlit/config.toml beside the script, so `streamlit run` has them too.
     sys.argv = ["streamlit", "run", str(app_root() / "dashboard.py"), *([f"--server.port={port}"] if port else [])]
     runpy.run_module("streamlit", run_name="__main__")

@@ -1,17 +1,29 @@
 """What a page says where it cannot show what was asked for."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import streamlit as st
 
-from darkfigure.errors import InputError
+from darkfigure.errors import InputError, as_input_errors
 from darkfigure.study.filters import Filters
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.session import clear_filters, current_filters, pool_years
 
 
-def show_input_error(error: InputError) -> None:
+def show_input_error(error: InputError | OSError) -> None:
     st.error("  \n".join(literal(line) for line in str(error).splitlines()), icon=":material/error:")
+
+
+@contextmanager
+def showing_errors() -> Iterator[None]:
+    """Whatever a command would print as one line is a message, not a traceback. It decorates callbacks too."""
+    try:
+        with as_input_errors():
+            yield
+    except (InputError, OSError) as error:
+        show_input_error(error)
 
 
 def show_nothing(message: str, *, key: str) -> None:

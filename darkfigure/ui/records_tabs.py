@@ -17,8 +17,7 @@ from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.study.nearest_records import incident_days
 from darkfigure.study.reviewing import EARLIEST_DAY, LATEST_DAY
-from darkfigure.ui.data.draft import Draft
-from darkfigure.ui.data.editor import show_build
+from darkfigure.ui.data.building import editable_draft, show_build
 from darkfigure.ui.data.inferred import show_coverage, show_stand_ins
 from darkfigure.ui.displays import offer_table, show_finding, show_map, show_table
 from darkfigure.ui.markdown import literal
@@ -115,7 +114,9 @@ def show_file_coverage(study: BuiltStudy) -> None:
     for place in study.summary.records.stand_ins:
         state = "is kept off the maps" if place.applied else "looks like a stand-in, but you have marked it as real"
         st.markdown(f"**{literal(place.label)}** ({place.rows:,} rows) {state}. {literal(place.reason)}")
-    _show_editors(study)
+    if draft := editable_draft(study.path):
+        show_stand_ins(draft, study.summary.records.stand_ins)
+        show_build(draft, blocked=show_coverage(draft, study, of=name))
 
     st.subheader("Matches by chance", anchor=False)
     st.markdown(_chance_in_words(study.summary.news))
@@ -135,18 +136,6 @@ def _show_file(file: FileCoverage) -> None:
         st.markdown("  \n".join([heading, *(f"{label}: {literal(words)}" for label, words in lines.items())]))
         types = [(TYPE_LABELS[kind], f"{own.cases:,}", type_in_words(file, kind)) for kind, own in file.types.items()]
         st.table(pd.DataFrame(types, columns=["Type", "Cases", "Covered"]).set_index("Type"), border="horizontal")
-
-
-def _show_editors(study: BuiltStudy) -> None:
-    """The Data page's editors, on a draft of their own, so that a rebuild here takes in nothing half done there."""
-    key = f"coverage draft {study.path} {study.build_version}"
-    if key not in st.session_state:
-        st.session_state[key] = Draft(study.path)
-    draft = st.session_state[key]
-    show_stand_ins(draft, study.summary.records.stand_ins)
-    show_coverage(draft, study)
-    if show_build(draft, blocked=False):
-        st.rerun()
 
 
 def _chance_in_words(news: NewsSummary) -> str:

@@ -1,6 +1,5 @@
 """One visitor's study, filters and switches, and the cache that all visitors share."""
 
-import hashlib
 import os
 from collections.abc import Callable, Hashable
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import streamlit as st
 
 from darkfigure.app_files import STUDY_VARIABLE
+from darkfigure.store.known_paths import known_path, remember_path
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.study.sample import data_folder, sample_study
@@ -20,9 +20,6 @@ from geo.maps.layers import Basemap
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-# The address bar names a study by a token, so that a reload keeps it and a link can open no other folder.
-_opened_folders: dict[str, Path] = {}
-
 
 def current_study() -> BuiltStudy:
     path = _chosen_folder()
@@ -32,9 +29,7 @@ def current_study() -> BuiltStudy:
 def open_study(path: Path) -> None:
     """Switch this visitor, and no other, to the study at `path`. Follow it with a rerun or a change of page."""
     path = BuiltStudy.open(Path(path).resolve()).path
-    token = hashlib.sha256(os.fsencode(path)).hexdigest()[:10]
-    _opened_folders[token] = path
-    st.session_state["study token"] = token
+    st.session_state["study token"] = remember_path(path)
     st.session_state["filters stale"] = True
 
 
@@ -88,14 +83,14 @@ def cached(
 
 def _chosen_folder() -> Path:
     token = st.session_state.setdefault("study token", st.query_params.get("study"))
-    if token in _opened_folders:
+    if token and (folder := known_path(token)) and (folder / "study.toml").is_file():
         if st.query_params.get("study") != token:
             st.query_params["study"] = token
-        return _opened_folders[token]
+        return folder
     if token:
         st.session_state["study token"] = None
         st.query_params.pop("study", None)
-        st.warning("The study in this link is not open, so another is shown. Open it again on the Data page.")
+        st.warning("The study in this link was not found, so another is shown. Open it on the Data page.")
     if launched := os.environ.get(STUDY_VARIABLE):
         return Path(launched)
     if "sample folder" not in st.session_state:

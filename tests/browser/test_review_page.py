@@ -130,14 +130,13 @@ def test_a_corrected_period_and_types_change_what_is_listed(serve, new_visitor, 
     def rebuild_after(correct):
         visitor.open("records?records=Coverage")
         visitor.map()
-        page.get_by_text("Coverage: the area").click()
-        # Its two tables push the controls down as they load.
-        page.get_by_test_id("stDataFrame").nth(1).locator("canvas").first.wait_for()
+        page.get_by_text("Correct the coverage of").click()
+        page.get_by_test_id("stDataFrame").locator("canvas").first.wait_for()
         visitor.settle()
         correct()
         page.get_by_text("Your changes take effect").wait_for()
         page.get_by_role("button", name="Rebuild the study").click()
-        page.get_by_text("Your changes take effect").wait_for(state="detached")
+        page.get_by_text("Marlow is built").wait_for()
         visitor.settle()
         return [of(study, story)["status"] for story in ("n1", "n4")]
 

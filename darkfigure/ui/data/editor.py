@@ -1,29 +1,42 @@
-"""The steps from files to a built study: choosing or starting one, the build button, and what came of it."""
+"""The steps from files to a built study: choosing or starting one, checking its files, and what came of it."""
 
+import os
 from collections import Counter
 from pathlib import Path
 
 import streamlit as st
 
-from darkfigure.errors import InputError
 from darkfigure.reviews.losses import review_warnings
+from darkfigure.store.known_paths import known_paths
 from darkfigure.study.built import BuiltStudy
-from darkfigure.study.sample import sample_study
-from darkfigure.ui.data.draft import Draft, bound_text, free_folder, studies_folder, typed_path
+from darkfigure.study.sample import data_folder, sample_study
+from darkfigure.ui.data.building import editable_draft, show_build
+from darkfigure.ui.data.builds import BUILDS
+from darkfigure.ui.data.draft import Draft, has_changes, studies_folder
 from darkfigure.ui.data.inferred import show_coverage, show_stand_ins
 from darkfigure.ui.data.more_settings import show_options
+from darkfigure.ui.data.news_file import show_news_file
 from darkfigure.ui.data.police_file import show_offences, show_police_file
 from darkfigure.ui.data.uploads import show_files
+from darkfigure.ui.data.widgets import bound_text, typed_path
 from darkfigure.ui.markdown import literal
-from darkfigure.ui.messages import show_input_error
+
+
+def _saved_studies() -> list[Path]:
+    """The latest first. One that has been moved, or whose disk is away, is left out."""
+    folders = {path.resolve() for path in (*studies_folder().glob("*"), *known_paths())}
+    folders -= {(data_folder() / "sample").resolve()}
+    built = [folder for folder in folders if os.path.isfile(folder / "current")]  # noqa: PTH113 (Path may raise)
+    return sorted(built, key=lambda folder: -(folder / "current").stat().st_mtime)
 
 
 def choose_study() -> Path | None:
     chosen = None
-    saved = sorted(studies_folder().glob("*/current"), key=lambda pointer: -pointer.stat().st_mtime)
-    for folder in (pointer.parent for pointer in saved):
-        if st.button(literal(folder.name), icon=":material/folder:", key=f"open {folder}"):
-            chosen = folder
+    for folder in _saved_studies():
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.button(literal(folder.name), icon=":material/folder:", key=f"open {folder}"):
+                chosen = folder
+            st.caption(literal(folder) + " · It has unbuilt changes." * has_changes(folder))
     if st.button("The sample town", icon=":material/folder_special:"):
         with st.spinner("Opening the sample…"):
             chosen = sample_study()
@@ -39,55 +52,12 @@ _NOTES_SHOWN = 6
 _TO_THE_TOP = "<script>document.querySelector('[data-testid=stMain]').scrollTo(0, 0)</script>"
 
 
-def show_build(draft: Draft, *, blocked: bool) -> Path | None:
-    """The study's folder, if a build has just ended well."""
-    folder = draft.study
-    if folder is None:
-        usual = free_folder(draft.settings.city)
-        typed = st.text_input("Save it in", key=f"{draft.key} folder", placeholder=str(usual))
-        folder = typed_path(typed) if typed.strip() else usual
-        if (folder / "study.toml").exists():
-            st.error("That folder already holds a study. Open it to add files, or name another folder.")
-            return None
-    has_files = bool(draft.of_kind("police") or draft.of_kind("news"))
-    with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button(
-            "Rebuild the study" if draft.study else "Build the study",
-            type="primary" if draft.is_changed else "secondary",
-            disabled=blocked or not has_files,
-            key="build",
-        )
-        if blocked or not has_files:
-            st.caption(
-                "Correct or remove the police file marked above." if blocked else "Add a police or news file first."
-            )
-        elif draft.study and draft.is_changed:
-            st.caption("Your changes take effect when you rebuild. Reviews are kept.")
-    return _build(draft, folder) if pressed else None
-
-
-def _build(draft: Draft, folder: Path) -> Path | None:
-    from darkfigure.pipeline.build import build_study
-
-    bar = st.progress(0.0, "Starting")
-
-    def show_progress(share: float, doing: str) -> None:
-        bar.progress(min(share, 1.0), literal(doing))
-
-    try:
-        build_study(folder, draft.changes(), progress=show_progress)
-    except (InputError, OSError) as error:
-        bar.empty()
-        show_input_error(InputError(f"{error}\nNothing was changed."))
-        return None
-    return folder
-
-
 def show_summary(study: BuiltStudy, *, just_built: bool) -> None:
     summary = study.summary
     with st.container(border=True):
+        if has_changes(study.path) and not BUILDS.is_running(study.path):
+            st.info("This study has changes that are not built yet. [See them](#build).", icon=":material/edit:")
         if just_built:
-            st.success(f"{literal(study.name)} is built.", icon=":material/check_circle:")
             st.html(_TO_THE_TOP, unsafe_allow_javascript=True)
         st.markdown("\n".join(f"- {literal(line)}" for line in summary.lines()))
         with st.container(horizontal=True):
@@ -104,15 +74,9 @@ def show_summary(study: BuiltStudy, *, just_built: bool) -> None:
         st.caption(f"Saved in {literal(study.path)}, which holds a copy of every file that you gave it.")
 
 
-def edit_study(study: BuiltStudy | None) -> Path | None:
-    """The study's folder, if a build has just ended well."""
-    drafts: dict[Path | None, Draft] = st.session_state.setdefault("drafts", {})
-    path = study.path if study else None
-    # An untouched draft follows the settings file, which another tab or the command line may have changed.
-    if path not in drafts or (not drafts[path].is_changed and Draft(path).saved != drafts[path].saved):
-        drafts[path] = Draft(path)
-    draft = drafts[path]
-
+def edit_study(study: BuiltStudy | None) -> None:
+    if not (draft := editable_draft(study.path if study else None)):
+        return
     st.subheader("1. Add files", anchor="add-files")
     bound_text(
         "City",
@@ -127,23 +91,24 @@ def edit_study(study: BuiltStudy | None) -> Path | None:
     st.subheader("2. Check how they are read", anchor=False)
     blocked = _show_checks(draft, study)
     show_options(draft)
-    st.subheader("3. Build", anchor=False)
-    built = show_build(draft, blocked=blocked)
-    if built:
-        del drafts[path]
-    return built
+    st.subheader("3. Build", anchor="build")
+    show_build(draft, blocked=blocked)
 
 
 def _show_checks(draft: Draft, study: BuiltStudy | None) -> bool:
-    """Whether any police file cannot be read as things stand."""
-    files = draft.of_kind("police")
-    shown = [file for file in files if file.is_new or "layout" in file.edits]
-    if held := {file.path.name: file for file in files if not file.is_new}:
-        name = st.selectbox("Look again at", held, None, placeholder="A police file of this study", width=400)
-        shown += [held[name]] if name and held[name] not in shown else []
+    """Whether anything here stands in the way of a build."""
+    files = draft.of_kind("police") + draft.of_kind("news")
+    again = None
+    if held := {file.key: file.path.name for file in files if not file.is_new}:
+        again = st.selectbox(
+            "Look again at", held, None, held.__getitem__, placeholder="A file of this study", width=400
+        )
     elif not files:
-        st.caption("Each police file appears here with a preview. Columns, dates and coordinates are found for you.")
-    previews = [(file, show_police_file(draft, file)) for file in files if file in shown]
+        st.caption("Each police and news file appears here with a preview. Columns and dates are found for you.")
+    shown = [file for file in files if file.is_new or file.key == again or file.edits.keys() - {"coverage"}]
+    previews = [(file, show_police_file(draft, file)) for file in shown if file.kind == "police"]
+    faults = [bool(preview.problem) for _, preview in previews]
+    faults += [not show_news_file(draft, file) for file in shown if file.kind == "news"]
     if not draft.of_kind("streets") and any(not one.has_points and not one.problem for _, one in previews):
         st.info(
             "A police file has no coordinates. Add a street file, or fetch one, so that its addresses can be mapped."
@@ -153,7 +118,7 @@ def _show_checks(draft: Draft, study: BuiltStudy | None) -> bool:
     for file, preview in previews:
         counts = counts + Counter(preview.offences) if file.is_new else counts | Counter(preview.offences)
     show_offences(draft, counts)
-    if study and held:
+    if study and any(not file.is_new for file in draft.of_kind("police")):
         show_stand_ins(draft, study.summary.records.stand_ins)
-        show_coverage(draft, study)
-    return any(preview.problem for _, preview in previews)
+        faults.append(show_coverage(draft, study))
+    return any(faults)

@@ -6,13 +6,12 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from darkfigure.errors import InputError
 from darkfigure.pipeline.changes import Changes
 from darkfigure.store.settings import Settings
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.obstacles import Obstacle, obstacles, unknown_places, with_local_names, with_named_places
+from darkfigure.ui.data.builds import BUILDS
 from darkfigure.ui.markdown import literal
-from darkfigure.ui.messages import show_input_error
 from darkfigure.ui.page_links import link_to, link_to_review
 from darkfigure.ui.session import cached, exact_addresses
 from darkfigure.views.mending import MAIN_REASONS, unchecked_in_words
@@ -22,8 +21,6 @@ _MOST_REASONS = 40
 
 
 def show_mending(study: BuiltStudy) -> None:
-    if outcome := st.session_state.pop("mended", None):
-        st.success(outcome, icon=":material/check_circle:")
     found = cached(obstacles, study) if study.coverage() else []
     if found:
         st.subheader(unchecked_in_words(study, found), anchor=False)
@@ -75,22 +72,13 @@ def _show_places(study: BuiltStudy, label: str) -> None:
 
 
 def _mend(study: BuiltStudy, edit: Edit) -> None:
-    from darkfigure.pipeline.build import build_study
-
     if edit(study.settings) == study.settings:
         st.info("That changes none of the study's settings.", icon=":material/info:")
         return
-    bar = st.progress(0.0, "Starting")
 
-    def show_progress(share: float, doing: str) -> None:
-        bar.progress(min(share, 1.0), literal(doing))
+    def outcome() -> str:
+        before, after = (sum(len(one.ids) for one in obstacles(s)) for s in (study, BuiltStudy.open(study.path)))
+        return f"Incidents that could not be checked: {before:,} before, {after:,} now."
 
-    try:
-        build_study(study.path, Changes(edit=edit), progress=show_progress)
-    except (InputError, OSError) as error:
-        bar.empty()
-        show_input_error(InputError(f"{error}\nNothing was changed."))
-        return
-    before, after = (sum(len(one.ids) for one in obstacles(which)) for which in (study, BuiltStudy.open(study.path)))
-    st.session_state["mended"] = f"Rebuilt. Incidents that could not be checked: {before:,} before, {after:,} now."
+    BUILDS.start(study.path, study.path, study.name, Changes(edit=edit), then=outcome)
     st.rerun()

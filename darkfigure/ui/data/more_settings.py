@@ -7,9 +7,10 @@ import streamlit as st
 from darkfigure.errors import InputError
 from darkfigure.pipeline.online_geocoding import choose_geocoder, describe
 from darkfigure.store.preferences import load_preferences, set_geocoder
-from darkfigure.ui.data.draft import Draft, DraftFile, bound_choice, bound_text, typed_path
-from darkfigure.ui.data.police_file import DATE_ORDERS
+from darkfigure.ui.data.draft import Draft, DraftFile
+from darkfigure.ui.data.news_file import NEWS_DATE_ORDERS
 from darkfigure.ui.data.uploads import show_held
+from darkfigure.ui.data.widgets import bound_choice, bound_text, existing_path
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.messages import show_input_error
 from extraction.addresses.taggers import tagger_names
@@ -33,7 +34,7 @@ def show_options(draft: Draft) -> None:
 def _show_models(draft: Draft) -> None:
     def use_models(typed: str) -> None:
         if typed:
-            draft.add("models", typed_path(typed))
+            draft.add("models", existing_path(typed))
 
     left, right = st.columns(2)
     with left:
@@ -46,7 +47,7 @@ def _show_models(draft: Draft) -> None:
             key=f"{draft.key} tagger",
         )
     with right:
-        key = f"{draft.key} models {len(draft.of_kind('models'))}"
+        key = f"{draft.key} models"
         bound_text("A folder of your own models", "", use_models, key=key, placeholder="Its full path")
         show_held(draft, "models")
 
@@ -54,16 +55,15 @@ def _show_models(draft: Draft) -> None:
 def _show_news_dates(draft: Draft) -> None:
     def change(files: list[DraftFile], order: str | None) -> None:
         for file in files:
-            file.edits["date_order"] = order
+            draft.edit(file, "date_order", order)
 
-    orders = {order: label for order, label in DATE_ORDERS.items() if order != "ymd"}
     if files := draft.of_kind("news"):
         with st.container(horizontal=True):
             names = {-1: "All news files"} | {position: file.path.name for position, file in enumerate(files)}
             position = st.selectbox("Dates in", names, format_func=names.__getitem__, key=f"{draft.key} dated file")
             files = files if position < 0 else [files[position]]
             order = draft.option(files[0], "date_order", None)
-            bound_choice("are written", orders, order, partial(change, files), key=f"{draft.key} news order")
+            bound_choice("are written", NEWS_DATE_ORDERS, order, partial(change, files), key=f"{draft.key} news order")
 
 
 def _show_geocoder() -> None:

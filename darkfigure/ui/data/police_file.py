@@ -16,9 +16,10 @@ from darkfigure.readers.offence_names import classify_offence
 from darkfigure.readers.police.corrections import carried_layout
 from darkfigure.readers.police.layout import ROLE_LABELS, Layout
 from darkfigure.store.folder import StudyFolder
-from darkfigure.ui.data.draft import Draft, DraftFile, bound_choice, bound_text
+from darkfigure.ui.data.draft import Draft, DraftFile
+from darkfigure.ui.data.widgets import bound, bound_choice, bound_text
 from darkfigure.ui.markdown import literal
-from darkfigure.ui.messages import show_input_error
+from darkfigure.ui.messages import show_input_error, showing_errors
 from darkfigure.views.finding import counted
 from extraction.incident_types import TYPE_LABELS
 
@@ -33,12 +34,12 @@ _ALWAYS_SHOWN = ("date", "time", "offence", "address", "latitude", "longitude", 
 
 def show_police_file(draft: Draft, file: DraftFile) -> Preview:
     chosen, carried_from = _chosen_layout(draft, file)
-    changed_at = max((path.stat().st_mtime_ns for path in (file.path, file.path.parent) if path.exists()), default=0)
-    preview = _preview(file.path, repr(chosen), draft.settings.city, changed_at, chosen)
-    key = f"{draft.key} {file.path}"
+    preview = _preview(file.path, repr(chosen), draft.settings.city, changed_at(file.path), chosen)
+    key = f"{draft.key} {file.key}"
+    choose = partial(draft.edit, file, "layout")
 
     def change(name: str, value: Any) -> None:
-        file.edits["layout"] = replace(_chosen_layout(draft, file)[0], **{name: value})
+        choose(replace(draft.option(file, "layout", chosen), **{name: value}))
 
     with st.container(border=True):
         st.markdown(f"**{literal(file.path.name)}**" + ("" if preview.problem else f" · {_extent(preview)}"))
@@ -64,7 +65,7 @@ def show_police_file(draft: Draft, file: DraftFile) -> Preview:
                     _show_formats(preview.layout, chosen, change, key)
                     if chosen != Layout():
                         st.button(
-                            "Guess again", key=f"{key} again", on_click=lambda: file.edits.update(layout=Layout())
+                            "Guess again", key=f"{key} again", on_click=showing_errors()(choose), args=(Layout(),)
                         )
     return preview
 
@@ -82,6 +83,11 @@ def _chosen_layout(draft: Draft, file: DraftFile) -> tuple[Layout, str]:
 @st.cache_data(max_entries=64, show_spinner="Reading the police file…")
 def _carried(path: Path, layouts_key: str, _layouts: dict[Path, Layout]) -> tuple[Layout, str]:
     return carried_layout(path, _layouts)
+
+
+def changed_at(path: Path) -> int:
+    """Its folder counts too, since a shapefile's other parts may come later."""
+    return max((one.stat().st_mtime_ns for one in (path, path.parent) if one.exists()), default=0)
 
 
 @st.cache_data(max_entries=64, show_spinner="Reading the police file…")
@@ -123,13 +129,10 @@ def _show_columns(preview: Preview, change: Any, key: str) -> None:
                 bound_choice(ROLE_LABELS[role], options, value, partial(change, role), key=f"{key} {role}")
     more = preview.layout.more_offences or ()
     if every_role or more:
-        more_key = f"{key} more offences {more}"
         st.multiselect(
             "More offences",
             preview.columns,
-            more,
-            key=more_key,
-            on_change=lambda: change("more_offences", tuple(st.session_state[more_key])),
+            **bound(list(more), lambda names: change("more_offences", tuple(names)), key=f"{key} more offences"),
             help="Columns of further charges, or yes-or-no columns that are each named for an offence.",
         )
 
@@ -152,7 +155,7 @@ def _show_formats(found: Layout, chosen: Layout, change: Any, key: str) -> None:
                 "Coordinate system",
                 chosen.crs or "",
                 lambda code: change("crs", f"EPSG:{code}" if code.isdecimal() else code or None),
-                key=f"{key} crs {chosen.crs}",
+                key=f"{key} crs",
                 placeholder=found.crs or "Such as EPSG:2276",
                 help="The EPSG code of X and Y. A portal's notes on the file usually give it.",
             )
@@ -175,10 +178,11 @@ def show_offences(draft: Draft, counts: Mapping[str, int]) -> None:
     unmapped = sum(source == "unmapped" for _, source in judged)
     key = f"{draft.key} offences {hash(tuple(names))}"
 
+    @showing_errors()
     def remember() -> None:
         edits = st.session_state[key]["edited_rows"].items()
         chosen = {names[int(row)]: _TYPES_BY_LABEL[edit["Type"]] for row, edit in edits if edit.get("Type")}
-        draft.set(offence_types=draft.settings.offence_types | chosen)
+        draft.set(offence_types=chosen)
 
     label = f"Offences and their types: {counted(len(names), 'name')}, " + (
         f"{unmapped:,} not recognised" if unmapped else "all typed"

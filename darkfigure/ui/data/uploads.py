@@ -5,10 +5,10 @@ from pathlib import Path
 
 import streamlit as st
 
-from darkfigure.errors import InputError
-from darkfigure.ui.data.draft import Draft, typed_path
+from darkfigure.ui.data.draft import Draft, Kind
+from darkfigure.ui.data.widgets import existing_path
 from darkfigure.ui.markdown import literal
-from darkfigure.ui.messages import show_input_error
+from darkfigure.ui.messages import showing_errors
 
 _Fetch = Callable[[Path, Callable[[int, int | None], None]], Path]
 
@@ -34,7 +34,7 @@ def show_fetching(draft: Draft) -> None:
             _fetch(draft, "streets", lambda folder, show: fetch_streets(county.strip(), folder, progress=show))
 
 
-def _fetch(draft: Draft, kind: str, fetch: _Fetch) -> None:
+def _fetch(draft: Draft, kind: Kind, fetch: _Fetch) -> None:
     bar = st.progress(0.0, "Fetching…")
 
     def show(done: int, total: int | None) -> None:
@@ -42,19 +42,21 @@ def _fetch(draft: Draft, kind: str, fetch: _Fetch) -> None:
             min(1.0, done / total) if total else 0.0, f"Fetching… {done:,}" + (f" of {total:,}" if total else "")
         )
 
-    try:
-        draft.add(kind, fetch(draft.new_folder(), show))
-    except InputError as error:
-        bar.empty()
-        show_input_error(error)
-    else:
+    with showing_errors():
+        with draft.receiving() as folder:
+            draft.add(kind, fetch(folder, show))
         st.rerun()
+    bar.empty()
 
 
-KINDS = {
-    "police": ("Police records", "CSV, Excel, Parquet, JSON, GeoJSON or a zipped shapefile, as the portal gave it."),
-    "news": ("News", "Exports from Nexis, Factiva or ProQuest, feeds, saved pages, tables, or a ZIP of them."),
-    "streets": ("Streets", "Centrelines or address points. Needed if the police file has no coordinates."),
+KINDS: dict[Kind, tuple[str, str]] = {
+    "police": ("Police records", "CSV, Excel, a PDF log, Parquet, JSON, GeoJSON or a zipped shapefile."),
+    "news": ("News", "Exports from Nexis, Factiva or ProQuest, emails (.eml, .mbox), feeds, pages, tables or a ZIP."),
+    "streets": (
+        "Streets",
+        "Centrelines, address points or an OpenStreetMap extract (.osm, .osm.pbf). "
+        "Needed if the police file has no coordinates.",
+    ),
     "boundary": ("Boundary", "The outline of the police force's area."),
     "areas": ("Neighbourhoods", "Named areas to compare."),
     "places": ("Places", "Bars, halls and the like, by address or coordinates."),
@@ -64,10 +66,11 @@ KINDS = {
 
 
 def show_files(draft: Draft) -> None:
-    for column, kind in zip(st.columns(3, gap="large"), ("police", "news", "streets"), strict=True):
+    kinds = list(KINDS)
+    main, optional = kinds[:3], kinds[3:7]
+    for column, kind in zip(st.columns(3, gap="large"), main, strict=True):
         with column:
             _show_kind(draft, kind)
-    optional = "boundary", "areas", "places", "weather"
     held = sum(len(draft.of_kind(kind)) for kind in optional)
     with st.expander(
         "Boundary, neighbourhoods, places and weather " + (f"({held} added)" if held else "(optional)"),
@@ -82,31 +85,33 @@ def show_files(draft: Draft) -> None:
 
 
 def show_held(draft: Draft, kind: str) -> None:
-    for position, file in enumerate(draft.of_kind(kind)):
+    for file in draft.of_kind(kind):
         with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute", gap=None):
             st.markdown(f":material/description: {literal(file.path.name)}", width="stretch")
             st.button(
                 "Remove",
-                key=f"{draft.key} remove {kind} {position}",
-                on_click=draft.remove,
+                key=f"{draft.key} remove {file.key}",
+                on_click=showing_errors()(draft.remove),
                 args=(file,),
                 type="tertiary",
                 icon=":material/close:",
             )
 
 
-def _show_kind(draft: Draft, kind: str) -> None:
+def _show_kind(draft: Draft, kind: Kind) -> None:
     label, hint = KINDS[kind]
     # A new key empties the uploader once its files are in the draft, which frees their memory.
     round_key = f"{draft.key} uploads {kind}"
     key = f"{round_key} {st.session_state.get(round_key, 0)}"
 
+    @showing_errors()
     def take_uploads() -> None:
+        st.session_state[round_key] = st.session_state.get(round_key, 0) + 1
         for upload in st.session_state[key]:
             draft.add_upload(kind, upload.name, upload.getbuffer())
-        st.session_state[round_key] = st.session_state.get(round_key, 0) + 1
 
     with st.container(key=f"drop-{kind}", gap="xsmall"):
+        # It takes any extension: the readers know a file by its contents, and say so if they do not.
         st.file_uploader(f"**{label}**", accept_multiple_files=True, key=key, on_change=take_uploads)
         show_held(draft, kind)
         if not draft.of_kind(kind):
@@ -120,8 +125,6 @@ def _show_path_form(draft: Draft) -> None:
             kind = st.selectbox("It holds", list(KINDS), format_func=lambda kind: KINDS[kind][0], width=200)
             submitted = st.form_submit_button("Add")
         if submitted and typed.strip():
-            path = typed_path(typed)
-            if path.exists():
-                draft.add(kind, path)
+            with showing_errors():
+                draft.add(kind, existing_path(typed))
                 st.rerun()
-            st.error(f"There is nothing at {literal(path)}. Check the path.")

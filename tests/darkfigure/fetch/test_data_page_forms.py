@@ -9,6 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 from darkfigure.fetch import census
 from darkfigure.store.preferences import load_preferences
+from darkfigure.ui.data.draft import Draft
 
 
 def new_study():
@@ -20,6 +21,7 @@ def new_study():
 @pytest.fixture
 def page(tmp_path, monkeypatch):
     monkeypatch.setenv("DARKFIGURE_CONFIG", str(tmp_path))
+    monkeypatch.setenv("DARKFIGURE_DATA", str(tmp_path))
     # AppTest leaves its script as `__main__`, which later tests' worker processes would run.
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     return AppTest.from_function(new_study, default_timeout=60).run()
@@ -40,7 +42,7 @@ def test_a_countys_streets_join_the_draft(page, serve, tmp_path, monkeypatch):
     monkeypatch.setattr(census, "fetch_streets", partial(census.fetch_streets, server=url))
     assert "no streets for county 99999" in submit(page, "Fetch streets", box="FIPS", text="99999")[0]
     assert submit(page, "Fetch streets", box="FIPS", text="06999") == []
-    (file,) = page.session_state["drafts"][None].of_kind("streets")
+    (file,) = Draft().of_kind("streets")
     assert file.path.read_bytes() == streets.read_bytes()
 
 
