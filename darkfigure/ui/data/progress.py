@@ -14,7 +14,10 @@ _SECONDS_BETWEEN_LOOKS = 0.5
 
 
 def show_builds(page: str) -> None:
-    """Call this before the sidebar, since it may change the study. A failure stays until it is dismissed."""
+    """Call this before the sidebar, since it may change the study.
+
+    A failure stays until it is dismissed, and a success until the tab leaves the page or changes the study again.
+    """
     # Each tab holds on to the builds that it has shown, so it hears how they end even if another tab hears first.
     watched: dict[object, Build] = st.session_state.setdefault("watched builds", {})
     told_on: dict[Build, str] = st.session_state.setdefault("builds told of", {})
@@ -25,10 +28,11 @@ def show_builds(page: str) -> None:
                 _show_progress(build)
             elif build.error and build in BUILDS.all():
                 _show_failure(build)
-            elif not build.error and told_on.get(build, page) == page:
-                if build not in told_on:
-                    told_on[build] = page
-                    _hear_of_success(build, page)
+            elif not build.error and build not in told_on:
+                told_on[build] = page
+                _hear_of_success(build, page)
+                _show_success(build)
+            elif told_on.get(build) == page and not has_changes(build.folder):
                 _show_success(build)
             else:
                 del watched[build.study]
