@@ -26,7 +26,7 @@ from darkfigure.pipeline.shards import extract_stream
 from darkfigure.pipeline.workspace import Workspace
 from darkfigure.privacy import hide_house_numbers, hide_units, safe_link
 from darkfigure.readers.news.news_files import read_news
-from darkfigure.readers.news.source import Item, NewsOptions, Problem, TableIncident
+from darkfigure.readers.news.source import Item, NewsOptions, Problem, RowArticle, TableIncident
 from darkfigure.reviews.verdicts import Verdict
 from darkfigure.schema import READ_ARTICLES, READ_MENTIONS, TEXTS
 from darkfigure.store.parquet import RowWriter, read_columns, writing_rows
@@ -84,6 +84,9 @@ def write_news_part(
         schemas = {"articles": READ_ARTICLES, "mentions": READ_MENTIONS, "texts": TEXTS}
         tables = _Tables(*(stack.enter_context(writing_rows(part / f"{n}.parquet", s)) for n, s in schemas.items()))
         for article, extraction in extract(only_articles()):
+            if isinstance(article, RowArticle) and _cells_say_more(article.row, extraction):
+                rows.append(article.row)
+                continue
             tables.add(article, extraction)
             if not tables.articles.count % 200:
                 on_count(tables.articles.count)
@@ -97,6 +100,12 @@ def write_news_part(
         file=name, articles=tables.articles.count, skipped=skipped, not_english=tables.not_english, problems=messages
     )
     (part / "reading.json").write_bytes(msgspec.json.encode(reading))
+
+
+def _cells_say_more(row: TableIncident, extraction: Extraction) -> bool:
+    """A row that names a crime is not lost where its prose shows none."""
+    scenes = (*extraction.mentions, *extraction.places)
+    return row.type != "other" and not any(scene.event == "crime" for scene in scenes)
 
 
 class _Tables:
@@ -136,6 +145,7 @@ class _Tables:
             )
         published = days_of(article.published)
         houses = house_numbers(zip((mention.text for mention in extraction.mentions), addresses, strict=True), article)
+        cells = article.row if isinstance(article, RowArticle) else row
         self.not_english += not extraction.english
         self.texts.add({"text": article.text})
         self.articles.add(
@@ -152,7 +162,7 @@ class _Tables:
                 "source": article.source,
                 "exact_url": article.url,
                 "text_hash": hashlib.sha256(article.text.encode()).hexdigest()[:24],
-                "extra": msgspec.json.encode(row.extra).decode() if row and row.extra else "",
+                "extra": msgspec.json.encode(cells.extra).decode() if cells and cells.extra else "",
                 "central": extraction.central,
                 "english": extraction.english,
                 "from_table": row is not None,

@@ -3,9 +3,11 @@
 import io
 import logging
 import re
+import zipfile
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import lxml.etree
@@ -30,6 +32,7 @@ _PAGE_FURNITURE = re.compile(r"(?i)page \d+ of \d+( ©.*factiva.*)?|pdf generate
 _TEXT_SUFFIXES = ("", ".txt", ".text", ".md", ".markdown", ".doc")
 
 COPYRIGHT = re.compile(r"(?i)copyright\b|©|\(c\) |.{0,120}(all rights reserved|alle rechte vorbehalten)")
+EDITION = re.compile(r"(?i)(.{0,40} )?(edition|ausgabe)( \d+)?(;.{0,40})?$|correction appended$")
 ERROR_NOTICE = re.compile(
     r"(?i).{0,60}(error in this document|document (could ?n[o']t|cannot|can't) be|unable to (deliver|display|retrieve)"
     r"|document is (no longer |not |un)available|error (has )?occurred)"
@@ -91,12 +94,14 @@ def _format_of(file: NewsFile) -> tuple[str, Callable[[NewsFile], list[str]]]:
         return "html", lambda file: _html_paragraphs(page_html(file))
     if file.suffix in (".html", ".htm", ".xhtml") or (file.opening.startswith("<") and _HTML.search(file.opening)):
         return "html", lambda file: _html_paragraphs(file.text)
+    if file.suffix in (".msg", ".pst", ".ost"):
+        raise InputError(f"{file.name} is in Outlook's own format. Save the messages as EML, MBOX or text.")
     if file.head.startswith(b"\xd0\xcf\x11\xe0"):
         raise InputError(f"{file.name} is in Word's old format, or is locked. Save it as DOCX with no password.")
     if file.suffix in _TEXT_SUFFIXES and len(re.findall(r"[\0-\x08\x0e-\x19]", file.text[:2000])) < 5:
         return "text", lambda file: file.text.split("\n")
     raise InputError(
-        f"{file.name} is not a news file that can be read. Give DOCX, RTF, PDF, HTML, TXT, RSS, JSON, CSV or XLSX."
+        f"{file.name} is not a news file that can be read. Give DOCX, RTF, PDF, HTML, TXT, EML, RSS, JSON, CSV or XLSX."
     )
 
 
@@ -146,11 +151,16 @@ def html_to_text(html: str) -> str:
 
 
 def _word(file: NewsFile) -> list[str]:
-    import docx
     from docx.oxml.ns import qn
+    from docx.oxml.parser import parse_xml
 
+    # Only the text's own part is opened: exports often refer to pictures that they do not hold.
+    with zipfile.ZipFile(io.BytesIO(file.data)) as package:
+        links = parse_xml(package.read("_rels/.rels"))
+        main = next(link.attrib["Target"] for link in links if link.get("Type", "").endswith("/officeDocument"))
+        document: Any = parse_xml(package.read(main.lstrip("/")))
     paragraphs = []
-    for paragraph in docx.Document(io.BytesIO(file.data)).element.body.iter(qn("w:p")):
+    for paragraph in document.body.iter(qn("w:p")):
         # `paragraph.text` would miss the runs inside fields, smart tags and tracked insertions.
         text = "".join(run.text for run in paragraph.iter(qn("w:r")))
         paragraphs.append(EMPHASIS + text if (paragraph.style or "").startswith(("Heading", "Title")) else text)

@@ -10,7 +10,8 @@ import msgspec
 
 from darkfigure.errors import InputError
 from darkfigure.limits import MAX_ARTICLE_CHARACTERS
-from darkfigure.readers.news.news_rows import Row, find_roles, read_rows
+from darkfigure.readers.news.news_rows import read_rows
+from darkfigure.readers.news.row_fields import Row, find_roles
 from darkfigure.readers.news.source import Item, NewsFile, Problem
 
 _LONGEST_LINE = 16 * MAX_ARTICLE_CHARACTERS
@@ -117,6 +118,10 @@ def _objects(value: Any, *, depth: int) -> list[Any]:
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):  # pandas, orient="split"
         names = [str(name) for name in value["columns"]]
         return [dict(zip(names, row, strict=False)) if isinstance(row, list) else row for row in value["data"]]
+    if isinstance(value.get("meta"), dict) and isinstance(view := value["meta"].get("view"), dict):  # Socrata
+        columns = view.get("columns") if isinstance(view.get("columns"), list) else []
+        names = [str(column.get("name")) for column in columns or [] if isinstance(column, dict)]
+        return _objects({"columns": names, "data": value.get("data")}, depth=depth + 1)
     if _fullness(value) and all(isinstance(part, dict) and "0" in part for part in parts):  # pandas' default
         return [{name: column.get(key) for name, column in value.items()} for key in parts[0]]
     if _fullness(value) and all(isinstance(part, list) and len(part) == len(parts[0]) for part in parts) and parts[1:]:

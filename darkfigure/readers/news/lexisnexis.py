@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from darkfigure.readers.news.documents import (
     COPYRIGHT,
+    EDITION,
     ERROR_NOTICE,
     NOT_AN_ARTICLE,
     document_of,
@@ -35,7 +36,6 @@ _LAST = re.compile(rf"({_LAST_LABELS}):")
 _TRAILER = re.compile(rf"({_LAST_LABELS}|{_OTHER_LABELS}):")
 _ANY_LABEL = re.compile(r"[A-Z-]{3,20}:")
 _LENGTH = re.compile(r"LENGTH: [\d,]+ words")
-_EDITION = re.compile(r"(?i)(.{0,40} )?(edition|ausgabe)( \d+)?(;.{0,40})?$|correction appended$")
 _REQUESTED = re.compile(r"(?m)^\s{0,9}(?:Download|Print|Email) Request:[^:\n]{0,40}: *([\d, -]+)$")
 
 
@@ -88,7 +88,7 @@ def _article(paragraphs: list[str]) -> Article | None:
     if labelled is None and (dated is None or any(map(ERROR_NOTICE.match, paragraphs[-2:]))):
         return None
     top = min(2, labelled or 0) if dated is None else dated + 1
-    while top < len(paragraphs) and _EDITION.match(one_line(paragraphs[top])):
+    while top < len(paragraphs) and EDITION.match(one_line(paragraphs[top])):
         top += 1
     start = top + 1 if labelled is None else labelled
     # Whatever stands above the length is header: a transcript's headline follows its first label.

@@ -19,19 +19,34 @@ from msgspec.structs import replace
 
 from darkfigure import limits
 from darkfigure.errors import InputError
+from darkfigure.readers.news.other_tables import refuse_map
 from darkfigure.readers.news.published import local_day_and_minute
 from darkfigure.readers.news.source import Item, NewsFile, NewsOptions, Problem, Reader, stable_id
 from extraction.article import Article
 
 Found = tuple[Path, str] | Problem  # a file, and its name as the user knows it
 
-# What operating systems and Word leave beside the user's files.
-_CLUTTER = re.compile(r"(?i)(^|/)(\.[^./]|~\$|__macosx/|thumbs\.db$|desktop\.ini$)")
+# What operating systems and Word leave beside the user's files, and the lesser parts of a shapefile.
+_CLUTTER = re.compile(
+    r"(?i)(^|/)(\.[^./]|~\$|__macosx/|thumbs\.db$|desktop\.ini$)|\.(cpg|dbf|prj|sb[nx]|shx|shp\.[\w.]*xml)$"
+)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
 _PAGE_PARTS = re.compile(r"^(.*?)[_-](files|Dateien|fichiers|archivos)/")
 
 # Asked in this order, and imported only when asked, so that JSON Lines never loads a heavy library.
-KINDS = ("json_file", "table", "feed", "nexis_uni", "factiva", "proquest", "lexisnexis", "web_page", "plain_text")
+KINDS = (
+    "json_file",
+    "table",
+    "feed",
+    "xml_file",
+    "mail",
+    "nexis_uni",
+    "factiva",
+    "proquest",
+    "lexisnexis",
+    "web_page",
+    "plain_text",
+)
 
 
 class _OverBudgetError(InputError):
@@ -46,25 +61,40 @@ def read_news(
     `columns` is filled with the column from which each field of a table is read.
     """
     empty = True
-    for found in _files_in(path):
+    lost: Problem | None = None
+    kept = False
+    for item in _read_files(path, options or NewsOptions(), {} if columns is None else columns):
         empty = False
+        if not isinstance(item, Problem):
+            kept = True
+        elif item.skipped:
+            lost = lost or item
+        yield item
+    if empty:
+        raise InputError(f"{path.name} holds no files. Put the news files in it.")
+    if lost and not kept:
+        cause = lost.message if lost.message.startswith(lost.file) else str(lost)
+        raise InputError(f"Nothing in {path.name} can be read as news. {cause}")
+
+
+def _read_files(path: Path, options: NewsOptions, columns: dict[str, str]) -> Iterator[Item]:
+    for found in _files_in(path):
         if isinstance(found, Problem):
             yield found
             continue
-        file = NewsFile(*found, options or NewsOptions(), {} if columns is None else columns)
+        file = NewsFile(*found, options, columns)
         try:
             yield from _read_file(file)
         except InputError as error:
             if file.path == path:
                 raise
             yield file.skip("", str(error))
-    if empty:
-        raise InputError(f"{path.name} holds no files. Put the news files in it.")
 
 
 def _read_file(file: NewsFile) -> Iterator[Item]:
     if not file.head:
         raise InputError(f"{file.name} is empty. Export it again.")
+    refuse_map(file)
     readers = (cast(Reader, import_module(f"{__package__}.{kind}")) for kind in KINDS)
     reader = next(reader for reader in readers if reader.recognises(file))
     items = undated = textless = 0

@@ -1,60 +1,38 @@
-"""Turn the rows of a table, or the objects of a JSON file, into articles or (where they have no text) incidents."""
+"""Turn the rows of a table, or the objects of a JSON or XML file, into articles or (with no text) incidents."""
 
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from itertools import chain, islice
+
+from msgspec.structs import astuple, replace
 
 from darkfigure.privacy import hide_house_numbers
+from darkfigure.readers.news.other_tables import ROWS_JUDGED, refuse_other_table
 from darkfigure.readers.news.published import DateField, local_day_and_minute, with_hour
-from darkfigure.readers.news.source import Item, NewsFile, Problem, TableIncident, stable_id
-from darkfigure.readers.offence_names import classify_offence, subtype_and_weapon
+from darkfigure.readers.news.row_fields import (
+    Roles,
+    Row,
+    casualty_column,
+    find_roles,
+    first_filled,
+    has_place,
+    is_gun_archive,
+    named_type,
+    plain_name,
+    roles_by_cells,
+)
+from darkfigure.readers.news.source import Item, NewsFile, Problem, RowArticle, TableIncident, stable_id
+from darkfigure.readers.offence_names import subtype_and_weapon
 from extraction.article import Article
 from extraction.dates.clock import Clock, parse_clock
-from extraction.incident_types import TYPE_LABELS
-
-Row = dict[str, str]
-
-# Names are compared without case, spaces or punctuation. The first that a file has wins.
-_NAMES = {
-    "id": "id articleid incidentid storyid storiesid docid documentid recordid uid uuid gvaid accessionnumber an "
-    "storeid goid incidentnumber incidentno caseid",
-    "title": "title headline articletitle webtitle storytitle head heading hed header headlines titre titel titulo",
-    "text": "text maintext fulltext articletext bodytext body articlebody storytext plaintext fullcontent content "
-    "articlecontent contents article story fullarticle fullstory transcript texte texto",
-    "summary": "description summary abstract leadparagraph lead hlead snippet excerpt extract teaser narrative details",
-    "published": "published datepublished datepublish publisheddate publishdate publicationdate pubdate publishedat "
-    "publishedon publishedtime webpublicationdate dateofpublication articledate posted dateposted postdate "
-    "date datetime day createdat created timestamp seendate datum fecha year publicationyear",
-    "source": "source sourcename publication publicationtitle pubtitle newspaper paper outlet medianame publisher "
-    "sitename sourcedomain domain site",
-    "url": "url link weburl articleurl sourceurl documenturl storyurl articlelink permalink incidenturl links",
-    "address": "address incidentaddress streetaddress blockaddress fulladdress addr block location incidentlocation "
-    "intersection scene place where",
-    "street": "street streetname",
-    "number": "housenumber streetnumber blocknumber hundredblock",
-    "date": "incidentdate dateofincident occurred dateoccurred occurrencedate eventdate date datetime day when year",
-    "time": "incidenttime time timeofday hour",
-    "type": "type incidenttype crimetype offense offence offensetype offencetype crime category "
-    "incidentcharacteristics",
-    "town": "town city cityorcounty citycounty municipality locality",
-    "latitude": "latitude lat",
-    "longitude": "longitude lon lng long",
-}
-# A nested value such as {"title": {"rendered": ...}} is its parent's.
-_WRAPPED = ("main", "rendered", "name", "value", "text", "title", "date")
-_HOLDERS = ("fields", "source", "attributes", "properties", "article", "meta", "metadata", "data")
-
 
 Rows = Callable[[], Iterable[tuple[str, Row] | Problem]]  # each row with where it is; may be called again
 
+_ROWS_SAMPLED = 200
+_TOLD_ON = re.compile(r"(?i)pub|post|sent|issued|report|creat")
 _MARKUP = re.compile(r"(?i)</p>|<br\s*/?>|</div>")
-_NOTHING = frozenset(["", "n/a", "na", "#n/a", "nan", "nat", "none", "null", "-", "unknown"])
 
-_CASUALTY = re.compile(
-    r"(?:n|num|number|no|total)?(?:of)?(?P<who>victims?|people|persons?|(?:subjects?|suspects?|perpetrators?)+)?"
-    r"(?:(?P<killed>killed|dead|deaths?|fatalities)|injured|wounded|injuries)(?:count)?"
-)
 _CIRCUMSTANCES = {
     "police_shooting": r"(officer|police)[- ]involved shooting|police shooting",
     "suicide": r"(?<!murder/)(?<!murder-)\bsuicide",
@@ -63,23 +41,40 @@ _CIRCUMSTANCES = {
 _COUNT_WORDS = dict.fromkeys(["no", "n", "false", "none", "-"], 0) | dict.fromkeys(["yes", "y", "true", "x", "one"], 1)
 
 
-def read_rows(file: NewsFile, rows: Rows) -> Iterator[Item]:
+def read_rows(file: NewsFile, rows: Rows, *, is_table: bool = False) -> Iterator[Item]:
+    """Unless `is_table`, a field named `text` is the whole article, to the letter."""
+    entries = iter(rows())
+    head = list(islice(entries, 1))
+    by_cells: dict[tuple[str, ...], Roles] = {}
+    if head and (is_table or isinstance(head[0], Problem) or "text" not in head[0][1]):
+        head += islice(entries, ROWS_JUDGED - 1)
+        if sample := [entry[1] for entry in head if not isinstance(entry, Problem)]:
+            alike = [row for row in sample if row.keys() == sample[0].keys()]
+            first_roles = find_roles(tuple(sample[0]))
+            if is_table or (has_place(first_roles) and "text" not in sample[0]):
+                first_roles = by_cells[tuple(sample[0])] = roles_by_cells(alike[:_ROWS_SAMPLED])
+            refuse_other_table(file.name, alike, first_roles, rows=len(sample), is_table=is_table)
+
+    def roles_of(row: Row) -> Roles:
+        return by_cells.get(names := tuple(row)) or find_roles(names)
+
     def all_dates() -> Iterator[str]:
         for entry in rows():
             if not isinstance(entry, Problem):
-                roles = find_roles(tuple(entry[1]))
+                roles = roles_of(entry[1])
                 yield from (entry[1][name] for name in (*roles["published"][:1], *roles["date"][:1]))
 
     dates = DateField(f"The date field of {file.name}", file.options.date_order, all_dates)
-    for entry in rows():
+    for entry in chain(head, entries):
         if isinstance(entry, Problem):
             yield entry
             continue
         where, row = entry
-        roles = find_roles(tuple(row))
-        is_incident = not roles["text"] and has_place(roles)
+        roles = roles_of(row)
+        is_placed = (is_table or "text" not in row) and has_place(roles)
+        is_incident = is_placed and not first_filled(row, roles["text"])
         if not file.columns:
-            file.columns |= _columns_read(roles, is_incident=is_incident)
+            file.columns |= _columns_read(roles, is_placed=is_placed)
         written = first_filled(row, roles["date" if is_incident else "published"])
         stamp = dates.read(written)
         if is_incident:
@@ -88,6 +83,11 @@ def read_rows(file: NewsFile, rows: Rows) -> Iterator[Item]:
             )
             for name in _unreadable_counts(row):
                 yield file.warn(where, f"{name} is “{row[name][:30]}”, not a number, and is taken as 0.")
+        elif is_placed:
+            yield _with_cells(_to_article(row, roles, stamp), row, roles, dates, file.options.city)
+        elif is_table and roles["text"] and sum(map(bool, row.values())) < 2 and not first_filled(row, roles["text"]):
+            yield file.skip(where, "it has no text.")
+            continue
         elif roles["text"] or roles["summary"] or roles["title"]:
             yield _to_article(row, roles, stamp)
         else:
@@ -99,26 +99,47 @@ def read_rows(file: NewsFile, rows: Rows) -> Iterator[Item]:
             )
 
 
-def _columns_read(roles: dict[str, tuple[str, ...]], *, is_incident: bool) -> dict[str, str]:
-    fields = "date time address number street town latitude longitude type" if is_incident else "title text published"
-    roles = roles | {"text": roles["text"] + roles["summary"]}
-    return {field: roles[field][0] for field in f"id {fields} source url".split() if roles[field]}
+def _columns_read(roles: Roles, *, is_placed: bool) -> dict[str, str]:
+    fields = ["id", "source", "url"]
+    if roles["text"] or not is_placed:
+        fields += ["title", "text", "published"]
+        roles = roles | {"text": roles["text"] + roles["summary"]}
+    if is_placed:
+        fields += ["date", "time", "address", "number", "street", "town", "latitude", "longitude", "type"]
+    return {field: roles[field][0] for field in fields if roles[field]}
 
 
-def has_place(roles: dict[str, tuple[str, ...]]) -> bool:
-    """A list of stories may have a `location` too, but then a headline and no address or kind of incident."""
-    named = [name for name in roles["address"] + roles["street"] if not roles["title"] or "addr" in name.lower()]
-    return bool(named or (roles["address"] and roles["type"]) or (roles["latitude"] and roles["longitude"]))
+def _with_cells(article: Article, row: Row, roles: Roles, dates: DateField, city: str) -> Article:
+    """The prose may leave the place, day and type to the cells beside it, so they follow it as an alert's lines do."""
+    written = first_filled(row, roles["date"])
+    stamp = dates.read(written)
+    incident = _to_incident(row, roles, stamp, city)
+    if not incident:
+        return article
+    # Beside a type, "date" is the incident's. Otherwise it may be only the day on which the story came out.
+    is_own_day = (
+        roles["date"]
+        and not _TOLD_ON.search(roles["date"][0])
+        and (roles["type"] or roles["date"][0] != roles["published"][0] if roles["published"] else True)
+    )
+    lines = {
+        "Incident": first_filled(row, roles["type"]),
+        "Location": ", ".join(filter(None, [incident.address, incident.address and incident.town])),
+        "Occurred": f"{dates.spell_out(written)} {first_filled(row, roles['time'])}".strip() if is_own_day else "",
+    }
+    labelled = "\n".join(f"{label}: {cell}" for label, cell in lines.items() if cell)
+    article = replace(
+        article,
+        text=f"{article.text}\n\n{labelled}".rstrip(),
+        published=article.published or stamp,
+        source=incident.source,
+    )
+    told = roles["text"] + roles["summary"] + roles["title"]
+    extra = {name: cell for name, cell in incident.extra.items() if name not in told}
+    return RowArticle(*astuple(article), row=replace(incident, extra=extra, date=incident.date if is_own_day else None))
 
 
-def first_filled(row: Row, names: tuple[str, ...]) -> str:
-    for name in names:
-        if len(value := row[name]) > 20 or value.strip().lower() not in _NOTHING:
-            return value
-    return ""
-
-
-def _to_article(row: Row, roles: dict[str, tuple[str, ...]], published: str | None) -> Article:
+def _to_article(row: Row, roles: Roles, published: str | None) -> Article:
     text = first_filled(row, roles["text"] + roles["summary"])
     # The field `text` stays as it is, because offsets refer to it.
     if text != row.get("text") and _MARKUP.search(text):
@@ -132,39 +153,7 @@ def _to_article(row: Row, roles: dict[str, tuple[str, ...]], published: str | No
     return Article(identifier, title, published, text, source, url)
 
 
-@lru_cache(maxsize=256)
-def find_roles(names: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
-    """For each role, the fields that may hold it, best first. Nested names are joined with dots."""
-    plain: dict[str, str] = {}
-    for name in sorted(names, key=lambda name: name.count(".")):
-        for spelling in _spellings(name):
-            plain.setdefault(spelling, name)
-    roles = {role: tuple(plain[word] for word in words.split() if word in plain) for role, words in _NAMES.items()}
-    dated = tuple(name for word, name in plain.items() if re.search(r"(?<!up)date(?!line)|^publish(?!er)", word))
-    unlike = re.compile(r"(?i)updat|modif|load|access|scrap|crawl|retriev|birth")
-    for role in "published", "date":
-        # A year is the last resort, after any other field that names a date.
-        years = tuple(name for name in roles[role] if "year" in name.lower())
-        others = (name for name in (*roles[role], *dated) if name not in years and not unlike.search(name))
-        roles[role] = (*dict.fromkeys(others), *years)
-    return roles
-
-
-def _plain_name(name: str) -> str:
-    return re.sub(r"\(.*\)|[^a-z0-9]", "", name.lower())
-
-
-def _spellings(name: str) -> list[str]:
-    outer, _, inner = name.partition(".")
-    spellings = [_plain_name(name)]
-    if inner and _plain_name(inner) in _WRAPPED and _plain_name(outer) not in _HOLDERS:
-        spellings.append(_plain_name(outer))
-    elif inner and _plain_name(outer) in _HOLDERS and outer != "source":
-        spellings.append(_plain_name(inner))
-    return spellings
-
-
-def _to_incident(row: Row, roles: dict[str, tuple[str, ...]], stamp: str | None, city: str) -> TableIncident | None:
+def _to_incident(row: Row, roles: Roles, stamp: str | None, city: str) -> TableIncident | None:
     """None for a row, such as a total, with no place and no date."""
     day, minute = local_day_and_minute(stamp, city)
     cells = {role: " ".join(first_filled(row, names).split()) for role, names in roles.items()}
@@ -179,12 +168,12 @@ def _to_incident(row: Row, roles: dict[str, tuple[str, ...]], stamp: str | None,
     used = {name for role in ("address", "street", "number", "latitude", "longitude") for name in roles[role]}
     used |= {name for role in ("id", "date", "time", "town") for name in roles[role][:1]}
     # In a table of incidents, a `site` is where it happened, and a `source` may be the story's link.
-    outlets = [name for name in roles["source"] if _plain_name(name) != "site" and "://" not in row[name]]
+    outlets = [name for name in roles["source"] if plain_name(name) != "site" and "://" not in row[name]]
     used |= set(outlets[:1])
     details = " ".join(first_filled(row, (name,)) for name in roles["type"] if "characteristics" in name.lower())
     kind, circumstance = _what_happened(row, cells["type"])
     # The Gun Violence Archive's usual export leaves out the characteristics. It counts those who were shot.
-    if not details.strip() and kind in ("homicide", "assault") and _is_gun_archive(tuple(row)):
+    if not details.strip() and kind in ("homicide", "assault") and is_gun_archive(tuple(row)):
         details = "shot"
     subtype, weapon = subtype_and_weapon(cells["type"], kind, details)
     return TableIncident(
@@ -203,12 +192,6 @@ def _to_incident(row: Row, roles: dict[str, tuple[str, ...]], stamp: str | None,
         url=url,
         extra={name: cell for name, cell in row.items() if name not in used},
     )
-
-
-@lru_cache(maxsize=256)
-def _is_gun_archive(names: tuple[str, ...]) -> bool:
-    has_counts = {"killed", "injured"} <= set(map(_casualty_column, names))
-    return has_counts and {"state", "cityorcounty"} <= set(map(_plain_name, names))
 
 
 def _address(cells: dict[str, str]) -> str:
@@ -230,18 +213,8 @@ def _time(own_cell: str, minute_of_date: int | None) -> str | None:
     return str(clock) if clock and not clock.marked_utc else None
 
 
-@lru_cache(maxsize=1024)
-def _casualty_column(name: str) -> str | None:
-    match = _CASUALTY.fullmatch(_plain_name(name))
-    if not match:
-        return None
-    if (match["who"] or "").startswith(("su", "perp")):
-        return "suspects"
-    return "killed" if match["killed"] else "injured"
-
-
 def _unreadable_counts(row: Row) -> list[str]:
-    return [name for name, cell in row.items() if _casualty_column(name) and cell and _count(cell) is None]
+    return [name for name, cell in row.items() if casualty_column(name) and cell and _count(cell) is None]
 
 
 def _count(cell: str) -> int | None:
@@ -253,10 +226,10 @@ def _count(cell: str) -> int | None:
 def _what_happened(row: Row, words: str) -> tuple[str, str | None]:
     hit: Counter[str] = Counter()
     for name, cell in row.items():
-        if who := _casualty_column(name):
+        if who := casualty_column(name):
             hit[who] += bool(_count(cell))
     circumstance = next((name for name, cue in _CIRCUMSTANCES.items() if re.search(cue, words.lower())), None)
-    named = _named_type(words)
+    named = named_type(words)
     if hit["killed"]:
         return "homicide", circumstance
     if hit["injured"]:
@@ -266,12 +239,3 @@ def _what_happened(row: Row, words: str) -> tuple[str, str | None]:
     if hit and (named is None or (named in ("homicide", "assault") and {"killed", "injured"} <= hit.keys())):
         return "weapons", circumstance  # whatever the words say, the counts show that no victim was hit
     return named or "other", circumstance
-
-
-@lru_cache(maxsize=4096)
-def _named_type(words: str) -> str | None:
-    for name, label in TYPE_LABELS.items():
-        if _plain_name(words) in (_plain_name(name), _plain_name(label)):
-            return name
-    kind = classify_offence(words) if words else None
-    return kind.type if kind and kind.type != "other" else None

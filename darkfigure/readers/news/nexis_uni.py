@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from darkfigure.readers.news.documents import (
     COPYRIGHT,
+    EDITION,
     ERROR_NOTICE,
     NOT_AN_ARTICLE,
     ParagraphFile,
@@ -86,6 +87,8 @@ def _title_and_source(lines: list[str], document: ParagraphFile) -> tuple[str, s
     if len(lines) < 2:
         return one_line("".join(lines)), ""
     start = _title_position(lines, document) if any(map(_is_cover_line, lines[:-1])) else 0
+    while len(lines) > start + 2 and EDITION.match(lines[-1]):  # a note below the source
+        lines.pop()
     # In a PDF a long title takes several lines, and only the last line or two name the source.
     end = len(lines) - 1 if document.kind == "pdf" else start + 1
     title = [line for line in lines[start:end] if line != "Newstex Blogs"]

@@ -1,9 +1,12 @@
-"""Any other text, Word, RTF or PDF file: an article with its headline first, and perhaps a date below."""
+"""Any other text, Word, RTF or PDF file: one article or several, each with a headline and perhaps a date."""
 
 import re
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from darkfigure.errors import InputError
+from darkfigure.readers.news.clippings import Clipping, date_lines, is_prose, rival_date, split_clippings
 from darkfigure.readers.news.documents import document_of, join_body
 from darkfigure.readers.news.published import DateField, date_line, find_day, find_stamp
 from darkfigure.readers.news.source import Item, NewsFile, one_line
@@ -15,6 +18,7 @@ _SENTENCE = re.compile(r"(?i)(?<![ap]\.m)[.!?][\"”]?$|\bblock\b|\bpolice\b|\b(
 _FULL_STOP = re.compile(r"(?:\w{4}|\b[a-z]{2,3}|[ap]\.m)\.[\"”]?$")
 _RULE = re.compile(r"(?m)^[-=_*~#]{3,}[^\S\n]*$|\f")
 _BARE_DATE = re.compile(r"\d\d?[/.-]\d\d?[/.-]\d{2,4}")
+_SOURCE_BESIDE = re.compile(r"\| ?(?!By )([^\W\d][^|:]+)$")
 
 
 def recognises(file: NewsFile) -> bool:
@@ -23,37 +27,84 @@ def recognises(file: NewsFile) -> bool:
 
 def read(file: NewsFile) -> Iterator[Item]:
     document = document_of(file)
-    # Clippings pasted into one file are split at their rules, but only if each has a date of its own.
+    # Clippings pasted into one file are split at their rules, if each looks like an article.
     parts = [(part, [line.strip() for line in part.split("\n") if line.strip()]) for part in _RULE.split(document.text)]
-    clippings = [list(_clipping(file, lines, text.strip())) for text, lines in parts if lines]
-    if len(clippings) > 1 and all(isinstance(items[-1], Article) and items[-1].published for items in clippings):
-        for items in clippings:
-            yield from items
+    parts = [(text.strip(), lines) for text, lines in parts if lines]
+    if len(parts) > 1 and all(_stands_alone(lines, is_paged="\f" in document.text) for _, lines in parts):
+        for text, lines in parts:
+            yield from _read_part(file, lines, text)
     elif document.paragraphs:
         name_day = find_day(file.path.stem.replace("_", "-"))
-        yield from _clipping(file, document.paragraphs, document.text, otherwise=name_day)
+        yield from _read_part(file, document.paragraphs, document.text, otherwise=name_day)
 
 
-def _clipping(file: NewsFile, lines: list[str], text: str, *, otherwise: str | None = None) -> Iterator[Item]:
-    top = [line.lstrip("#* ").rstrip("* ") for line in lines[:_TOP_LINES]]
-    fields = {field[1].lower(): field[2] for line in reversed(top) if (field := _LABELLED.fullmatch(line))}
-    unlabelled = [line for line in top if not _LABELLED.fullmatch(line) and re.search(r"[^\W\d]", line)]
-    first = next((line for line in unlabelled if not (date_line(line) and len(line.split()) < 6)), "")
-    # Headlines are exported and sentences are not, so a story's opening must not pass for one.
-    is_sentence = len(first.split()) >= 8 and _FULL_STOP.search(first)
-    is_headline = len(first) <= 200 and len(lines) > 1 and not is_sentence
-    title = fields.get("title") or fields.get("headline") or (first if is_headline else file.path.stem)
-    written = fields.get("published") or fields.get("posted") or fields.get("date")
-    written = written or next(filter(_BARE_DATE.fullmatch, top), "")
+def _stands_alone(lines: list[str], *, is_paged: bool) -> bool:
+    is_headed = not is_paged and not is_prose(lines[0]) and any(map(is_prose, lines))
+    return is_headed or bool((date_lines(lines[:_TOP_LINES]) and date_near_top(lines)) or _written(lines))
+
+
+def _read_part(file: NewsFile, lines: list[str], text: str, *, otherwise: str | None = None) -> Iterator[Item]:
+    if clippings := split_clippings(lines):
+        yield from read_clippings(file, clippings)
+        return
+    written = _written(lines)
     try:
         published = DateField(f"The date in {file.name}", file.options.date_order, lambda: [written]).read(written)
     except InputError as error:
         published = None
         yield file.warn("", str(error))
-    published = published or date_near_top([line for line in top if line != title]) or otherwise
+    title = _title(lines) or file.path.stem
+    published = published or date_near_top([line for line in _top(lines) if line != title]) or otherwise
     text = text if document_of(file).kind == "text" else join_body(lines)
-    url = fields.get("url") or fields.get("link", "")
-    yield Article("", one_line(title), published, text, fields.get("source", ""), url)
+    yield from unless_several(file, _article(lines, title, published, text), lines)
+
+
+def read_clippings(file: NewsFile, clippings: list[Clipping]) -> Iterator[Item]:
+    dates = DateField(f"The date line of {file.name}", file.options.date_order, lambda: [c.written for c in clippings])
+    for clipping in clippings:
+        lines, beside = clipping.lines, _SOURCE_BESIDE.search(clipping.written)
+        title = _labelled(lines, "title", "headline") or clipping.title.strip("#* ")
+        article = _article(lines, title, dates.read(clipping.written), join_body(lines), beside[1] if beside else "")
+        yield from unless_several(file, article, lines)
+
+
+def unless_several(file: NewsFile, article: Article, lines: list[str]) -> Iterator[Item]:
+    """The article, undated if it may be several: "Tuesday" in the second would fall in the first one's week."""
+    if article.published and rival_date(lines, article.published, file.options.date_order):
+        yield file.warn(
+            "",
+            "it seems to hold articles of several days, in a layout that does not show where each begins, so they are "
+            "read as one with no date. Put a line of ===== between them, or save each in a file of its own.",
+        )
+        article = replace(article, published=None)
+    yield article
+
+
+def _article(lines: list[str], title: str, published: str | None, text: str, source: str = "") -> Article:
+    source, url = _labelled(lines, "source") or source, _labelled(lines, "url", "link")
+    return Article("", one_line(title), published, text, source, url)
+
+
+def _top(lines: list[str]) -> list[str]:
+    return [line.lstrip("#* ").rstrip("* ") for line in lines[:_TOP_LINES]]
+
+
+def _labelled(lines: list[str], *labels: str) -> str:
+    fields = {field[1].lower(): field[2] for line in reversed(_top(lines)) if (field := _LABELLED.fullmatch(line))}
+    return next((fields[label] for label in labels if label in fields), "")
+
+
+def _written(lines: list[str]) -> str:
+    return _labelled(lines, "published", "posted", "date") or next(filter(_BARE_DATE.fullmatch, _top(lines)), "")
+
+
+def _title(lines: list[str]) -> str:
+    unlabelled = [line for line in _top(lines) if not _LABELLED.fullmatch(line) and re.search(r"[^\W\d]", line)]
+    first = next((line for line in unlabelled if not (date_line(line) and len(line.split()) < 6)), "")
+    # Headlines are exported and sentences are not, so a story's opening must not pass for one.
+    is_sentence = len(first.split()) >= 8 and _FULL_STOP.search(first)
+    is_headline = len(first) <= 200 and len(lines) > 1 and not is_sentence
+    return _labelled(lines, "title", "headline") or (first if is_headline else "")
 
 
 def date_near_top(lines: list[str]) -> str | None:

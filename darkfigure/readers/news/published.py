@@ -1,14 +1,17 @@
 """Publication dates as papers and vendors write them, and the local day and hour that they stand for.
 
-A reader gives a stamp: a year, an ISO day, or a day with its hour ("2024-01-31T22:05", and a Z after it for UTC).
+A reader gives a stamp: a year, an ISO day, or a day with its hour ("2024-01-31T22:05", then a Z for UTC, or
+the offset of a sender who may be in another time zone).
 """
 
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
+from darkfigure.errors import InputError
 from extraction.dates.clock import clock_in_stamp, parse_clock
 from extraction.dates.spellings import DateOrder, month_number, parse_days
 
@@ -51,6 +54,19 @@ def find_stamp(text: str) -> str | None:
     return with_hour(find_day(text), text)
 
 
+def date_span(line: str) -> tuple[int, int] | None:
+    """Where the first whole date stands in a line, in any order of day and month."""
+    spelt = (match for pattern in _SPELT_DAYS for match in pattern.finditer(line) if find_day(match[0]))
+    return min((match.span() for match in (*spelt, *_NUMERIC.finditer(line))), default=None)
+
+
+def stamp_if_clear(written: str, order: DateOrder | None) -> str | None:
+    """For a date on its own, where no others can show whether 03/04/2020 is in March."""
+    with suppress(InputError):
+        return DateField("", order, lambda: [written]).read(written)
+    return None
+
+
 def with_hour(day: str | None, written: str) -> str | None:
     """The stamp of a day, from the line or cell in which it was written. Exports give a bare day the time 00:00."""
     update = _UPDATE.search(written[:200])
@@ -65,7 +81,7 @@ def local_day_and_minute(stamp: str | None, city: str, url: str = "") -> tuple[s
     moment = datetime.fromisoformat(stamp)
     if moment.tzinfo and (zone := _time_zone(city)):
         moment = moment.astimezone(zone)
-    elif moment.tzinfo:
+    elif stamp.endswith("Z"):
         linked = find_day(url)
         is_near = linked and abs(date.fromisoformat(linked) - moment.date()) <= timedelta(1)
         return linked if is_near else stamp[:10], None
@@ -98,6 +114,12 @@ class DateField:
         if numeric := _NUMERIC.search(text):
             return with_hour(_iso(numeric[0], self._order or self._find_order()), text)
         return _iso(text.removesuffix(".0"), "mdy") or date_line(text) or _by_column_parser(text, self._order)
+
+    def spell_out(self, text: str) -> str:
+        """The cell with its days in a spelling that needs no date order. It may hold a range, or "Spring 2016"."""
+        if text.replace(".", "").isdecimal():
+            return (self.read(text) or text).replace("T", " ")
+        return _NUMERIC.sub(lambda day: self.read(day[0]) or day[0], text)
 
     def _find_order(self) -> DateOrder:
         from darkfigure.readers.dates import parse_dates

@@ -57,6 +57,12 @@ class TableIncident(Struct, frozen=True, kw_only=True):
     extra: dict[str, str] = {}
 
 
+class RowArticle(Article, frozen=True, kw_only=True):
+    """A row with prose beside a place. Its cells stand as the incident if none is found in the prose."""
+
+    row: TableIncident
+
+
 Item = Article | TableIncident | Problem
 
 

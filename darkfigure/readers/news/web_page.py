@@ -9,15 +9,20 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
+import lxml.html
+
 from darkfigure.errors import InputError
+from darkfigure.readers.news.clippings import Clipping, split_clippings
 from darkfigure.readers.news.documents import document_of, html_to_text, page_html, parse_html
-from darkfigure.readers.news.plain_text import date_near_top
+from darkfigure.readers.news.plain_text import date_near_top, read_clippings, unless_several
 from darkfigure.readers.news.published import find_stamp
 from darkfigure.readers.news.source import Item, NewsFile, one_line
 from extraction.article import Article
 
 _BYLINES = """(//h1)[last()]/following::*[self::time or contains(@class, 'date') or contains(@class, 'byline')
     or contains(@class, 'publish') or contains(@class, 'timestamp') or contains(@class, 'posted')][position() <= 3]"""
+_BESIDE_THE_STORY = """//body//*[self::nav or self::aside or self::footer or contains(@class, 'comment')
+    or contains(@id, 'comment') or contains(@class, 'related') or contains(@class, 'sidebar')]"""
 _SAME_WORDS = 60  # rapidfuzz's score, from 0 to 100
 
 
@@ -37,6 +42,10 @@ def read(file: NewsFile) -> Iterator[Item]:
         for tag in reversed(list(tree.iter("meta")))
     }
     linked = _linked_data(tree)
+    is_declared = "datePublished" in linked or any("published" in name for name in meta)
+    if not is_declared and (clippings := _clippings(page)):
+        yield from read_clippings(file, clippings)
+        return
     title = _headline(tree, [linked.get("headline", ""), meta.get("og:title", ""), tree.findtext(".//title") or ""])
     main = trafilatura.extract(parse_html(page), include_comments=False) or ""
     text = re.sub(r"\n+", "\n\n", main)
@@ -47,7 +56,18 @@ def read(file: NewsFile) -> Iterator[Item]:
         raise InputError(f"{file.name} holds no article text. Open the article, then save it as a complete web page.")
     url = next(iter(tree.xpath("//link[@rel='canonical']/@href")), "") or meta.get("og:url", "")
     published = _published(tree, meta, linked, url) or _date_below(title, document_of(file).paragraphs)
-    yield Article("", title, published, text, one_line(meta.get("og:site_name", "")), str(url))
+    article = Article("", title, published, text, one_line(meta.get("og:site_name", "")), str(url))
+    yield from [article] if is_declared else unless_several(file, article, text.split("\n\n"))
+
+
+def _clippings(page: str) -> list[Clipping]:
+    """The articles of a page that lists several. Below a story of its own, a list is only of other stories."""
+    tree = parse_html(page)
+    for element in tree.xpath(_BESIDE_THE_STORY):
+        element.drop_tree()
+    lines = html_to_text(lxml.html.tostring(tree, encoding="unicode")).split("\n")
+    clippings = split_clippings([line.strip() for line in lines if line.strip()])
+    return clippings if clippings and clippings[0].written else []
 
 
 def _linked_data(tree: Any) -> dict[str, str]:

@@ -50,6 +50,7 @@ def whole_files(made):
         "fuzz.jsonl": f"{json.dumps(row)}\n".encode() * 2,
         "fuzz.csv": b"id,date,address,killed,lat,lon\n1,03/14/2020 10:30,12 Wick Rd,1,1.5,2.5\n",
         "fuzz.rss": f"<rss><channel>{item * 2}</channel></rss>".encode(),
+        "fuzz.xml": f"<set>{item * 2}</set>".encode(),
         "fuzz.zip": made.zip({"a.jsonl": json.dumps(row), "b.zip": made.zip({"b.txt": made.first})}),
     }
     return SimpleNamespace(names=sorted(files), content=files.get)

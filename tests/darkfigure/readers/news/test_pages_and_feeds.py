@@ -91,7 +91,7 @@ def test_plain_text(read, name, text, title, published):
     assert (article.title, article.published, article.text) == (title, published, text)
 
 
-def test_clippings_split_only_where_each_has_a_date(read):
+def test_clippings_are_split_at_rules_and_none_takes_anothers_date(read):
     text = "Shed burned\nMarch 4, 2020\nIt burned.\n=====\nVan stolen\n{}\nIt went."
     assert [a.published for a in read("a.txt", text.format("May 6, 2020")).articles] == ["2020-03-04", "2020-05-06"]
-    assert len(read("a.txt", text.format("")).articles) == 1
+    assert [a.published for a in read("a.txt", text.format("") + " It is gone.").articles] == ["2020-03-04", None]

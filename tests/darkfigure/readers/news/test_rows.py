@@ -188,3 +188,37 @@ def test_those_hit_in_a_table_of_gun_violence_were_shot(read, town, more, cells,
     rows = [f"2020-03-04,Ohio,Wickham,300 Tallow Ln,{counts},{cells}" for counts in ("1,0", "0,2", "0,0")]
     table = "\n".join([f"Incident Date,State,{town},Address,Victims Killed,Victims Injured,{more}", *rows])
     assert [incident.subtype for incident in read("guns.csv", table).incidents] == subtypes
+
+
+@pytest.mark.parametrize("heading", ["Incident", "What happened", "Type,Nature"])
+def test_the_type_is_found_by_its_cells(read, heading):
+    notice = "Warning," * heading.count(",")
+    rows = f"2020-03-04,12 Battery Rd,knife,{notice}Armed robbery\n2020-03-05,Wick Rd,gun,{notice}Burglary\n"
+    found = read("a.csv", f"date,location,Weapon,{heading}\n{rows}").incidents
+    assert [incident.type for incident in found] == ["robbery", "burglary"]
+
+
+PROSE = "A student said that two men took her phone as she walked home from the library late at night."
+
+
+@pytest.mark.parametrize("heading", ["Description", "Comments / notes", "Body", "text"])
+def test_prose_beside_a_place_is_read_with_the_cells_below_it(read, heading):
+    rows = f"Robbery,Tallow Hall,14/03/2020,02/03/2020 22:00,{PROSE}\nTheft,12 Wick Rd,15/03/2020,15/03/2020,\n"
+    found = read("a.csv", f"Incident,Location,Reported,Occurred,{heading}\n{rows}")
+    [article], [incident] = found.articles, found.incidents
+    assert article.text == f"{PROSE}\n\nIncident: Robbery\nLocation: Tallow Hall\nOccurred: 2020-03-02 22:00"
+    assert (article.published, article.row.date, article.row.type) == ("2020-03-14", "2020-03-02", "robbery")
+    assert PROSE not in article.row.extra.values()
+    assert (incident.type, incident.address) == ("theft", "12 Wick Rd")
+
+
+def test_the_day_of_a_story_is_not_given_as_the_incidents(read):
+    [article] = read("a.json", json.dumps([{"date": "2020-03-04", "location": "Wick Rd", "summary": PROSE}])).articles
+    assert (article.published, article.text) == ("2020-03-04", f"{PROSE}\n\nLocation: Wick Rd")
+
+
+def test_a_note_beside_counts_and_a_json_text_beside_a_place_change_nothing(read):
+    [incident] = read("a.csv", f"date,address,killed,notes\n2020-03-04,12 Wick Rd,1,{PROSE}\n").incidents
+    assert incident.type == "homicide"
+    [article] = read("a.jsonl", lines({"text": PROSE, "address": "12 Wick Rd", "type": "robbery"})).articles
+    assert article.text == PROSE

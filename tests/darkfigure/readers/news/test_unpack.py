@@ -52,9 +52,8 @@ def test_a_link_out_of_the_folder_is_not_followed(read, tmp_path):
     (tmp_path / "private.jsonl").write_bytes(story("private"))
     (tmp_path / "news").mkdir()
     (tmp_path / "news" / "link.jsonl").symlink_to(tmp_path / "private.jsonl")
-    found = read(tmp_path / "news")
-    assert found.articles == []
-    assert "outside the folder" in found.skipped[0]
+    with pytest.raises(InputError, match="outside the folder"):
+        read(tmp_path / "news")
 
 
 def test_nesting_is_limited(read, made):
@@ -62,7 +61,8 @@ def test_nesting_is_limited(read, made):
     for _ in range(limits.MAX_NESTING - 1):
         archive = made.zip({"inner.zip": archive})
     assert len(read("news.zip", archive).articles) == 1
-    assert "nested more than" in read("news.zip", made.zip({"inner.zip": archive})).skipped[0]
+    with pytest.raises(InputError, match="nested more than"):
+        read("news.zip", made.zip({"inner.zip": archive}))
 
 
 def test_archives_within_an_archive_share_one_allowance(read, made, monkeypatch):
