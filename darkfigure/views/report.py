@@ -8,7 +8,6 @@ from pathlib import Path
 import jinja2
 import msgspec
 import pandas as pd
-import vl_convert
 from altair import TopLevelMixin
 from msgspec.structs import asdict, replace
 
@@ -16,6 +15,7 @@ from darkfigure.privacy import hide_house_numbers, hide_in_name
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.views.audit import audit_finding
+from darkfigure.views.chart_picture import chart_svg
 from darkfigure.views.estimate import share_with_no_record
 from darkfigure.views.filing import filed_differently, how_it_was_filed
 from darkfigure.views.finding import Finding
@@ -38,22 +38,7 @@ from darkfigure.views.patterns.factor_findings import place_factors, weather_fac
 from darkfigure.views.patterns.pairs_by_year import pairs_by_year
 from darkfigure.views.police_files import coverage_table
 from darkfigure.views.unreported import unreported_list
-from geo.maps import palette
 from geo.maps.html import map_body, map_head, map_height
-
-_CHART_CONFIG = {
-    "font": "Liberation Sans, Arial, Helvetica, sans-serif",
-    "view": {"continuousWidth": 760, "continuousHeight": 280, "discreteWidth": 760, "stroke": None},
-    "axis": {
-        "gridColor": "#e6e9ec",
-        "domainColor": "#c5c9cc",
-        "labelFontSize": 12,
-        "titleFontSize": 12,
-        "labelLimit": 260,
-    },
-    "legend": {"labelFontSize": 12},
-    "range": {"category": list(palette.CATEGORIES)},
-}
 
 
 def write_report(study: BuiltStudy, filters: Filters) -> str:
@@ -168,8 +153,7 @@ def _text(value: object) -> str:
 
 def _chart_picture(chart: TopLevelMixin) -> str:
     """An SVG in an image can run no script, whatever its labels hold."""
-    picture = vl_convert.vegalite_to_svg(chart.to_dict() | {"config": _CHART_CONFIG}, allowed_base_urls=[])
-    return f"data:image/svg+xml;base64,{base64.b64encode(picture.encode()).decode()}"
+    return f"data:image/svg+xml;base64,{base64.b64encode(chart_svg(chart).encode()).decode()}"
 
 
 def _cell(value: object) -> str:

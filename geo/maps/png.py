@@ -1,24 +1,18 @@
-"""A map as a picture for print. It uses no pyplot and no global settings, so visitors' downloads can run together."""
+"""A map as a picture for print. It is laid out in points as SVG, and resvg turns that into pixels."""
 
+import base64
 import io
-import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
 from typing import Any
 
 import numpy as np
+import resvg_py
 import shapely
-from matplotlib.axes import Axes
-from matplotlib.cm import ScalarMappable
-from matplotlib.collections import LineCollection, PatchCollection
-from matplotlib.colors import LinearSegmentedColormap, Normalize, to_rgba
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
-from matplotlib.patches import Patch
-from mpl_toolkits.axes_grid1.anchored_artists import AnchoredSizeBar
-from shapely.plotting import patch_from_polygon
+from PIL import Image, ImageColor
 
+from geo import svg
 from geo.maps.layers import (
     UNITS_A_DEGREE,
     Basemap,
@@ -38,7 +32,11 @@ from geo.maps.palette import BASEMAP_COLOURS, RAMPS
 DOTS_AN_INCH = 300
 WIDTH_INCHES = 9
 _COLOURS = BASEMAP_COLOURS["light"]
-_PANEL_TITLE_POINTS = 8.5
+_MARGIN, _GAP = 8, 5
+_PANEL_TITLE_POINTS = 9.5
+_LABEL_POINTS = 7.5
+_KEY_POINTS = 9
+_DASHES = "3.3 1.5"
 _MOST_DOTS_TO_PART = 3000
 # Where a label is tried, in halves of its own width and height.
 _LABEL_STEPS = [
@@ -53,55 +51,97 @@ _LABEL_STEPS = [
     (-2.5, 0),
 ]
 _METRES_A_DEGREE = 111_320
-_TEXT: dict[str, Any] = {"parse_math": False, "color": _COLOURS["ink"]}  # users' dollar signs are not mathematics
 
 
 def map_png(view: MapView, basemap: Basemap, *, title: str, subtitle: str = "", caption: str = "") -> bytes:
-    picture = io.BytesIO()
-    figure = map_figure(view, basemap, title=title, subtitle=subtitle, caption=caption)
-    figure.savefig(picture, format="png", dpi=DOTS_AN_INCH, pil_kwargs={"compress_level": 3})
-    return picture.getvalue()
+    drawing = map_svg(view, basemap, title=title, subtitle=subtitle, caption=caption)
+    pixels = resvg_py.svg_to_bytes(
+        drawing, background="white", zoom=DOTS_AN_INCH / 72, font_files=svg.FONT_FILES, image_rendering="optimize_speed"
+    )
+    return _png(Image.open(io.BytesIO(pixels)).convert("RGB"))
 
 
-def map_figure(view: MapView, basemap: Basemap, *, title: str, subtitle: str = "", caption: str = "") -> Figure:
+def map_svg(view: MapView, basemap: Basemap, *, title: str, subtitle: str = "", caption: str = "") -> str:
     view = _with_frames_as_panels(view)
-    west, south, east, north = bounds = view.bounds or basemap.bounds
-    tallness = np.clip((mercator(north) - mercator(south)) / max(east - west, 1e-6), 0.6, 1.4)
-    width = WIDTH_INCHES if view.columns > 1 else WIDTH_INCHES * 0.8
-    panel_width = width / view.columns
-    texts = [
-        (_wrapped(text, width, size), size, weight)
-        for text, size, weight in ((title, 13, "bold"), (subtitle, 10, "bold"), (caption, 8.5, "normal"))
-        if text
-    ]
-    tops = np.cumsum([0.1, *(_height(text, size) + 0.07 for text, size, _ in texts)])
-    titles = [_wrapped(panel.title, panel_width, _PANEL_TITLE_POINTS) for panel in view.panels]
-    title_height = max(_height(text, _PANEL_TITLE_POINTS) for text in titles)
-    heights = [tops[-1], view.rows * (panel_width * tallness + title_height + 0.1), 1.05]
-    figure = Figure(figsize=(width, sum(heights)), layout="constrained")
-    bands = figure.add_gridspec(3, height_ratios=heights)
-    heading, body, foot = (figure.add_subfigure(bands[index]) for index in range(3))
-    for (text, size, weight), top in zip(texts, tops, strict=False):
-        heading.text(0.01, 1 - top / heights[0], text, size=size, weight=weight, va="top", **_TEXT)
-    for index, panel in enumerate(view.panels):
-        axes = body.add_subplot(view.rows, view.columns, index + 1)
-        axes.set_title(titles[index], size=_PANEL_TITLE_POINTS, loc="left", **_TEXT)
-        _draw_basemap(axes, basemap, thin=1 / view.columns**0.5)
-        _frame(axes, bounds, tallness=tallness, scale_bar=index == 0)
-        _draw_panel(axes, panel, points_a_degree=72 * panel_width / np.ptp(axes.get_xlim()))
-    _draw_legend(foot, view)
-    if basemap.credit:
-        foot.text(0.99, 0.04, _wrapped(basemap.credit, width, 7), size=7, ha="right", va="bottom", **_TEXT)
-    return figure
+    width = 72 * WIDTH_INCHES * (1 if view.columns > 1 else 0.8)
+    page = _Page(width - 2 * _MARGIN)
+    for words, size, bold in (title, 15, True), (subtitle, 11, True), (caption, 10, False):
+        page.write(words, size, bold=bold)
+    frame = _Frame(view.bounds or basemap.bounds, (page.width + _GAP) / view.columns - _GAP)
+    ground, streets = _ground(frame, basemap, thin=1 / view.columns**0.5)
+    titles = [svg.wrapped(panel.title, frame.width, _PANEL_TITLE_POINTS) for panel in view.panels]
+    above = max(map(len, titles)) * _PANEL_TITLE_POINTS * svg.LINE_HEIGHT + 2
+    for first in range(0, len(view.panels), view.columns):
+        row = []
+        for column, panel in enumerate(view.panels[first : first + view.columns]):
+            parts = [ground, *_panel(frame, panel, streets), "" if first or column else _scale_bar(frame)]
+            border = svg.tag("rect", width="100%", height="100%", fill="none", stroke=_COLOURS["street"])
+            picture = svg.tag("svg", *parts, border, y=above, width=frame.width, height=frame.height)
+            heading = _lines(titles[first + column], _PANEL_TITLE_POINTS)
+            row.append(svg.moved(column * (frame.width + _GAP), 0, *heading, picture))
+        page.add(row, above + frame.height)
+    _add_scales(page, view.scales())
+    _add_keys(page, view.keyed_layers())
+    page.write(basemap.credit, 8)
+    return svg.document(width, page.height + _GAP, page.parts, font_family=svg.FONT, fill=_COLOURS["ink"])
 
 
-def _wrapped(text: str, inches: float, size: float) -> str:
-    """A letter of this font is on average some 0.6 of its size wide."""
-    return textwrap.fill(text, max(8, int(72 * (inches - 0.15) / (0.62 * size))))
+class _Page:
+    """Bands, each under the last."""
+
+    def __init__(self, width: float) -> None:
+        self.width, self.height = width, float(_MARGIN)
+        self.parts: list[str] = []
+
+    def add(self, parts: Sequence[str], height: float) -> None:
+        if parts:
+            self.parts.append(svg.moved(_MARGIN, self.height, *parts))
+            self.height += height + _GAP
+
+    def write(self, words: str, size: float, *, bold: bool = False) -> None:
+        lines = svg.wrapped(words, self.width, size, bold=bold)
+        self.add(_lines(lines, size, bold=bold), len(lines) * size * svg.LINE_HEIGHT)
 
 
-def _height(text: str, size: float) -> float:
-    return (text.count("\n") + 1) * size * 1.3 / 72
+class _Frame:
+    """The part of the earth that every panel shows, in Web Mercator."""
+
+    def __init__(self, bounds: Bounds, width: float) -> None:
+        west, south, east, north = bounds
+        tall = float(mercator(north) - mercator(south))
+        tallness = float(np.clip(tall / max(east - west, 1e-6), 0.6, 1.4))
+        self.width, self.height = width, width * tallness
+        self._middle = (west + east) / 2, float(mercator(south) + mercator(north)) / 2
+        self._points_a_degree = width / (1.04 * max(east - west, tall / tallness, 0.004))
+        self.metres_a_point = _METRES_A_DEGREE * np.cos(np.radians((south + north) / 2)) / self._points_a_degree
+
+    def place(self, degrees: np.ndarray) -> np.ndarray:
+        east, south = degrees[:, 0] - self._middle[0], self._middle[1] - mercator(degrees[:, 1])
+        return np.column_stack([east, south]) * self._points_a_degree + (self.width / 2, self.height / 2)
+
+    def draw(self, geometries: Any, *, fill: str = "none", **style: object) -> str:
+        parts = shapely.get_parts(shapely.transform(np.asarray(geometries, dtype=object), self.place))
+        polygons, lines = (parts[shapely.get_dimensions(parts) == dimensions] for dimensions in (2, 1))
+        style["stroke_linejoin"] = "round"
+        rings = shapely.get_rings(shapely.orient_polygons(polygons))  # holes run the other way, and so stay empty
+        paths = (_path(rings), fill), (_path(lines), "none")
+        return "".join(svg.tag("path", d=path, fill=inside, **style) for path, inside in paths if path)
+
+
+def _path(lines: np.ndarray) -> str:
+    places, line = shapely.get_coordinates(lines, return_index=True)
+    pens = np.where(np.diff(line, prepend=-1), "M", "L").tolist()
+    return "".join(f"{pen}{x:.2f} {y:.2f}" for pen, (x, y) in zip(pens, places.tolist(), strict=True))
+
+
+def _lines(lines: Sequence[str], size: float, *, bold: bool = False) -> list[str]:
+    return [svg.text(0, (at + 0.5) * size * svg.LINE_HEIGHT, one, size, bold=bold) for at, one in enumerate(lines)]
+
+
+def _png(picture: Image.Image) -> bytes:
+    file = io.BytesIO()
+    picture.save(file, "png", dpi=(DOTS_AN_INCH, DOTS_AN_INCH), compress_level=3)
+    return file.getvalue()
 
 
 def _with_frames_as_panels(view: MapView) -> MapView:
@@ -119,42 +159,83 @@ def _with_frames_as_panels(view: MapView) -> MapView:
     return replace(view, panels=panels)
 
 
-def _draw_basemap(axes: Axes, basemap: Basemap, *, thin: float) -> None:
-    axes.set_facecolor(_COLOURS["land" if basemap.boundary is None else "outside"])
+def _ground(frame: _Frame, basemap: Basemap, *, thin: float) -> tuple[str, str]:
+    """What lies under the data, and the streets, which show faintly over it."""
+    around = _COLOURS["land" if basemap.boundary is None else "outside"]
+    parts = [svg.tag("rect", width="100%", height="100%", fill=around)]
     if basemap.boundary is not None:
-        _draw(axes, [basemap.boundary], fills=[_COLOURS["land"]], edge=to_rgba(_COLOURS["ink"], 0.5), width=0.6)
-    for areas, colour in ((basemap.parks, _COLOURS["park"]), (basemap.water, _COLOURS["water"])):
-        _draw(axes, areas, fills=[colour] * len(areas), edge=colour, width=thin)
-    _draw(axes, basemap.streets, edge=_COLOURS["street"], width=(0.6 if len(basemap.streets) < 3000 else 0.3) * thin)
-    axes.collections[-1].set_zorder(1.5)  # streets show faintly over a surface
+        parts.append(
+            frame.draw([basemap.boundary], fill=_COLOURS["land"], stroke=f"{_COLOURS['ink']}80", stroke_width=0.6)
+        )
+    for areas, colour in (basemap.parks, _COLOURS["park"]), (basemap.water, _COLOURS["water"]):
+        parts.append(frame.draw(areas, fill=colour, stroke=colour, stroke_width=thin))
+    width = (0.6 if len(basemap.streets) < 3000 else 0.3) * thin
+    return "".join(parts), frame.draw(basemap.streets, stroke=_COLOURS["street"], stroke_width=width)
 
 
-def _draw_panel(axes: Axes, panel: Panel, *, points_a_degree: float) -> None:
-    for layer in panel.layers:
-        if isinstance(layer, Surface):
-            positions, (west, south, east, north) = resample(layer, longest_side=1024)
-            extent = (west, east, float(mercator(south)), float(mercator(north)))
-            axes.imshow(
-                _colour_map(layer.scale)(positions, bytes=True), extent=extent, zorder=1, interpolation="bilinear"
+def _panel(frame: _Frame, panel: Panel, streets: str) -> Iterator[str]:
+    shapes = [layer for layer in panel.layers if isinstance(layer, Shapes)]
+    yield from (_surface(frame, layer) for layer in panel.layers if isinstance(layer, Surface))
+    for layer in shapes:
+        yield from _shapes(frame, layer)
+    yield streets
+    yield from _dots(frame, [layer for layer in panel.layers if isinstance(layer, Points)])
+    yield from _labels(frame, shapes)
+
+
+def _ramp(scale: Scale, positions: np.ndarray) -> np.ndarray:
+    """The RGBA of each position on the scale. NaN is clear."""
+    stops = np.array([ImageColor.getrgb(stop) for stop in RAMPS[scale.ramp]])
+    channels = [np.interp(positions, np.linspace(0, 1, len(stops)), channel) for channel in stops.T]
+    return np.nan_to_num(np.stack(channels, axis=-1)).round().astype(np.uint8)
+
+
+def _image(pixels: np.ndarray, x: float, y: float, width: float, height: float) -> str:
+    content = f"data:image/png;base64,{base64.b64encode(_png(Image.fromarray(pixels))).decode()}"
+    return svg.tag("image", href=content, x=x, y=y, width=width, height=height, preserveAspectRatio="none")
+
+
+def _surface(frame: _Frame, layer: Surface) -> str:
+    positions, (west, south, east, north) = resample(layer, longest_side=min(1024, round(3 * frame.width)))
+    (left, top), (right, bottom) = frame.place(np.array([(west, north), (east, south)])).tolist()
+    return _image(_ramp(layer.scale, positions), left, top, right - left, bottom - top)
+
+
+def _shapes(frame: _Frame, layer: Shapes) -> Iterator[str]:
+    geometries = [shape.geometry for shape in layer.shapes]
+    if layer.scale:
+        positions = layer.scale.position(np.array([shape.value for shape in layer.shapes], dtype=float))
+        for geometry, fill in zip(geometries, _ramp(layer.scale, positions), strict=True):
+            yield frame.draw(
+                [geometry], fill=f"#{fill.tobytes().hex()}", stroke=layer.colour or _COLOURS["ink"], stroke_width=0.3
             )
-        elif isinstance(layer, Shapes):
-            _draw_shapes(axes, layer)
-    _draw_dots(axes, [layer for layer in panel.layers if isinstance(layer, Points)], points_a_degree)
-    _draw_labels(axes, [layer for layer in panel.layers if isinstance(layer, Shapes)], points_a_degree)
+    else:
+        yield frame.draw(geometries, **_look(layer))
 
 
-def _draw_dots(axes: Axes, layers: list[Points], points_a_degree: float) -> None:
+def _look(layer: Shapes) -> dict[str, Any]:
+    colour = layer.colour or _COLOURS["ink"]
+    if layer.are_lines:
+        return {"stroke": colour, "stroke_width": 1.8, "stroke_opacity": 0.75}
+    edge = {"stroke_width": 0.4 if layer.fill > 0.4 else 0.9, "stroke_dasharray": _DASHES if layer.dashed else None}
+    return {"stroke": colour, "fill": colour, "fill_opacity": layer.fill, **edge}
+
+
+def _dots(frame: _Frame, layers: list[Points]) -> Iterator[str]:
     dots, colours = [np.empty((0, 3))], []
     for layer in reversed(layers):
         spots = gather(layer)
         largest = min(160, 40_000 / max(len(spots.counts), 1))
         areas = np.sqrt(spots.counts) * min(28, largest / np.sqrt(spots.counts.max(initial=1)))
-        dots.append(np.column_stack([spots.x / UNITS_A_DEGREE, mercator(spots.y / UNITS_A_DEGREE), areas]))
-        colours += [to_rgba(layer.colour, 0.8)] * len(areas)
-    places, areas = np.split(np.concatenate(dots), [2], axis=1)
+        places = frame.place(np.column_stack([spots.x, spots.y]) / UNITS_A_DEGREE)
+        dots.append(np.column_stack([places, np.sqrt(areas) / 2]))
+        colours += [layer.colour] * len(areas)
+    places, radii = np.concatenate(dots)[:, :2], np.concatenate(dots)[:, 2]
     if len(layers) > 1 and len(places) <= _MOST_DOTS_TO_PART:
-        places = _parted(places * points_a_degree, np.sqrt(areas[:, 0]) / 2) / points_a_degree
-    axes.scatter(places[:, 0], places[:, 1], areas[:, 0], color=colours, edgecolors="white", linewidths=0.2, zorder=2)
+        places = _parted(places, radii)
+    each = zip(places.tolist(), radii.tolist(), colours, strict=True)
+    circles = (svg.tag("circle", cx=x, cy=y, r=radius, fill=colour) for (x, y), radius, colour in each)
+    yield svg.tag("g", *circles, fill_opacity=0.8, stroke="white", stroke_width=0.2)
 
 
 def _parted(places: np.ndarray, radii: np.ndarray) -> np.ndarray:
@@ -169,100 +250,64 @@ def _parted(places: np.ndarray, radii: np.ndarray) -> np.ndarray:
     return places
 
 
-def _draw_labels(axes: Axes, layers: list[Shapes], points_a_degree: float) -> None:
+def _labels(frame: _Frame, layers: list[Shapes]) -> Iterator[str]:
     """Inside a shape that is wide enough, else beside it on a leader. One with no room is left out."""
     labelled = [(shape, layer.colour) for layer in reversed(layers) for shape in layer.shapes if shape.label]
-    middles = [(at.x, float(mercator(at.y))) for at in (shape.geometry.point_on_surface() for shape, _ in labelled)]
+    outlines = [shapely.transform(shape.geometry, frame.place) for shape, _ in labelled]
+    middles = [outline.point_on_surface() for outline in outlines]
     taken: list[shapely.Geometry] = []
-    for (shape, colour), middle in zip(labelled, middles, strict=True):
-        half = np.array([2 * len(shape.label) + 3, 5.5]) / points_a_degree
-        is_wide = bool(np.ptp(shape.geometry.bounds[::2]) > 2.5 * half[0])
-        others = [shapely.Point(other) for other in middles if other != middle]
-        for x, y in middle + half * np.array([(0, 0)] * is_wide + _LABEL_STEPS):
+    for (shape, colour), outline, middle in zip(labelled, outlines, middles, strict=True):
+        half = np.array([svg.text_width(shape.label, _LABEL_POINTS) / 2 + 2, 5.5])
+        is_wide = bool(np.ptp(outline.bounds[::2]) > 2.5 * half[0])
+        others = [other for other in middles if other != middle]
+        for x, y in (middle.x, middle.y) + half * (1, -1) * np.array([(0, 0)] * is_wide + _LABEL_STEPS):
             box = shapely.box(x - half[0], y - half[1], x + half[0], y + half[1])
             if not shapely.intersects(box, taken + others).any():
                 taken.append(box)
-                edge = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": colour or _COLOURS["ink"], "lw": 0.6}
-                axes.plot((x, middle[0]), (y, middle[1]), color=_COLOURS["ink"], linewidth=0.5, zorder=2.5)
-                axes.text(x, y, shape.label, size=6.5, ha="center", va="center", bbox=edge, clip_on=True, **_TEXT)
+                look = {"fill": "white", "stroke": colour or _COLOURS["ink"], "stroke_width": 0.6, "rx": 1.5}
+                yield svg.line(x, y, middle.x, middle.y, stroke=_COLOURS["ink"], stroke_width=0.5)
+                yield svg.tag("rect", x=x - half[0], y=y - 5, width=2 * half[0], height=10, **look)
+                yield svg.text(x, y, shape.label, _LABEL_POINTS, anchor="middle")
                 break
 
 
-def _draw_shapes(axes: Axes, layer: Shapes) -> None:
-    geometries = [shape.geometry for shape in layer.shapes]
-    colour = layer.colour or _COLOURS["ink"]
-    if layer.scale:
-        values = np.array([shape.value for shape in layer.shapes], dtype=float)
-        _draw(axes, geometries, fills=_colour_map(layer.scale)(layer.scale.position(values)), edge=colour, width=0.3)
-    elif layer.are_lines:
-        _draw(axes, geometries, edge=to_rgba(colour, 0.75), width=1.8)
-    else:
-        fills = [to_rgba(colour, layer.fill)] * len(geometries)
-        _draw(axes, geometries, fills=fills, edge=colour, width=0.4 if layer.fill > 0.4 else 0.9, dashed=layer.dashed)
+def _scale_bar(frame: _Frame) -> str:
+    round_lengths = (digit * 10**power for power in range(1, 7) for digit in (1, 2, 5))
+    metres = max((length for length in round_lengths if length <= frame.width / 4 * frame.metres_a_point), default=10)
+    label, length = f"{metres // 1000} km" if metres >= 1000 else f"{metres} m", metres / frame.metres_a_point
+    bar = svg.line(0, 0, length, 0, stroke=_COLOURS["ink"])
+    return svg.moved(6, frame.height - 15, bar, svg.text(length / 2, 7, label, 8, anchor="middle"))
 
 
-def _draw(axes: Axes, geometries: Any, *, edge: Any, width: float, fills: Any = (), dashed: bool = False) -> None:
-    flat = shapely.transform(np.asarray(geometries, dtype=object), lambda xy: np.c_[xy[:, 0], mercator(xy[:, 1])])
-    parts, owners = shapely.get_parts(flat, return_index=True)
-    drawable = ~shapely.is_empty(parts)
-    polygons, lines = (drawable & (shapely.get_dimensions(parts) == dimensions) for dimensions in (2, 1))
-    style: dict[str, Any] = {"edgecolors": [edge], "linewidths": width, "linestyles": "--" if dashed else "-"}
-    patches = [patch_from_polygon(polygon) for polygon in shapely.orient_polygons(parts[polygons])]
-    faces = [fills[owner] for owner in owners[polygons]]
-    axes.add_collection(PatchCollection(patches, facecolors=faces, zorder=1, **style), autolim=False)
-    paths = [shapely.get_coordinates(line) for line in parts[lines]]
-    axes.add_collection(LineCollection(paths, zorder=1, **style), autolim=False)
+def _add_scales(page: _Page, scales: Sequence[Scale]) -> None:
+    """Side by side, with room at each end for half of a tick's label."""
+    room, inset, parts = page.width / max(2, len(scales)), 22, []
+    length = room - 2 * inset
+    titles = [svg.wrapped(scale.label, room - inset, _KEY_POINTS) for scale in scales]
+    top = max(map(len, titles), default=0) * _KEY_POINTS * svg.LINE_HEIGHT + 2
+    for index, (scale, title) in enumerate(zip(scales, titles, strict=True)):
+        bar = [*_lines(title, _KEY_POINTS), _image(_ramp(scale, np.linspace(0, 1, 256)[None]), 0, top, length, 9)]
+        bar.append(svg.tag("rect", y=top, width=length, height=9, fill="none", stroke=_COLOURS["street"]))
+        for value, label in scale.labelled_ticks():
+            x = length * float(scale.position(value))
+            bar.append(svg.line(x, top + 9, x, top + 12, stroke=_COLOURS["ink"], stroke_width=0.6))
+            bar.append(svg.text(x, top + 18, label, 8, anchor="middle"))
+        parts.append(svg.moved(inset + index * room, 0, *bar))
+    page.add(parts, top + 24)
 
 
-def _frame(axes: Axes, bounds: Bounds, *, tallness: float, scale_bar: bool) -> None:
-    west, south, east, north = bounds
-    x, y = (west + east) / 2, float(mercator(south) + mercator(north)) / 2
-    reach = 0.52 * max(east - west, float(mercator(north) - mercator(south)) / tallness, 0.004)
-    axes.set(xlim=(x - reach, x + reach), ylim=(y - reach * tallness, y + reach * tallness), xticks=[], yticks=[])
-    axes.set_aspect("equal")
-    axes.spines[:].set_color(_COLOURS["street"])
-    if scale_bar:
-        metres_a_unit = _METRES_A_DEGREE * np.cos(np.radians((south + north) / 2))
-        round_lengths = (digit * 10**power for power in range(1, 7) for digit in (1, 2, 5))
-        metres = max((length for length in round_lengths if length <= reach / 2 * metres_a_unit), default=10)
-        label = f"{metres // 1000} km" if metres >= 1000 else f"{metres} m"
-        style = {"frameon": False, "pad": 0.6, "sep": 3, "fontproperties": {"size": 7}}
-        axes.add_artist(AnchoredSizeBar(axes.transData, metres / metres_a_unit, label, "lower left", **style))
-
-
-def _colour_map(scale: Scale) -> LinearSegmentedColormap:
-    return LinearSegmentedColormap.from_list(scale.ramp, RAMPS[scale.ramp])
-
-
-def _draw_legend(foot: Any, view: MapView) -> None:
-    scales = view.scales()
-    for index, scale in enumerate(scales):
-        axes = foot.add_axes((0.04 + 0.5 * index / len(scales), 0.5, 0.44 / len(scales), 0.13))
-        bar = foot.colorbar(ScalarMappable(Normalize(0, 1), _colour_map(scale)), cax=axes, orientation="horizontal")
-        values, labels = zip(*scale.labelled_ticks(), strict=True)
-        bar.set_ticks(scale.position(np.array(values)), labels=labels, size=7, **_TEXT)
-        axes.set_title(scale.label, size=8, loc="left", **_TEXT)
-    if layers := view.keyed_layers():
-        _draw_keys(foot, layers, beside_scale=bool(scales))
-
-
-def _draw_keys(foot: Any, layers: Sequence[Shapes | Points], *, beside_scale: bool) -> None:
-    handles = [
-        Line2D([], [], marker="o", linestyle="", color=layer.colour)
-        if isinstance(layer, Points)
-        else Line2D([], [], color=layer.colour)
-        if layer.are_lines
-        else Patch(
-            edgecolor=layer.colour or _COLOURS["ink"],
-            facecolor=to_rgba(layer.colour or _COLOURS["ink"], layer.fill),
-            linestyle="--" if layer.dashed else "-",
-        )
-        for layer in layers
+def _add_keys(page: _Page, layers: Sequence[Shapes | Points]) -> None:
+    places = svg.in_rows([svg.text_width(layer.name, _KEY_POINTS) + 34 for layer in layers], page.width)
+    keys = [
+        svg.moved(x, 14 * row + 7, _key(layer), svg.text(20, 0, layer.name, _KEY_POINTS))
+        for layer, (x, row) in zip(layers, places, strict=True)
     ]
-    names = [layer.name for layer in layers]
-    note = "Larger dots hold more" if any(isinstance(layer, Points) for layer in layers) else ""
-    place = "upper right" if beside_scale else "upper left"
-    style = {"frameon": False, "fontsize": 8, "title_fontsize": 7, "alignment": "left"}
-    legend = foot.legend(handles, names, title=note, loc=place, ncols=1 if beside_scale else 3, **style)
-    for text in legend.get_texts():
-        text.set(**_TEXT)
+    page.add(keys, 14 * len({row for _, row in places}))
+    if any(isinstance(layer, Points) for layer in layers):
+        page.write("Larger dots hold more.", 8)
+
+
+def _key(layer: Shapes | Points) -> str:
+    if isinstance(layer, Points):
+        return svg.tag("circle", cx=8, r=3.5, fill=layer.colour)
+    return svg.tag("path", d="M0 0H16" if layer.are_lines else "M0 -3.5h16v7H0z", **_look(layer))

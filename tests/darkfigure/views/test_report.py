@@ -3,17 +3,19 @@ import gzip
 import hashlib
 import html
 import re
+import subprocess
+import sys
 
 import pytest
-from typer.testing import CliRunner
 
 from darkfigure.app_files import app_root
-from darkfigure.commands.cli import make_app
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.study.sample import sample_study
 
 FILTERS = Filters((2018, 2021), ("assault", "robbery", "sexual"))
+# Shared servers limit a program's address space, and a JavaScript engine asks for more than that when it starts.
+LIMITED = ["sh", "-c", 'ulimit -v 8000000 && exec "$@"', "sh"] if sys.platform == "linux" else []
 
 
 @pytest.fixture(scope="module")
@@ -26,7 +28,7 @@ def report(study, tmp_path_factory):
     """The report's text, followed by what its maps and charts hold."""
     file = tmp_path_factory.mktemp("report") / "report.html"
     options = ["--output", str(file), "--year", "2018-2021", "--type", ",".join(FILTERS.types)]
-    CliRunner().invoke(make_app(("report",)), ["report", str(study.path), *options], catch_exceptions=False)
+    subprocess.run([*LIMITED, sys.executable, "-m", "darkfigure", "report", study.path, *options], check=True)
     page = file.read_text("utf-8")
     maps = [gzip.decompress(base64.b64decode(packed)) for packed in re.findall(r'"(H4sI[^"]+)"', page)]
     charts = [base64.b64decode(packed) for packed in re.findall(r'svg\+xml;base64,([^"]+)"', page)]

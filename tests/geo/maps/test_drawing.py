@@ -3,6 +3,7 @@ import json
 import re
 from dataclasses import replace
 from itertools import combinations
+from xml.etree import ElementTree
 
 import folium
 import numpy as np
@@ -11,13 +12,28 @@ import pytest
 import shapely
 from PIL import Image
 
+from geo import svg
 from geo.maps.geojson import map_geojson
 from geo.maps.html import folium_map, map_page
 from geo.maps.layers import MAX_VERTICES, MapView, Panel, Points, Scale, Shape, Shapes, make_basemap, mercator, resample
-from geo.maps.png import map_figure, map_png
+from geo.maps.png import map_png, map_svg
 from geo.projection import metres_between
 
 HOSTILE = r"</script>{{7*7}} $\broken{$"
+
+
+def text_boxes(element, x=0.0, y=0.0):
+    """The words and the place on the page of each text that lies outside the panels."""
+    for child in element:
+        if child.tag.endswith("}g") and child.get("transform"):
+            right, down = map(float, re.findall(r"[-\d.]+", child.get("transform")))
+            yield from text_boxes(child, x + right, y + down)
+        elif child.tag.endswith("}text"):
+            size = float(child.get("font-size"))
+            width = svg.text_width(child.text, size, bold="font-weight" in child.attrib)
+            left = x + float(child.get("x")) - width / 2 * (child.get("text-anchor") == "middle")
+            foot = y + float(child.get("y"))
+            yield child.text, shapely.box(left, foot - size, left + width, foot)
 
 
 @pytest.fixture
@@ -69,6 +85,18 @@ def test_a_picture_has_print_resolution_and_takes_dollar_signs_as_text(view, bas
     picture = Image.open(io.BytesIO(map_png(view, basemap, title=HOSTILE, caption=HOSTILE)))
     assert picture.width == 2700
     assert picture.info["dpi"][0] == pytest.approx(300, abs=0.1)
+    assert np.asarray(picture)[:100].min() < 100  # the title's ink
+    page = ElementTree.fromstring(map_svg(view, basemap, title=f"{HOSTILE}\x1b!"))
+    assert next(text_boxes(page))[0] == f"{HOSTILE} !"
+
+
+def test_a_picture_has_north_up_and_leaves_a_shapes_hole_empty(basemap):
+    north_east = shapely.box(10, 50, 10.03, 50.02).difference(shapely.box(10.015, 50.01, 10.025, 50.015))
+    view = MapView([Panel("", [Shapes("", [Shape(north_east)], colour="#ff0000", fill=1)])])
+    red = (np.asarray(Image.open(io.BytesIO(map_png(view, basemap, title="")))) == (255, 0, 0)).all(axis=2)
+    rows, columns = np.nonzero(red)
+    assert rows.max() < 0.51 * red.shape[0] and columns.min() > 0.49 * red.shape[1]
+    assert red.sum() / (np.ptp(rows) * np.ptp(columns)) == pytest.approx(11 / 12, abs=0.02)
 
 
 def test_geojson_holds_every_layer(view, hill):
@@ -93,28 +121,24 @@ def test_a_pictures_titles_neither_overprint_nor_leave_the_page(hill, basemap, t
     small = replace(hill, values=hill.values[::20, ::20])
     frames = [replace(small, frame=f"{year}–{year + 1} (16 months) · 11,869") for year in range(2010, 2018)]
     view = MapView([Panel(title, frames) for title in titles], paired=len(titles) == 2)
-    figure = map_figure(view, basemap, title="By year", subtitle="Marlow · 2010–2018 · " + "Sexual violence, " * 9)
-    figure.draw_without_rendering()
-    texts = [*figure.subfigs[0].texts, *(axes._left_title for axes in figure.subfigs[1].axes)]
-    boxes = [text.get_window_extent() for text in texts]
-    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
-    assert max(box.x1 for box in boxes) <= figure.bbox.x1
-    assert texts[1].get_text().startswith("Marlow · 2010–2018") and "2017–2018" in texts[-1].get_text()
+    subtitle = "Marlow · 2010–2018 · " + "Sexual violence, " * 9
+    page = ElementTree.fromstring(map_svg(view, basemap, title="By year", subtitle=subtitle))
+    texts, boxes = zip(*text_boxes(page), strict=True)
+    assert not any(one.intersects(other) for one, other in combinations(boxes, 2))
+    assert shapely.box(0, 0, float(page.get("width")), float(page.get("height"))).contains(shapely.union_all(boxes))
+    assert texts[1].startswith("Marlow · 2010–2018") and "2017–2018" in " ".join(texts)
 
 
 def test_dots_of_several_layers_on_one_block_are_all_seen_in_a_picture(basemap):
     rows = pd.DataFrame({"longitude": [10.0], "latitude": [50.0], "address": "Quill St"})
     view = MapView([Panel("", [Points(name, rows, colour=name) for name in ("red", "green", "blue")])])
-    figure = map_figure(view, basemap, title="")
-    figure.draw_without_rendering()
-    axes = figure.subfigs[1].axes[0]
-    dots = axes.collections[-1]
-    places = axes.transData.transform(dots.get_offsets()) * 72 / figure.dpi
-    assert min(np.hypot(*(one - other)) for one, other in combinations(places, 2)) > np.sqrt(dots.get_sizes()[0]) / 2
+    circles = ElementTree.fromstring(map_svg(view, basemap, title="")).findall(".//{*}svg//{*}circle")
+    dots = np.array([[float(circle.get(name)) for name in ("cx", "cy", "r")] for circle in circles])
+    assert len(dots) == 3 and min(np.hypot(*(one - other)[:2]) for one, other in combinations(dots, 2)) > dots[0, 2]
 
 
 def test_the_credit_goes_with_the_page_and_the_picture(view, basemap, unpack):
     credited = make_basemap(basemap.bounds, credits=["© Quill Survey", "Tarn Maps"])
     packed = re.search(r'pageBasemap = unpack\("([^"]+)"', map_page(view, credited))[1]
-    texts = [text.get_text() for part in map_figure(view, credited, title="").subfigs for text in part.texts]
+    texts = [text for text, _ in text_boxes(ElementTree.fromstring(map_svg(view, credited, title="")))]
     assert unpack(packed)["credit"] == texts[-1] == "© Quill Survey · Tarn Maps"
