@@ -136,7 +136,8 @@ def _named(name: str, places: gpd.GeoDataFrame, subdivisions: gpd.GeoDataFrame) 
     key = table_key(re.sub(r"(?i)^(?:the )?(town|township|village|borough) of (.+)", r"\2 \1", name))
 
     def called(areas: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
-        return areas[(areas[["NAME", "NAMELSAD", "GEOID"]].map(table_key) == key).any(axis=1)]
+        names = areas[["NAME", "NAMELSAD", "GEOID"]].assign(usual=areas["NAMELSAD"].str.replace(" charter ", " "))
+        return areas[(names.map(table_key) == key).any(axis=1)]
 
     def also_called(areas: gpd.GeoDataFrame) -> gpd.GeoDataFrame:
         return areas[[key in _other_names(*names) for names in zip(areas["NAME"], areas["NAMELSAD"], strict=True)]]
@@ -144,19 +145,17 @@ def _named(name: str, places: gpd.GeoDataFrame, subdivisions: gpd.GeoDataFrame) 
     is_locality = places["FUNCSTAT"] == _STATISTICAL
     cities, localities = places[~is_locality], places[is_locality]
     townships = subdivisions[subdivisions["FUNCSTAT"].isin(_GOVERNED)]
-    found, merged = called(cities), also_called(cities)
+    found, aliased = called(cities), also_called(cities)
     # A city that merged with its county may be listed twice: within its old limits, and as the "balance".
-    balance = merged[merged["NAMELSAD"].str.contains("(balance)", regex=False)]
+    balance = aliased[aliased["NAMELSAD"].str.contains("(balance)", regex=False)]
     if len(balance) == 1 and found.intersects(balance.geometry.iloc[0]).all():
         return balance.set_geometry([pd.concat([balance, found]).union_all()], crs=places.crs)
     if len(found):
         return found
-    if len(merged):
-        return merged
     # A township's centre is often a locality of the same name. One that lies elsewhere is another place.
     towns, centres = called(townships), called(localities)
     found = pd.concat([towns, centres[~centres.intersects(towns.union_all())]])
-    return next((one for one in (found, also_called(localities), also_called(townships)) if len(one)), found)
+    return next((one for one in (found, aliased, also_called(localities), also_called(townships)) if len(one)), found)
 
 
 def _other_names(name: str, full_name: str) -> set[str]:

@@ -172,7 +172,7 @@ class OnlineGeocoder:
 
     def _best(self, asked: Address, results: list[tuple[str, Any]]) -> tuple[float, float] | None:
         """Geocoders answer with something, however far off, so the street, block and town must be those asked."""
-        town = find_town(self._city)
+        town = find_town(self._city) if "," in self._city else None
         in_town, in_no_town = [], []
         for text, result in results:
             found, point = parse_address(text), (result.longitude, result.latitude)

@@ -81,6 +81,7 @@ def test_short_and_long_forms_of_a_name_agree(serve, short, long):
 def test_a_namesake_far_away_is_refused(serve):
     choose_geocoder("nominatim", serve(lambda *_: nominatim(town="Portland")), seconds_between=0)
     assert list(locate("117 Alder St", city="Portland, OR")) == [None]
+    assert locate("117 Alder St", city="Portland")[0]  # with no state, it may be any of them
 
 
 def test_what_an_older_release_turned_down_is_asked_again(serve, tmp_path):
