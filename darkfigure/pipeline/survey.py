@@ -96,8 +96,7 @@ class Survey:
 
     def ground(self) -> Ground:
         home, reach = self._home(), self._reach
-        # A county's boundary says nothing of where a town's records end, so it counts only where they are few.
-        if self._boundary is not None and not self._is_outlined:
+        if self._boundary is not None:
             reach |= _widened(self._boundary.convex_hull, _OUTSKIRTS_M)
         if reach.is_empty:
             return Ground()
@@ -147,10 +146,10 @@ class Survey:
         else:
             return
         own, others = _telling(file.streets), _telling(others)
-        share = _share_among(own, others)
         is_telling = len(others) >= _ENOUGH_STREETS and len(own) >= _ENOUGH_STREETS / 3
-        if is_telling and max(share, _share_among(others, own)) < _SHARED_BY_CHANCE:
-            raise _refusal(file, f"Only {round(share * len(own)):,} of its {len(own):,} named streets are in {holders}")
+        if is_telling and not _share_names(own, others):
+            shared = round(_share_among(own, others) * len(own))
+            raise _refusal(file, f"Only {shared:,} of its {len(own):,} named streets are in {holders}")
 
     def _is_in_town(self, file: GeographicFile) -> bool:
         is_inside = self._boundary is not None and file.share_in(self._boundary) >= 0.5
@@ -197,10 +196,10 @@ class Survey:
         if np.count_nonzero(np.isfinite(self._own[0])) >= _FEWEST_POINTS:
             return _main_body(self._own[:, np.isfinite(self._own[0])])
         blocks: dict[str, list[Numbered]] = defaultdict(list)
-        for file in self._files:
-            if file.kind == "streets" and _share_among(self._streets, file.streets) >= _SURELY_SHARED:
-                for one in file.numbered:
-                    blocks[name_key(one.street)].append(one)
+        files = [one for one in self._files if one.kind == "streets" and _share_names(one.streets, self._streets)]
+        if _share_among(self._streets, (street for file in files for street in file.streets)) >= _SURELY_SHARED:
+            for one in (one for file in files for one in file.numbered):
+                blocks[name_key(one.street)].append(one)
         wanted = {(one.street, one.number // BLOCK_NUMBERS) for one in self._addresses if one and one.number}
         found = [
             points_of(
@@ -214,9 +213,12 @@ class Survey:
         # Of a block's several places, the one within the boundary and the city is meant.
         city = shapely.union_all(list(map(_circle, self._named_towns))) if self._named_towns else None
         for limit, is_certain in (self._boundary, False), (city, "," in self._city):
-            inside = [within for points in found if (within := points[:, lie_in(limit, *points)]).size]
-            if len(inside) >= len(found) / 2 or (is_certain and not inside):
-                found = inside
+            inside = [points[:, lie_in(limit, *points)] for points in found]
+            count = sum(bool(within.size) for within in inside)
+            if is_certain and not count:
+                found = []  # another town with the same names
+            elif count >= len(found) / 2:
+                found = [within if within.size else points for within, points in zip(inside, found, strict=True)]
         return _chosen_places(found)
 
     @cached_property
@@ -266,6 +268,11 @@ def _share_among(streets: Iterable[Street], others: Iterable[Street]) -> float:
         by_name[name_key(other)].append(other)
     found = [any(may_be_one(one, other) for other in by_name.get(name_key(one), ())) for one in _telling(streets)]
     return sum(found) / max(1, len(found))
+
+
+def _share_names(streets: frozenset[Street], others: frozenset[Street]) -> bool:
+    """Either may be of a part of the other's area."""
+    return max(_share_among(streets, others), _share_among(others, streets)) >= _SHARED_BY_CHANCE
 
 
 def _chosen_places(blocks: list[Floats]) -> Floats:

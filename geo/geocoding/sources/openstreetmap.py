@@ -11,7 +11,7 @@ from geo.addresses.address import Address
 from geo.addresses.parser import parse_street
 from geo.geocoding.sources.layer import house_number
 from geo.geocoding.street_data import OPENSTREETMAP_CREDIT, House, Landmark, Line, Range, StreetData
-from geo.places.words import kind_in, name_words
+from geo.places.words import BUILDING, kind_in, name_words
 
 Tags = dict[str, str]
 
@@ -34,7 +34,7 @@ _PLACES = {
     "office": "government|newspaper|educational_institution|research",
     "place": "square",
     "landuse": "cemetery|retail|recreation_ground",
-    "natural": "beach",
+    "natural": "beach|wood",
     "highway": "pedestrian|footway|path",
     "building": ".*",
 }
@@ -105,22 +105,27 @@ def _category(tags: Tags) -> str | None:
     key = next((key for key, values in _PLACES.items() if key in tags and re.fullmatch(values, tags[key])), None)
     if key is None or not _values(tags, "name"):
         return None
-    if key == "building":
-        is_personal = tags[key] in _HOMES or not {"office", "craft", "amenity", "healthcare"}.isdisjoint(tags)
-        words = name_words(tags["name"])
-        # With no use given, only its name can tell a hall from "The Quill Residence".
-        is_unclear = tags[key] in ("yes", "residential") and (
-            kind_in(words) is None or words[-1] in ("house", "home", "residence")
-        )
-        if is_personal or is_unclear:
-            return None
+    if key == "building" and _may_name_a_person(tags):
+        return None
     value = {"shop": "shop", "aeroway": "airport", "highway": "path"}.get(key, tags[key])
     return _CATEGORIES.get(value, value.replace("_", " "))
+
+
+def _may_name_a_person(tags: Tags) -> bool:
+    if tags["building"] in _HOMES or not {"office", "craft", "amenity", "healthcare"}.isdisjoint(tags):
+        return True
+    # With no use given, only its name can tell a hall from "Pell House", "The Pell Residence" or "Ida Pell".
+    words = name_words(tags["name"])
+    is_home = words[-1:] in [("home",), ("residence",)] or (words[-1:] == ("house",) and kind_in(words) == BUILDING)
+    return tags["building"] in ("yes", "residential") and (is_home or not kind_in(words))
 
 
 def _place_names(tags: Tags, category: str) -> list[str]:
     """A station bears the bare name of a street or a district, which stories use for those."""
     names = _values(tags, "name", *_OTHER_NAMES)
+    parts = [part.strip() for part in names[0].split("/")]
+    if all(kind_in(name_words(part)) for part in parts):  # as in "Quill Stadium/Tarn Field"
+        names += parts
     if category == "station":
         names = [name if "station" in name_words(name) else f"{name} Station" for name in names]
     return list(dict.fromkeys(names))

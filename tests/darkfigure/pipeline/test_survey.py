@@ -138,6 +138,14 @@ def test_a_countys_other_towns_pull_nothing_away(tmp_path, points, kilometres):
     assert (ashby, quarry) == pytest.approx([TOWN[0] + 3.5 * STEP, east(kilometres)[0] + 3.5 * STEP], abs=1e-4)
 
 
+def test_a_force_that_serves_a_second_town_keeps_it(tmp_path):
+    second = blocks(east(45), OTHER_NAMES[:12])
+    records = police(tmp_path, points=False, more=[f"{row['Block']} {row['Street']}" for row, _ in second])
+    streets = [shapes(tmp_path / "town.geojson", blocks(TOWN)), shapes(tmp_path / "second.geojson", second)]
+    summary = build_study(tmp_path / "study", Changes(police=[records], streets=streets, city="Madison, WI"))
+    assert summary.records.placed == summary.records.rows == 288
+
+
 def test_blocks_that_share_one_point_are_laid_along_their_street(tmp_path):
     rows = [(block, "2020-03-05", "Theft", f"{block}12 Ashby St", TOWN[0], TOWN[1]) for block in range(1, 7)]
     records = write_csv(tmp_path / "police.csv", ["Case", "Date", "Offense", "Address", "Longitude", "Latitude"], rows)

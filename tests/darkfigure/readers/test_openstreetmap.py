@@ -45,6 +45,7 @@ ELEMENTS = [
     node(31, 6, 0.2, addr_housenumber="300", addr_street="Alder Street"),
     node(32, 10, 0.2, addr_housenumber="500", addr_street="Alder Street"),
     node(33, 1, 0.2, addr_housenumber="110;112", addr_street="Alder Street", building="house", name="Pell Family"),
+    node(40, 1, 4, building="yes", name="Pell House"),
     node(34, 1, 1, office="lawyer", name="Ida Pell"),
     node(35, 1, 2, amenity="dentist", name="Dr. Ida Pell"),
     node(36, 1, 3, historic="memorial", name="Ida Pell Memorial"),
