@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterable
 from urllib.parse import unquote
 
 from geo.addresses.address import BLOCK_NUMBERS
-from geo.addresses.street_words import SUFFIXES
+from geo.addresses.street_words import CLOSING_SUFFIXES, SUFFIXES
 
 WITHHELD = "(text withheld)"
 
 _GAP = r"[\s_+.,/–-]+"
 _SUFFIX = f"(?:{'|'.join(SUFFIXES)}|broadway)"
+_CLOSING = "|".join(word for word, short in SUFFIXES.items() if short in CLOSING_SUFFIXES)
 _COUNTED = r"block|blk|in|on|at|near|of|and|to|years?|shot|killed|dead|hurt|injured|wounded|people|[ap]\.?m"
 _NAME_WORD = rf"(?!(?:{_COUNTED})(?![^\W_]))(?:[^\W_]|['’]){{1,30}}"
 _OTHER_HOUSES = r"(?:[a-z]?\s?(?:&|and|or|to)\s?\d{1,6}){0,3}(?:-?[a-z]|\s?½|[\s-]1/2)?"
@@ -18,14 +19,14 @@ _BEFORE_A_STREET = re.compile(
     rf"{_OTHER_HOUSES}{_GAP}(?:{_NAME_WORD}{_GAP}){{1,5}}?{_SUFFIX}(?![a-z])"
     rf"|{_OTHER_HOUSES}{_GAP}(?:(?:[ns]?[ew]|[ns]|(?:north|south)(?:east|west)?|east|west){_GAP}[^\W_]|broadway"
     rf"|(?:avenue|ave|highway|hwy|route|via|calle|camino|rue){_GAP}[^\W_])"
-    r"|(?:[a-z]{3,30})(?:street|st|avenue|ave|road|rd|drive|lane|blvd)(?![a-z])",  # run together, as in file names
+    rf"|(?:[a-z]{{3,30}})(?:{_CLOSING})(?![a-z])",  # run together, as in file names
     re.IGNORECASE,
 )
 # "at 1221 Alder", with no suffix, and "Alder St 1221" or "Alder St, No. 1221".
 _LEADS_TO_A_HOUSE = re.compile(r"\b(?:at|outside|inside|behind|near|address:?)\s\Z", re.IGNORECASE)
 _BEFORE_A_NAME = re.compile(rf"(?i:[a-d]?)\s(?=[A-Z])(?i:{_NAME_WORD})")
 _AFTER_A_STREET = re.compile(
-    r"(?:\b(?:house|door) (?:number|no\.?)|\b(?:st|street|ave|avenue|rd|road)\.?,? (?:number|no\.?))\s?\Z",
+    rf"(?:\b(?:house|door) (?:number|no\.?)|\b(?:{_CLOSING})\.?,? (?:number|no\.?))\s?\Z",
     re.IGNORECASE,
 )
 _LOOK_BACK = 20

@@ -23,7 +23,7 @@ def build(
     news: Annotated[
         Files, typer.Option(help="Articles or a table of incidents: a file, folder or ZIP. Repeatable.")
     ] = None,
-    streets: Annotated[Files, typer.Option(help="Centrelines, address points or crossings. Repeatable.")] = None,
+    streets: Annotated[Files, typer.Option(help="A street file or an OpenStreetMap extract. Repeatable.")] = None,
     boundary: Annotated[Path | None, typer.Option(help="The outline of the police force's area.")] = None,
     areas: Annotated[Path | None, typer.Option(help="Neighbourhoods or districts.")] = None,
     city: Annotated[str | None, typer.Option(help='Such as "Chicago, IL". Keeps other towns\' stories out.')] = None,

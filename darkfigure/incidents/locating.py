@@ -19,6 +19,7 @@ from geo.geocoding.blocks import blur
 from geo.geocoding.geocoder import Geocoder
 from geo.geocoding.location import Location
 from geo.geocoding.named_places import KnownPlace, PlaceDirectory
+from geo.geocoding.street_index import StreetIndex
 from geo.places.cells import plain_name, read_location
 from geo.places.words import place_kind
 from geo.projection import metres_between
@@ -37,17 +38,19 @@ def locate_scenes(
     mentions: pa.Table,
     articles: pa.Table,
     locations: Mapping[str, Location | None],
-    *,
-    places: PlaceDirectory | None = None,
+    geocoder: Geocoder | None = None,
 ) -> pa.Table:
     """The table of scenes: the mentions that tell of an incident, each with its place."""
-    places = places or PlaceDirectory()
+    geocoder = geocoder or Geocoder(StreetIndex())
     addresses = from_stored_forms(mentions["parsed"].to_pylist())
     named = mentions["named"].to_numpy()
     numbered = np.array([_is_numbered(one) for one in addresses], dtype=bool)
     space = mentions["start"].to_numpy() - np.roll(mentions["end"].to_numpy(), 1)
     glosses = (space > 0) & (space <= _GLOSS_CHARACTERS) & np.roll(numbered & ~named, 1) & ~numbered & ~named
-    stories = _tellings(mentions, articles["from_table"].to_numpy(), addresses, locations, places)
+    stories = _tellings(mentions, articles["from_table"].to_numpy(), addresses, locations, geocoder.index.places)
+    for one in chain.from_iterable(stories):
+        if glosses[one.row + 1 : one.row + 2].any() and not (one.location and one.location.mappable):
+            one.location = geocoder.locate_by_corner(one.address, addresses[one.row + 1]) or one.location
     in_the_news = addresses_in_the_news(stories)
     for one in chain.from_iterable(stories):
         if one.place and not one.place.address and (address := in_the_news.get(one.place.name)):

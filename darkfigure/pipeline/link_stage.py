@@ -51,7 +51,7 @@ def link_news(
     geocoder = geography.geocoder(records_part) if has_news else Geocoder(StreetIndex())
     locations = _locations(workspace, news, records_part, geocoder)
     articles = conform(pa.Table.from_pandas(news.articles), READ_ARTICLES)
-    located = locate_scenes(news.mentions, articles, locations, places=geocoder.index.places)
+    located = locate_scenes(news.mentions, articles, locations, geocoder)
     scenes = scenes_from(located)
     parts = parts_of_town(settings.city, scenes, news.articles, coverage)
     towns = Towns(settings.city, [*settings.local_names, *geography.area_names, *parts])

@@ -9,6 +9,7 @@ from geo.addresses.address import BLOCK_NUMBERS, Address, Street
 from geo.addresses.street_words import (
     CARDINALS,
     CLOSING_SUFFIXES,
+    COMMON_SUFFIXES,
     DIRECTION_WORDS,
     DIRECTIONS,
     EXTENSIONS,
@@ -27,6 +28,9 @@ _MAX_CHARACTERS = 300
 _MARKS = str.maketrans(
     {"½": " 1/2", "–": "-", "—": "-", "‑": "-", "\\": "/", ";": ",", "(": ",", ")": ",", "'": "", "’": "", "`": ""}
 )
+# After a whole suffix, a dash ends the address and breaks no word.
+_WHOLE_SUFFIX = "|".join(SUFFIX_WORDS[short].title() for short in sorted(COMMON_SUFFIXES))
+_CLOSING_DASH = re.compile(rf"(?<=\w )({_WHOLE_SUFFIX})-\s+(?!(?:and|or|at|near|between)\b)(?=[a-z])")
 _BROKEN_WORD = re.compile(r"(?<=[a-z])(?:-\s+(?!(?:and|or|at|near|between|block)\b)|\xad\s*)(?=[a-z])")
 _ASIDE = re.compile(r"(?<=\d) \([A-Za-z ]*\) ")
 _JOINED_HALF = re.compile(r"(?<=\d)-?1/2\b")
@@ -172,7 +176,10 @@ def grid_address(street: Street, cross: Street) -> Address | None:
 
 def clean(text: str) -> str:
     """Upper-case ASCII with single spaces and only the marks that mean something in an address."""
-    text = _ASIDE.sub(" ", _BROKEN_WORD.sub("", text[:_MAX_CHARACTERS])).translate(_MARKS)
+    text = text[:_MAX_CHARACTERS]
+    if "-" in text:
+        text = _CLOSING_DASH.sub(r"\1, ", text)
+    text = _ASIDE.sub(" ", _BROKEN_WORD.sub("", text)).translate(_MARKS)
     if not text.isascii():
         text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     text = _THOUSANDS.sub(r"\1\2", text.upper())

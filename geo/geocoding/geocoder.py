@@ -65,6 +65,14 @@ class Geocoder:
             return found
         return self._houses(address.street, address.number, found) or found
 
+    def locate_by_corner(self, house: Address | None, beside: Address | None) -> Location | None:
+        """A house whose street has no known numbers, by the cross streets that a story gives with it."""
+        if not house or not beside or house.cross:
+            return None
+        cross = tuple(street for street in (beside.street, *beside.cross) if street.name != house.street.name)
+        found = self.locate(house._replace(cross=cross[:2])) if cross else None
+        return found if found and found.precision == "crossing" else None
+
     def street_points(self, street: Street) -> Floats:
         """Rows of longitude and latitude, about 60 m apart, along every known street that the name may mean."""
         names = self.index.names

@@ -104,3 +104,8 @@ def test_long_repetitive_text_takes_little_time(piece):
     started = time.process_time()
     hide_house_numbers("1" + piece * 10_000)
     assert time.process_time() - started < 2
+
+
+@pytest.mark.parametrize("text", ["1221alderterrace.txt", "Alder Court, No. 1221"])
+def test_every_common_suffix_shows_a_house(text):
+    assert "1221" not in hide_house_numbers(text)

@@ -210,3 +210,7 @@ def test_labels_never_hold_a_house_number(text):
 def test_the_quick_path_agrees_with_the_full_one(number, street):
     text = f"{number} {street}"
     assert parse_address(text) == parse_address(re.sub(" ", "  ", text.lower()))
+
+
+def test_a_dash_after_the_suffix_breaks_no_word():
+    assert parse_address("656 Alder Avenue- where") == parse_address("656 Al- der Avenue")
