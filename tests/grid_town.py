@@ -17,7 +17,7 @@ CITY = "Marlow"
 
 
 def write_csv(path, header, rows):
-    with path.open("w", newline="") as file:
+    with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([header, *rows])
     return path
 

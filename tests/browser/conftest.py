@@ -1,12 +1,12 @@
 """A real dashboard in a real browser, which may reach nothing but loopback."""
 
-import os
 from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import Visitor, find_browser, serving_dashboard
+from benchmarks.browser import BROWSERS, Visitor, serving_dashboard
+from tests.programs import needed_program
 
 
 def pytest_collection_modifyitems(items):
@@ -17,10 +17,7 @@ def pytest_collection_modifyitems(items):
 
 @pytest.fixture(scope="session")
 def browser():
-    program = find_browser()
-    if not program:
-        stop = pytest.fail if os.environ.get("DARKFIGURE_REQUIRE_BROWSER") else pytest.skip
-        stop("No Chromium or Chrome on PATH, so the browser tests cannot run.")
+    program = needed_program(*BROWSERS)
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 
