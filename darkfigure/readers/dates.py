@@ -30,12 +30,23 @@ _BARE_CLOCK = re.compile(
 )
 _RANGE = r"(?i)^(?P<start>.*?\d.*?)(?:\s+(?:-|to|and|through|thru|until)\s+|\s*[–—]\s*)(?P<end>.*\d.*)$"
 _TIGHT_RANGE = r"(?i)^(?P<start>.*(?:/\d{2,4}| \d\d?:\d\d(?: ?[ap]m)?))\s?-\s?(?P<end>\d\d?/\d.*)$"
+# What campus logs print, and its plain form.
+_REWORDINGS = {
+    r"(?i)(\s+-)?\s+\(?(mon|tue|wed|thu|fri|sat|sun)[a-z]*\)?(\s+at)?(\s+|$)": " ",  # 1/2/20 - THU at 14:30
+    r"(?i)^(between|from):?\s|[\s,-]+(at |time )?unk(nown)?( time)?$": " ",
+    r"(?i)(/\d+ \d\d)(\d\d) ?- ?(\d\d)(\d\d)( ?hrs)?$": r"\1:\2 - \3:\4",  # 1/2/20 1300-1400
+    r"(?i)^([\d/]{6,10}(?: [\d:]{4,8}(?: ?[ap]m)?)?)\s+(\d\d?/\d\d?/\d\d)": r"\1 - \2",  # an end under its start
+}
 
 _FRACTION_OF_A_DAY = re.compile(r"0[.,]\d{3,}|0[.,]\d")
 
 
 class AmbiguousDatesError(InputError):
     """The column reads as well day first as month first."""
+
+
+class MixedDatesError(AmbiguousDatesError):
+    """Some of its dates read only day first, and others only month first."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +66,11 @@ def parse_dates(
     sample = cells.take(np.linspace(0, len(cells) - 1, min(len(cells), 2000), dtype=int))
     if (counted := _counted_dates(cells, sample)) is not None:
         return counted
+    for odd, plain in _REWORDINGS.items():
+        if pc.any(pc.match_substring_regex(sample, odd)).as_py():
+            cells, sample = (
+                pc.utf8_trim_whitespace(pc.replace_substring_regex(one, odd, plain)) for one in (cells, sample)
+            )
     ends = None
     for pattern in _RANGE, _TIGHT_RANGE:
         if pc.any(pc.match_substring_regex(sample, pattern)).as_py():
@@ -165,7 +181,7 @@ def _find_order(texts: list[str], name: str) -> DateOrder | None:
     if len(day_first) > 20 * len(month_first):
         return "dmy"
     if month_first:
-        raise AmbiguousDatesError(
+        raise MixedDatesError(
             f'{name} mixes month-first dates ("{month_first[0]}") with day-first ones ("{day_first[0]}"). '
             "Write them all one way, such as 2024-01-31."
         )

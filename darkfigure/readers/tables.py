@@ -148,6 +148,7 @@ def _open_archive(path: Path, archive: zipfile.ZipFile) -> TableFormat:
             elif not lower.endswith(_SHAPEFILE_PARTS):
                 others.append(name)
             parts += _parts_of(name, source) if source else []
+            notes += source.notes if isinstance(source, Joined) else []
     if not parts:
         reason = f" {notes[0]}" if notes else " Unpack it and add the table itself."
         raise InputError(f"{path.name} holds no CSV, spreadsheet, PDF log, JSON or shapefile that can be read.{reason}")
@@ -169,7 +170,7 @@ def _without_reprints(parts: list[Part]) -> list[Part]:
     """A log of the last 60 days that is saved each week prints most records many times."""
     printed: set[tuple[str, ...]] = set()
     for part in parts:
-        if part.name.lower().endswith(".pdf"):
+        if part.is_printed:
             rows = [tuple(filter(None, row.values())) for row in part.table.to_pylist()]
             part.table = part.table.filter(pa.array([row not in printed for row in rows], pa.bool_()))
             part.skipped = part.skipped + Counter({"printed in an earlier PDF too": len(rows) - len(part.table)})
@@ -187,11 +188,15 @@ def _open_stream(name: str, open_bytes: Callable[[], IO[bytes]]) -> TableFormat:
             from darkfigure.readers.table_formats.workbook import open_workbook
 
             return open_workbook(name, io.BytesIO(magic + file.read()))
+        if start.startswith(b"%PDF"):
+            from darkfigure.readers.table_formats.pdf.logs import open_pdf
+
+            return open_pdf(name, magic + file.read())
         if start.startswith((b'{"', b"[{", b"[]")):
             from darkfigure.readers.table_formats.json_rows import open_json
 
             return open_json(name, magic + file.read())
-    if start.lower().startswith((b"<!doctype", b"<html", b"<?xml", b"%pdf", b"{\\rtf")):
+    if start.lower().startswith((b"<!doctype", b"<html", b"<?xml", b"{\\rtf")):
         raise InputError(f"{name} is a web page or a document, not a table. If it is not news, get it as CSV or XLSX.")
     return Delimited(name, open_bytes)
 

@@ -80,6 +80,7 @@ _ADDRESS_NAMES = {
     r"street|\bst (name|nm)|\bstr?name|\broad\b|intersection": 1,
     r"desc": -0.5,
     r"location|\bloc\b|where|building|\bplace\b|\bsite\b|venue": 0.6,
+    r"^title \d$": 0.1,  # a line with no label over a record in a PDF
 }
 _KINDS_OF_PLACE = (
     r"(street|sidewalk|alley|residen\w+|apartment|house|parking( lot)?|other|inside|outside|(on|off|non).?campus"

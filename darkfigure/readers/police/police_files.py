@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 from darkfigure.errors import InputError
 from darkfigure.privacy import headings_in_words, hide_house_numbers
 from darkfigure.readers.columns import Column, from_distinct, is_missing, map_text, read_flag
-from darkfigure.readers.dates import AmbiguousDatesError
+from darkfigure.readers.dates import AmbiguousDatesError, MixedDatesError
 from darkfigure.readers.offence_names import CHARGE_SEPARATOR, DETAIL_SEPARATOR, VIOLENT_TYPES, classify_offence
 from darkfigure.readers.police.coordinates import POINT_PATTERN, read_coordinates
 from darkfigure.readers.police.cuts import Span, cap_on_rows, cut_warning, days_cut_into, why_cut
@@ -24,7 +24,7 @@ from darkfigure.readers.police.layout import Layout
 from darkfigure.readers.police.times import read_when
 from darkfigure.readers.police.victims import VICTIM_COLUMNS, read_fatal, read_victims
 from darkfigure.readers.tables import TableFile, some_of
-from extraction.dates.spellings import parse_days
+from extraction.dates.spellings import DateOrder, parse_days
 from extraction.incident_types import TYPE_LABELS
 from geo.gazetteer import find_town, nearest_town
 
@@ -115,7 +115,7 @@ def read_each_header(
             main = read[0][1] if read else None
             why = _what_it_lacks(layout, main.layout) if main else ""
             if not why:
-                police = _read_like(main, table, layout, city)
+                police = _read_columns(table, layout, city, _likely_order(table, main, city))
                 why = "whose cases are in the other tables" if main and _repeats(police.rows, main.rows) else ""
         if why:
             names = some_of([part.name for part in table.parts])
@@ -143,20 +143,24 @@ def _repeats(rows: pa.Table, main: pa.Table) -> bool:
     return bool(len(rows)) and pc.mean(pc.is_in(own, known.drop_null().combine_chunks())).as_py() > 0.9
 
 
-def _read_like(main: PoliceTable | None, file: TableFile, layout: Layout, city: str) -> PoliceTable:
-    """A few days' records may not show the order of day and month, which the file's other tables do."""
-    try:
-        return _read_columns(file, layout, city)
-    except AmbiguousDatesError:
-        if not main or not main.layout.date_order:
-            raise
-        return _read_columns(file, msgspec.structs.replace(layout, date_order=main.layout.date_order), city)
+def _likely_order(file: TableFile, main: PoliceTable | None, city: str) -> DateOrder | None:
+    """A few days' records may not show whether the day or the month comes first."""
+    if main and main.layout.date_order:
+        return main.layout.date_order
+    # A spreadsheet may turn a table's dates round, but a PDF is as the police printed it.
+    home = find_town(city) if file.parts and all(part.is_printed for part in file.parts) else None
+    return "mdy" if home and home.countrycode == "US" else None
 
 
-def _read_columns(file: TableFile, layout: Layout, city: str) -> PoliceTable:
+def _read_columns(file: TableFile, layout: Layout, city: str, likely_order: DateOrder | None = None) -> PoliceTable:
     skipped = Counter[str]()
     table = file.read(layout.columns_to_read(), skipped=skipped)
-    police = shape_rows(table, file, layout, city=city)
+    try:
+        police = shape_rows(table, file, layout, city=city)
+    except AmbiguousDatesError as error:
+        if not likely_order or isinstance(error, MixedDatesError):
+            raise
+        police = shape_rows(table, file, msgspec.structs.replace(layout, date_order=likely_order), city=city)
     police.skipped.update(skipped)
     if police.rows["date"].null_count > police.rows.num_rows / 2:
         column = layout.date or layout.year

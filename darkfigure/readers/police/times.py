@@ -164,7 +164,7 @@ def _order_from_run_of_days(cells: Column, *, has_time_column: bool) -> DateOrde
         maybe_monthly = not timed and len(days) and str(days[0])[5:7] == "01"
         if (
             len(days) > 1
-            and len(cells) >= 10 * len(days)
+            and len(cells) >= (4 if timed else 10) * len(days)
             and np.diff(days).max().astype(int) == 1
             and not maybe_monthly
         ):

@@ -68,6 +68,7 @@ class Part:
     name: str
     table: pa.Table
     skipped: Counter[str] = field(default_factory=Counter)
+    is_printed: bool = False
 
 
 class Joined(Loaded):

@@ -80,3 +80,18 @@ def test_doubtful_order_is_never_guessed():
 )
 def test_a_time_column_is_read_as_a_whole(cells, minutes):
     assert (parse_clock_column(cells) // 60).tolist() == minutes
+
+
+@pytest.mark.parametrize(
+    ("cell", "start", "end"),
+    [
+        ("01/15/24 - MON at 13:05", "2024-01-15T13:05:00", "NaT"),
+        ("Between 1/15/24 10:00 and 1/16/24 11:00", "2024-01-15T10:00:00", "2024-01-16T11:00:00"),
+        ("1/15/24 1300-1400", "2024-01-15T13:00:00", "2024-01-15T14:00:00"),
+        ("1/15/24 1:05 PM 1/16/24 2:00 AM", "2024-01-15T13:05:00", "2024-01-16T02:00:00"),
+        ("1/15/24 Unknown time", "2024-01-15T00:00:00", "NaT"),
+    ],
+)
+def test_dates_as_campus_logs_print_them(cell, start, end):
+    dates = parse_dates([cell])
+    assert (str(dates.start[0]), str(dates.end[0])) == (start, end)
