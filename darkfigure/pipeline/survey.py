@@ -57,7 +57,8 @@ class GeographicFile:
         crossings = [one for data in sources for one in data.crossings]
         lines = [one for data in sources for one in data.centrelines]
         points = np.hstack([points_of([*numbered, *crossings]), centres_of([line for _, line in lines])])
-        streets = {one[0] for one in (*numbered, *crossings, *lines)} | {one.other for one in crossings}
+        streets = {one.street for one in numbered} | {street for street, _ in lines}
+        streets |= {street for one in crossings for street in (one.street, one.other)}
         return cls("streets", name, points, streets=frozenset(streets), numbered=numbered)
 
     @classmethod

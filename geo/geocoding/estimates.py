@@ -7,6 +7,7 @@ import shapely
 
 from geo.addresses.address import BLOCK_NUMBERS, Street
 from geo.geocoding.blocks import MIN_RADIUS_M
+from geo.geocoding.ground import points_of
 from geo.geocoding.location import Location, Spot
 from geo.geocoding.street_index import KnownStreet, StreetIndex
 from geo.projection import Floats, metres_between
@@ -63,7 +64,10 @@ def whole_street(index: StreetIndex, streets: list[Street]) -> Spot:
     own = at_home if len(at_home) else vertices
     middle = shapely.Point((own.min(axis=0) + own.max(axis=0)) / 2)
     x, y = shapely.shortest_line(shape, middle).coords[0]
-    radius = float(np.hypot(*(vertices - (x, y)).T).max())
+    knowns = [index.streets[street] for street in streets]
+    blocks = [spot for one in knowns if not one.fully_numbered for spots in one.blocks.values() for spot in spots]
+    ends = np.vstack([vertices, np.column_stack(index.projection.to_metres(*points_of(blocks)))])
+    radius = float(np.hypot(*(ends - (x, y)).T).max())
     return index.spot_at(x, y, max(radius, MIN_RADIUS_M))
 
 
@@ -121,8 +125,11 @@ def _onto_street(index: StreetIndex, known: KnownStreet, spot: Spot) -> Spot:
     if not known.centrelines:
         return spot
     point = shapely.Point(*index.projection.to_metres(spot.longitude, spot.latitude))
-    x, y = shapely.shortest_line(index.shape(known.street), point).coords[0]
-    return index.spot_at(x, y, spot.radius_m)
+    link = shapely.shortest_line(index.shape(known.street), point)
+    # Where the numbers come from elsewhere, the line may be of only a part of the street.
+    is_beyond = not known.fully_numbered and link.length > spot.radius_m
+    x, y = link.coords[0]
+    return spot if is_beyond else index.spot_at(x, y, spot.radius_m)
 
 
 def _level_with_neighbours(index: StreetIndex, known: KnownStreet, block: int) -> Spot | None:

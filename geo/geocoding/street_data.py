@@ -60,6 +60,7 @@ class StreetData:
     drawn: list[Line] = field(default_factory=list)
     places: list[Landmark] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    is_patchy: bool = False  # it has the numbers of some blocks only, so a missing block may well exist
     credit: str = ""  # the notice that its licence asks for
 
     def can_place(self) -> bool:

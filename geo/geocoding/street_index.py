@@ -130,8 +130,11 @@ class StreetIndex:
         self._add_ranges([one for source in sources for one in source.ranges])
         self._add_houses(sources)
         self._add_crossings(sources)
+        whole = [source for source in sources if not source.is_patchy]
+        numbered = {one.street for source in whole for one in source.houses}
+        numbered |= {one.street for source in whole for one in source.ranges}
         for known in self._numbered:
-            known.fully_numbered = bool(known.blocks)
+            known.fully_numbered = bool(known.blocks) and known.street in numbered
         self.from_files = frozenset(self.streets)
 
     def add_known_points(

@@ -52,7 +52,7 @@ class Element(NamedTuple):
 
 
 def read(elements: Iterable[Element]) -> StreetData:
-    data = StreetData(credit=OPENSTREETMAP_CREDIT)
+    data = StreetData(is_patchy=True, credit=OPENSTREETMAP_CREDIT)
     for tags, shape, stops in elements:
         addresses = _addresses(tags)
         is_street = _add_line(data, tags, shape) if shape.geom_type != "Point" else False

@@ -245,3 +245,14 @@ def test_a_corner_of_a_numbered_grid_is_one_of_its_blocks():
 def test_a_street_of_no_length_has_its_one_point():
     geocoder = Geocoder(StreetIndex([StreetData(centrelines=[(parse_street("Alder St"), line((0, 0), (0, 0)))])]))
     assert len(geocoder.street_points(parse_street("Alder St"))) == 1
+
+
+def test_a_file_of_part_of_a_street_does_not_draw_the_rest_to_it():
+    alder = parse_street("Alder St")
+    patch = StreetData(
+        centrelines=[(alder, line((0, 0), (200, 0)))], houses=[House(alder, 110, *degrees(100, 10))], is_patchy=True
+    )
+    geocoder = police(StreetIndex([patch]), [("500 Alder St", 900, 0), ("700 Alder St", 1300, 0)])
+    assert metres_from(geocoder.locate(parse_address("600 Alder St")), 1100, 0) < 80
+    assert not geocoder.locate(parse_address("Alder St")).mappable
+    assert geocoder.index.has_block(parse_address("300 Alder St")) is None
