@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 
 from darkfigure.errors import InputError
-from darkfigure.ui.data.progress import show_builds, show_unbuilt_links
+from darkfigure.ui.data.progress import show_jobs, show_unbuilt_links
 from darkfigure.ui.guards import guards
 from darkfigure.ui.link import follow_link
 from darkfigure.ui.messages import show_input_error, showing_errors
@@ -35,7 +35,7 @@ def main() -> None:
     st.set_page_config(f"{page.title} · Darkfigure")
     try:
         follow_link(page.title)
-        show_builds(page.title)
+        show_jobs(page.title)
         show_sidebar()
         show_unbuilt_links()
     except InputError as error:

@@ -4,9 +4,9 @@ import streamlit as st
 
 from darkfigure.errors import InputError
 from darkfigure.study.built import BuiltStudy
-from darkfigure.ui.data.builds import BUILDS
 from darkfigure.ui.data.draft import has_changes
 from darkfigure.ui.data.editor import choose_study, edit_study, show_summary
+from darkfigure.ui.data.jobs import JOBS
 from darkfigure.ui.data.mending import show_mending
 from darkfigure.ui.session import current_study, open_study, showing_sample
 
@@ -37,7 +37,7 @@ if task == OPEN:
         st.rerun()
 elif task == CURRENT and study:
     show_summary(study, just_built=just_built)
-    if not BUILDS.is_running(study.path):
+    if not JOBS.running(study.path):
         show_mending(study)
     if showing_sample():
         st.caption(f"This is the fictional sample. For files of your own, choose {NEW}.")

@@ -62,8 +62,8 @@ def test_uploads_are_kept_and_a_build_runs_on(new_visitor, tmp_path, gate):
             page.reload()
             other.page.goto(f"{url}/data")
             for tab in page, other.page:
-                expect(tab.get_by_text("Building Marlow")).to_be_visible()
-            expect(other.page.get_by_text("The study is being built")).to_be_visible()
+                expect(tab.get_by_text("Building Marlow.")).to_be_visible()
+            expect(other.page.get_by_text("Building Marlow is under way")).to_be_visible()
         for tab in visitor, other:
             expect(tab.page.get_by_text("Marlow is built")).to_be_in_viewport()
             tab.settle()

@@ -6,8 +6,8 @@ from pathlib import Path
 import streamlit as st
 
 from darkfigure.errors import InputError
-from darkfigure.ui.data.builds import BUILDS
 from darkfigure.ui.data.draft import Draft, discard, free_folder, has_changes
+from darkfigure.ui.data.jobs import JOBS
 from darkfigure.ui.data.uploads import KINDS
 from darkfigure.ui.data.widgets import bound_text, typed_path
 from darkfigure.ui.markdown import literal
@@ -19,9 +19,9 @@ _FILE_EDITS = {"layout": "how {} is read", "coverage": "the coverage of {}", "da
 
 def editable_draft(study: Path | None) -> Draft | None:
     """None where the draft cannot be edited now, which the page then says."""
-    if BUILDS.is_running(study):
+    if job := JOBS.running(study):
         st.info(
-            "The study is being built. You can use the other pages or close this tab, and it will go on.",
+            f"{literal(job.title)} is under way. You can use the other pages or close this tab, and it will go on.",
             icon=":material/hourglass_top:",
         )
         return None

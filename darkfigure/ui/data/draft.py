@@ -26,7 +26,7 @@ from darkfigure.store.inputs import files_of
 from darkfigure.store.known_paths import known_path, remember_path
 from darkfigure.store.settings import SINGLE_INPUTS, STUDY_FORMAT, Settings, load_settings
 from darkfigure.study.sample import data_folder
-from darkfigure.ui.data.builds import BUILDS, Build
+from darkfigure.ui.data.jobs import JOBS, Job, start_build
 
 Kind = Literal["police", "news", "streets", "boundary", "areas", "places", "weather", "models"]
 _SHAPEFILE_COMPANIONS = (".dbf", ".shx", ".prj", ".cpg", ".sbn", ".sbx", ".qix", ".qmd", ".shp.xml")
@@ -214,7 +214,7 @@ class Draft:
         }
         return replace(self._with_settings(settings), **entries)
 
-    def build(self, folder: Path) -> Build:
+    def build(self, folder: Path) -> Job:
         """Start a build into `folder`. The changes are kept until it has ended well."""
         with _EDITING:
             with self._editing():
@@ -222,7 +222,7 @@ class Draft:
                 if all((one.token, one.state) != (token, state) for one in self.unbuilt.attempts):
                     self.unbuilt.attempts.append(_Attempt(token, state, _holdings(folder)))
             name = self.settings.city or folder.name
-            return BUILDS.start(self.study, folder, name, self.changes(), then=lambda: _start_afresh(self.study))
+            return start_build(self.study, folder, name, self.changes(), then=lambda: _start_afresh(self.study))
 
     def _held(self) -> list[DraftFile]:
         folder, edits = _home(self.study), self.unbuilt.edits
@@ -267,11 +267,11 @@ class Draft:
     @contextmanager
     def _editing(self) -> Iterator[None]:
         with _EDITING:
-            BUILDS.refuse_while_running(self.study)
+            JOBS.refuse_while_running(self.study)
             now = Draft(self.study)
             self.saved, self.unbuilt = now.saved, now.unbuilt
             yield
-            keys = {file.key for file in self.files}
+            keys = {one.key for one in (*self.unbuilt.added, *self._held())} - set(self.unbuilt.removed)
             self.unbuilt.edits = {key: edits for key, edits in self.unbuilt.edits.items() if edits and key in keys}
             if replace(self.unbuilt, attempts=[]) != _Unbuilt():
                 write_whole(self._made_folder() / _RECORD, msgspec.json.encode(self.unbuilt))
@@ -286,9 +286,9 @@ def has_changes(study: Path | None) -> bool:
 def discard(study: Path | None) -> None:
     """Delete the uploads and the edits, and all that a failed build made of them."""
     with _EDITING:
-        BUILDS.refuse_while_running(study)
+        JOBS.refuse_while_running(study)
         _start_afresh(study)
-        BUILDS.forget(study)
+        JOBS.forget(study)
 
 
 def _start_afresh(study: Path | None) -> None:

@@ -11,11 +11,12 @@ from darkfigure.store.known_paths import known_paths
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.sample import data_folder, sample_study
 from darkfigure.ui.data.building import editable_draft, show_build
-from darkfigure.ui.data.builds import BUILDS
 from darkfigure.ui.data.draft import Draft, has_changes, studies_folder
+from darkfigure.ui.data.fetching import offer_city
 from darkfigure.ui.data.inferred import show_coverage, show_stand_ins
+from darkfigure.ui.data.jobs import JOBS
 from darkfigure.ui.data.more_settings import show_options
-from darkfigure.ui.data.news_file import show_news_file
+from darkfigure.ui.data.news_file import show_news_files
 from darkfigure.ui.data.police_file import show_offences, show_police_file
 from darkfigure.ui.data.uploads import show_files
 from darkfigure.ui.data.widgets import bound_text, typed_path
@@ -55,7 +56,7 @@ _TO_THE_TOP = "<script>document.querySelector('[data-testid=stMain]').scrollTo(0
 def show_summary(study: BuiltStudy, *, just_built: bool) -> None:
     summary = study.summary
     with st.container(border=True):
-        if has_changes(study.path) and not BUILDS.is_running(study.path):
+        if has_changes(study.path) and not JOBS.running(study.path):
             st.info("This study has changes that are not built yet. [See them](#build).", icon=":material/edit:")
         if just_built:
             st.html(_TO_THE_TOP, unsafe_allow_javascript=True)
@@ -78,15 +79,17 @@ def edit_study(study: BuiltStudy | None) -> None:
     if not (draft := editable_draft(study.path if study else None)):
         return
     st.subheader("1. Add files", anchor="add-files")
-    bound_text(
-        "City",
-        draft.settings.city,
-        lambda city: draft.set(city=city),
-        key=f"{draft.key} city",
-        placeholder="Such as Chicago, IL",
-        help="It keeps other towns' stories out, and gives the time zone.",
-        width=400,
-    )
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        bound_text(
+            "City",
+            draft.settings.city,
+            lambda city: draft.set(city=city),
+            key=f"{draft.key} city",
+            placeholder="Such as Chicago, IL",
+            help="It keeps other towns' stories out, and gives the time zone.",
+            width=300,
+        )
+        offer_city(draft)
     show_files(draft)
     st.subheader("2. Check how they are read", anchor=False)
     blocked = _show_checks(draft, study)
@@ -108,11 +111,9 @@ def _show_checks(draft: Draft, study: BuiltStudy | None) -> bool:
     shown = [file for file in files if file.is_new or file.key == again or file.edits.keys() - {"coverage"}]
     previews = [(file, show_police_file(draft, file)) for file in shown if file.kind == "police"]
     faults = [bool(preview.problem) for _, preview in previews]
-    faults += [not show_news_file(draft, file) for file in shown if file.kind == "news"]
+    faults.append(show_news_files(draft, [file for file in shown if file.kind == "news"]))
     if not draft.of_kind("streets") and any(not one.has_points and not one.problem for _, one in previews):
-        st.info(
-            "A police file has no coordinates. Add a street file, or fetch one, so that its addresses can be mapped."
-        )
+        st.info("A police file has no coordinates. Add or fetch the streets, so that its addresses can be mapped.")
 
     counts = Counter({one.offence: one.rows for one in study.summary.records.offences} if study else {})
     for file, preview in previews:

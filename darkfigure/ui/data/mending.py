@@ -10,7 +10,7 @@ from darkfigure.pipeline.changes import Changes
 from darkfigure.store.settings import Settings
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.obstacles import Obstacle, obstacles, unknown_places, with_local_names, with_named_places
-from darkfigure.ui.data.builds import BUILDS
+from darkfigure.ui.data.jobs import start_build
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.page_links import link_to, link_to_review
 from darkfigure.ui.session import cached, exact_addresses
@@ -80,5 +80,5 @@ def _mend(study: BuiltStudy, edit: Edit) -> None:
         before, after = (sum(len(one.ids) for one in obstacles(s)) for s in (study, BuiltStudy.open(study.path)))
         return f"Incidents that could not be checked: {before:,} before, {after:,} now."
 
-    BUILDS.start(study.path, study.path, study.name, Changes(edit=edit), then=outcome)
+    start_build(study.path, study.path, study.name, Changes(edit=edit), then=outcome)
     st.rerun()

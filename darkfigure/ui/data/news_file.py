@@ -19,12 +19,28 @@ from darkfigure.ui.messages import show_input_error
 from darkfigure.views.finding import counted
 
 NEWS_DATE_ORDERS = {order: label for order, label in DATE_ORDERS.items() if order != "ymd"}
+_ALWAYS_SHOWN = 5
 
 
-def show_news_file(draft: Draft, file: DraftFile) -> bool:
-    """Whether it can be read as things stand."""
+def show_news_files(draft: Draft, files: list[DraftFile]) -> bool:
+    """Whether any cannot be read as things stand. Of a heap of clippings, the plain ones are only counted."""
+    previews = [
+        (file, _preview(file.path, draft.option(file, "date_order", None), draft.settings.city, changed_at(file.path)))
+        for file in files
+    ]
+    plain = 0
+    for position, (file, preview) in enumerate(previews):
+        if position < _ALWAYS_SHOWN or isinstance(preview, InputError) or preview.problems or file.edits:
+            _show_file(draft, file, preview)
+        else:
+            plain += 1
+    if plain:
+        st.caption(f"{counted(plain, 'more news file')} can be read without a problem.")
+    return any(isinstance(preview, InputError) for _, preview in previews)
+
+
+def _show_file(draft: Draft, file: DraftFile, preview: NewsPreview | InputError) -> None:
     order = draft.option(file, "date_order", None)
-    preview = _preview(file.path, order, draft.settings.city, changed_at(file.path))
     key = f"{draft.key} {file.key}"
     with st.container(border=True):
         if isinstance(preview, InputError):
@@ -36,10 +52,9 @@ def show_news_file(draft: Draft, file: DraftFile) -> bool:
         if order or isinstance(preview, AmbiguousDatesError):
             change = partial(draft.edit, file, "date_order")
             bound_choice("Its dates are written", NEWS_DATE_ORDERS, order, change, key=f"{key} order", width=300)
-    return not isinstance(preview, InputError)
 
 
-@st.cache_data(max_entries=256, show_spinner="Reading the news file…")
+@st.cache_data(max_entries=5000, show_spinner="Reading the news file…")
 def _preview(path: Path, order: Literal["mdy", "dmy"] | None, city: str, changed_at: int) -> NewsPreview | InputError:
     try:
         return preview_news(path, options=NewsOptions(date_order=order, city=city))

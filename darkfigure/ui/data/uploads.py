@@ -1,53 +1,12 @@
-"""Bringing files in, by dropping them or fetching them from a portal, and taking them out."""
-
-from collections.abc import Callable
-from pathlib import Path
+"""Bringing files in, by dropping them or by their paths, and taking them out."""
 
 import streamlit as st
 
 from darkfigure.ui.data.draft import Draft, Kind
+from darkfigure.ui.data.fetching import offer_link
 from darkfigure.ui.data.widgets import existing_path
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.messages import showing_errors
-
-_Fetch = Callable[[Path, Callable[[int, int | None], None]], Path]
-
-
-def show_fetching(draft: Draft) -> None:
-    from darkfigure.fetch.census import fetch_streets
-    from darkfigure.fetch.police_table import fetch_table
-
-    with st.form(f"{draft.key} portal", border=False):
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            link = st.text_input("A police table's Socrata or ArcGIS link", placeholder="https://")
-            where = st.text_input("Only rows where (optional)", placeholder="year >= 2020", width=200)
-            wanted = st.form_submit_button("Fetch records")
-        if wanted:
-            _fetch(draft, "police", lambda folder, show: fetch_table(link.strip(), folder, where=where, progress=show))
-    with st.form(f"{draft.key} census", border=False):
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            county = st.text_input(
-                "A US county's five-digit FIPS code, for its streets from census.gov", placeholder="17031"
-            )
-            wanted = st.form_submit_button("Fetch streets")
-        if wanted:
-            _fetch(draft, "streets", lambda folder, show: fetch_streets(county.strip(), folder, progress=show))
-
-
-def _fetch(draft: Draft, kind: Kind, fetch: _Fetch) -> None:
-    bar = st.progress(0.0, "Fetching…")
-
-    def show(done: int, total: int | None) -> None:
-        bar.progress(
-            min(1.0, done / total) if total else 0.0, f"Fetching… {done:,}" + (f" of {total:,}" if total else "")
-        )
-
-    with showing_errors():
-        with draft.receiving() as folder:
-            draft.add(kind, fetch(folder, show))
-        st.rerun()
-    bar.empty()
-
 
 KINDS: dict[Kind, tuple[str, str]] = {
     "police": ("Police records", "CSV, Excel, a PDF log, Parquet, JSON, GeoJSON or a zipped shapefile."),
@@ -79,8 +38,9 @@ def show_files(draft: Draft) -> None:
         for column, kind in zip(st.columns(2, gap="large") + st.columns(2, gap="large"), optional, strict=True):
             with column:
                 _show_kind(draft, kind)
-    with st.expander("Fetch from a link, or add a large file by its path"):
-        show_fetching(draft)
+    with st.expander("Fetch from a link", expanded="last link" in st.session_state and not draft.of_kind("police")):
+        offer_link(draft)
+    with st.expander("Add a large file or a folder by its path"):
         _show_path_form(draft)
 
 

@@ -9,8 +9,8 @@ from streamlit.testing.v1 import AppTest
 
 from darkfigure.app_files import STUDY_VARIABLE
 from darkfigure.pipeline import build as pipeline
-from darkfigure.ui.data.builds import BUILDS
 from darkfigure.ui.data.draft import Draft, has_changes
+from darkfigure.ui.data.jobs import JOBS
 from tests import grid_town
 from tests.reviewing import rebuilt, small_study
 
@@ -27,9 +27,7 @@ def built_study(tmp_path_factory):
 @pytest.fixture
 def study(built_study, tmp_path, monkeypatch):
     monkeypatch.setenv(STUDY_VARIABLE, str(shutil.copytree(built_study, tmp_path / "study")))
-    yield tmp_path / "study"
-    for build in BUILDS.all():
-        BUILDS.forget(build.study)
+    return tmp_path / "study"
 
 
 def frame(name):
@@ -37,12 +35,12 @@ def frame(name):
     from unittest.mock import patch
 
     from darkfigure.app_files import app_root
-    from darkfigure.ui.data.progress import show_builds
+    from darkfigure.ui.data.progress import show_jobs
     from darkfigure.ui.link import follow_link
     from darkfigure.ui.messages import showing_errors
 
     follow_link(name.title())
-    show_builds(name.title())
+    show_jobs(name.title())
     with showing_errors(), patch("streamlit.page_link"):  # links need the menu
         runpy.run_path(str(app_root() / "pages" / f"{name}.py"))
 
@@ -66,7 +64,7 @@ def words(page):
 
 
 def wait_for_builds():
-    assert all(build.ended.wait(300) for build in BUILDS.all())
+    assert all(build.ended.wait(300) for build in JOBS.all())
 
 
 def test_coverage_has_one_file_picker_and_refuses_a_first_day_after_the_last(study):
@@ -105,6 +103,14 @@ def test_news_is_previewed_and_a_study_saved_elsewhere_is_listed(study, tmp_path
     assert f"Saved in {tmp_path / 'far away'}" in words(other)
 
 
+def test_a_bad_file_is_shown_however_many_good_ones_come_first(study):
+    for number in range(8):
+        Draft().add_upload("news", f"{number}.jsonl", b'{"published": "2020-06-11", "text": "A shop was robbed."}')
+    Draft().add_upload("news", "last.docx", b"")
+    shown = words(tab("data"))
+    assert "3 more news files can be read" in shown and "last.docx is empty" in shown
+
+
 def test_every_tab_sees_a_build_run_and_fail_and_the_changes_can_be_discarded(study, monkeypatch):
     may_go_on, build_study = Event(), pipeline.build_study
     monkeypatch.setattr(pipeline, "build_study", lambda *a, **k: may_go_on.wait(300) and build_study(*a, **k))
@@ -119,7 +125,7 @@ def test_every_tab_sees_a_build_run_and_fail_and_the_changes_can_be_discarded(st
     may_go_on.set()
     wait_for_builds()
     for page in second.run(), first.run(), tab("data"):
-        assert "Marlow could not be built" in words(page) and "Add outline.geojson" in words(page)
+        assert "Building Marlow did not finish" in words(page) and "Add outline.geojson" in words(page)
     named(first.button, "Discard them").click().run()
     assert "outline.geojson" not in words(second.run())
     assert not list(study.rglob("outline*"))

@@ -107,12 +107,23 @@ def test_a_running_build_admits_no_other_build_and_no_change(study, monkeypatch)
     draft.set(city="Marlow")
     build = draft.build(study)
     for attempt in lambda: Draft(study).build(study), lambda: draft.set(city="Farwick"), lambda: discard(study):
-        with pytest.raises(InputError, match="is being built"):
+        with pytest.raises(InputError, match="is under way"):
             attempt()
     may_end.set()
     assert build.ended.wait(300) and "KeyError" in build.error
     assert Draft(study).settings.city == "Marlow"
     discard(study)
+
+
+def test_a_stopped_build_leaves_the_study_and_the_changes(study, monkeypatch):
+    asked, gather_records = Event(), pipeline.gather_records
+    monkeypatch.setattr(pipeline, "gather_records", lambda *args: asked.wait(300) and gather_records(*args))
+    Draft(study).set(city="Marlow")
+    build = Draft(study).build(study)
+    build.stop()
+    asked.set()
+    assert build.ended.wait(300) and build.error == "You stopped it."
+    assert (BuiltStudy.open(study).settings.city, Draft(study).settings.city) == ("", "Marlow")
 
 
 def test_a_file_added_by_its_path_is_never_deleted_or_named_in_the_study(study, tmp_path):
