@@ -53,5 +53,5 @@ $(LOWEST)/installed: pyproject.toml requirements.txt
 	$(LOWEST)/bin/python -c 'import tomllib; \
 	extras = tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]; \
 	print(*extras["xgboost"], *extras["dask"], sep="\n")' | cat requirements.txt - | sed 's/>=/==/' > $(LOWEST)/pins.txt
-	$(LOWEST)/bin/python $(PIP_INSTALL) --no-compile --requirement $(LOWEST)/pins.txt --editable '.[dev]'
+	$(LOWEST)/bin/python $(PIP_INSTALL) --requirement $(LOWEST)/pins.txt --editable '.[dev]'
 	touch $@
