@@ -36,9 +36,9 @@ _ONE_SPOT_M = 1_500.0
 # A town is taken to be as thinly settled as the most sprawling ones, so that its circle holds all of it.
 _PEOPLE_A_SQUARE_KM = 400
 _WELL_KNOWN_PEOPLE = 50_000
-# Any two American towns share up to about a quarter of their streets' names.
+# Any two American towns share up to about a quarter of their streets' names, and a metropolis holds more of any's.
 _SURELY_SHARED, _SHARED_BY_CHANCE = 0.5, 0.25
-_ENOUGH_STREETS = 30
+_ENOUGH_STREETS, _METROPOLIS_STREETS = 30, 4_000
 _LABELS = {"streets": "street file", "boundary": "boundary", "areas": "file of areas", "places": "list of places"}
 
 
@@ -273,7 +273,10 @@ def _share_among(streets: Iterable[Street], others: Iterable[Street]) -> float:
 
 def _share_names(streets: frozenset[Street], others: frozenset[Street]) -> bool:
     """Either may be of a part of the other's area."""
-    return max(_share_among(streets, others), _share_among(others, streets)) >= _SHARED_BY_CHANCE
+    return any(
+        _share_among(some, among) >= (_SHARED_BY_CHANCE if len(among) < _METROPOLIS_STREETS else _SURELY_SHARED)
+        for some, among in ((streets, others), (others, streets))
+    )
 
 
 def _chosen_places(blocks: list[Floats]) -> Floats:
