@@ -16,6 +16,7 @@ from extraction.dates.spellings import DateOrder
 
 _LONGEST_HEADER = 8
 _LONGEST_HEADLINE = 200
+_HEADER_WORDS = 60  # more are a story, even with no full stop
 _BLOTTER_DAYS = 31  # how far back the dated items of one article may go
 _FULL_STOP = re.compile(r"(?:\w{4}|\b[a-z]{2,3})[.!][\"”]?$")
 _LABEL = re.compile(r"([^\W\d][\w &/-]{0,30}):(?!//)")
@@ -75,14 +76,18 @@ def split_clippings(lines: list[str]) -> list[Clipping]:
 def rival_date(lines: list[str], day: str, order: DateOrder | None) -> bool:
     """Whether a line below the article's opening may date another article, so that `day` would be false for it."""
     layout = _Layout(lines)
-    top = {mark.shape for mark in layout.marks if not layout.prose_between(0, mark.at)}
-    for mark in layout.marks:
-        if not (layout.prose_between(0, mark.at) and layout.prose_between(mark.at, len(lines))):
-            continue
+    top = {mark.shape: mark.at for mark in reversed(layout.marks) if not layout.prose_between(0, mark.at)}
+    for mark in layout.marks[1:] if top else layout.marks:
         other = (stamp_if_clear(mark.written, order) or "")[:10]
         if other == day[:10]:
             continue
-        if mark.shape in top or len(other) < 10 or len(day) < 10 or layout.headline_above(mark.at):
+        # Short posts may have no full stop, so any words will do between two lines of one shape.
+        first = top.get(mark.shape, mark.at)
+        if layout.words_between(first + 1, mark.at) and layout.words_between(mark.at + 1, len(lines)):
+            return True
+        if not (layout.prose_between(0, mark.at) and layout.prose_between(mark.at, len(lines))):
+            continue
+        if len(other) < 10 or len(day) < 10 or layout.headline_above(mark.at):
             return True
         if not -1 <= (date.fromisoformat(day[:10]) - date.fromisoformat(other)).days <= _BLOTTER_DAYS:
             return True
@@ -104,11 +109,15 @@ class _Layout:
         self._lines = lines
         self.marks = date_lines(lines)
         self._prose_before = [0, *accumulate(map(is_prose, lines))]
+        self._words_before = [0, *accumulate(len(line.split()) for line in lines)]
         self._counts = Counter(lines)
         self._label_counts = Counter(map(_label, lines))
 
     def prose_between(self, start: int, end: int) -> bool:
         return self._prose_before[end] > self._prose_before[start]
+
+    def words_between(self, start: int, end: int) -> int:
+        return max(0, self._words_before[end] - self._words_before[start])
 
     def headline_above(self, at: int) -> int | None:
         """How many lines up it is."""
@@ -117,7 +126,11 @@ class _Layout:
     def split(self, marks: list[DateLine]) -> list[Clipping]:
         # Of a cover's date, a date in a headline and the byline's, the last is the article's.
         ends = [*(mark.at for mark in marks[1:]), len(self._lines)]
-        marks = [mark for mark, end in zip(marks, ends, strict=True) if self.prose_between(mark.at, end)]
+        marks = [
+            mark
+            for mark, end in zip(marks, ends, strict=True)
+            if self.prose_between(mark.at, end) or self.words_between(mark.at, end) > _HEADER_WORDS
+        ]
         if len(marks) < 2:
             return []
         above = [self.headline_above(mark.at) for mark in marks]

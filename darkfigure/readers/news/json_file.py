@@ -21,6 +21,7 @@ _LENIENT = json.JSONDecoder(strict=False)
 _BETWEEN = re.compile(r"(?:[\s,\ufeff]|(?:```|//|#).*)*+")  # comments, and the fence of a pasted block
 _NEXT_OBJECT = re.compile(r"\}\s*,\s*(?=\{)|\n(?=\{)")
 _WRAPPER = re.compile(r'\{[^\[\]]{0,2000}"\s*:\s*\[\s*(?=\{)')
+_LAST_COMMA = re.compile(r",(?=\s*\}[\s,]*$)")  # left by whoever deletes a line's last field
 _MOST_BROKEN = 1000
 _Entries = Iterator[tuple[str, Row] | Problem]
 
@@ -56,7 +57,8 @@ def _lines(file: NewsFile) -> _Entries:
             except (msgspec.DecodeError, ValueError, RecursionError):
                 from darkfigure.readers.text import decode
 
-                yield from _values(file, decode(line), first_line=number, whole_file=False)
+                text = _LAST_COMMA.sub("", decode(line))
+                yield from _values(file, text, first_line=number, whole_file=False)
             else:
                 yield from _rows(file, where, value)
 

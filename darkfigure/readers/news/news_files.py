@@ -21,7 +21,7 @@ from darkfigure import limits
 from darkfigure.errors import InputError
 from darkfigure.readers.news.other_tables import refuse_map
 from darkfigure.readers.news.published import local_day_and_minute
-from darkfigure.readers.news.source import Item, NewsFile, NewsOptions, Problem, Reader, stable_id
+from darkfigure.readers.news.source import Item, NewsFile, NewsOptions, Problem, Reader, one_line, stable_id
 from extraction.article import Article
 
 Found = tuple[Path, str] | Problem  # a file, and its name as the user knows it
@@ -86,7 +86,9 @@ def _read_files(path: Path, options: NewsOptions, columns: dict[str, str]) -> It
         try:
             yield from _read_file(file)
         except InputError as error:
-            if file.path == path:
+            from darkfigure.readers.dates import AmbiguousDatesError
+
+            if file.path == path or isinstance(error, AmbiguousDatesError):  # a question, which the user can answer
                 raise
             yield file.skip("", str(error))
 
@@ -110,7 +112,8 @@ def _read_file(file: NewsFile) -> Iterator[Item]:
             textless += not item.text or item.text.isspace()
             identifier = item.id or stable_id([item.title, (item.published or "")[:10], item.text])
             day, minute = local_day_and_minute(item.published, file.options.city, item.url)
-            yield replace(item, id=identifier, published=day, published_minute=minute)
+            title, source = one_line(item.title), one_line(item.source)
+            yield replace(item, id=identifier, title=title, source=source, published=day, published_minute=minute)
     if not items:
         raise InputError(f"{file.name} holds no articles. Export it again, with the articles' full text.")
     if undated:

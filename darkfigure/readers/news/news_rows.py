@@ -1,6 +1,7 @@
 """Turn the rows of a table, or the objects of a JSON or XML file, into articles or (with no text) incidents."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
@@ -22,7 +23,7 @@ from darkfigure.readers.news.row_fields import (
     plain_name,
     roles_by_cells,
 )
-from darkfigure.readers.news.source import Item, NewsFile, Problem, RowArticle, TableIncident, stable_id
+from darkfigure.readers.news.source import Item, NewsFile, Problem, RowArticle, TableIncident, one_line, stable_id
 from darkfigure.readers.offence_names import subtype_and_weapon
 from extraction.article import Article
 from extraction.dates.clock import Clock, parse_clock
@@ -31,6 +32,7 @@ Rows = Callable[[], Iterable[tuple[str, Row] | Problem]]  # each row with where 
 
 _ROWS_SAMPLED = 200
 _TOLD_ON = re.compile(r"(?i)pub|post|sent|issued|report|creat")
+_DEGREES = re.compile(r"(?:(?P<minus>[-−–(])|\+)?(?P<number>\d+(?:[.,]\d*)?) ?°? ?(?:(?P<after>[-)SW])|[NE])?")
 _MARKUP = re.compile(r"(?i)</p>|<br\s*/?>|</div>")
 
 _CIRCUMSTANCES = {
@@ -83,6 +85,9 @@ def read_rows(file: NewsFile, rows: Rows, *, is_table: bool = False) -> Iterator
             )
             for name in _unreadable_counts(row):
                 yield file.warn(where, f"{name} is “{row[name][:30]}”, not a number, and is taken as 0.")
+            for role, limit in ("latitude", 90), ("longitude", 180):
+                if (cell := first_filled(row, roles[role])) and _degrees(cell, limit) is None:
+                    yield file.warn(where, f"its {role} is not in decimal degrees, so it is placed by its address.")
         elif is_placed:
             yield _with_cells(_to_article(row, roles, stamp), row, roles, dates, file.options.city)
         elif is_table and roles["text"] and sum(map(bool, row.values())) < 2 and not first_filled(row, roles["text"]):
@@ -156,7 +161,7 @@ def _to_article(row: Row, roles: Roles, published: str | None) -> Article:
 def _to_incident(row: Row, roles: Roles, stamp: str | None, city: str) -> TableIncident | None:
     """None for a row, such as a total, with no place and no date."""
     day, minute = local_day_and_minute(stamp, city)
-    cells = {role: " ".join(first_filled(row, names).split()) for role, names in roles.items()}
+    cells = {role: one_line(first_filled(row, names)) for role, names in roles.items()}
     address = _address(cells)
     latitude, longitude = _degrees(cells["latitude"], 90), _degrees(cells["longitude"], 180)
     if not latitude or not longitude:
@@ -188,7 +193,7 @@ def _to_incident(row: Row, roles: Roles, stamp: str | None, city: str) -> TableI
         circumstance=circumstance,
         latitude=latitude,
         longitude=longitude,
-        source=" ".join(first_filled(row, tuple(outlets)).split()),
+        source=one_line(first_filled(row, tuple(outlets))),
         url=url,
         extra={name: cell for name, cell in row.items() if name not in used},
     )
@@ -201,11 +206,10 @@ def _address(cells: dict[str, str]) -> str:
 
 
 def _degrees(cell: str, limit: int) -> float | None:
-    try:
-        degrees = float(cell.replace(",", ".").replace("−", "-"))
-    except ValueError:
+    found = _DEGREES.fullmatch(unicodedata.normalize("NFKC", cell).strip())
+    if not found or (degrees := float(found["number"].replace(",", "."))) > limit:
         return None
-    return degrees if abs(degrees) <= limit else None
+    return -degrees if found["minus"] or found["after"] else degrees
 
 
 def _time(own_cell: str, minute_of_date: int | None) -> str | None:

@@ -17,7 +17,6 @@ _LABELLED = re.compile(r"(?i)(title|headline|date|published|posted|source|url|li
 _SENTENCE = re.compile(r"(?i)(?<![ap]\.m)[.!?][\"”]?$|\bblock\b|\bpolice\b|\b(was|were|said)\b")
 _FULL_STOP = re.compile(r"(?:\w{4}|\b[a-z]{2,3}|[ap]\.m)\.[\"”]?$")
 _RULE = re.compile(r"(?m)^[-=_*~#]{3,}[^\S\n]*$|\f")
-_BARE_DATE = re.compile(r"\d\d?[/.-]\d\d?[/.-]\d{2,4}")
 _SOURCE_BESIDE = re.compile(r"\| ?(?!By )([^\W\d][^|:]+)$")
 
 
@@ -27,10 +26,9 @@ def recognises(file: NewsFile) -> bool:
 
 def read(file: NewsFile) -> Iterator[Item]:
     document = document_of(file)
-    # Clippings pasted into one file are split at their rules, if each looks like an article.
     parts = [(part, [line.strip() for line in part.split("\n") if line.strip()]) for part in _RULE.split(document.text)]
     parts = [(text.strip(), lines) for text, lines in parts if lines]
-    if len(parts) > 1 and all(_stands_alone(lines, is_paged="\f" in document.text) for _, lines in parts):
+    if len(parts) > 1 and _are_clippings([lines for _, lines in parts], has_double_rule="\n===" in document.text):
         for text, lines in parts:
             yield from _read_part(file, lines, text)
     elif document.paragraphs:
@@ -38,9 +36,11 @@ def read(file: NewsFile) -> Iterator[Item]:
         yield from _read_part(file, document.paragraphs, document.text, otherwise=name_day)
 
 
-def _stands_alone(lines: list[str], *, is_paged: bool) -> bool:
-    is_headed = not is_paged and not is_prose(lines[0]) and any(map(is_prose, lines))
-    return is_headed or bool((date_lines(lines[:_TOP_LINES]) and date_near_top(lines)) or _written(lines))
+def _are_clippings(parts: list[list[str]], *, has_double_rule: bool) -> bool:
+    """A single rule or a page break also parts the sections of one article, which have no dates of their own."""
+    dated = [bool(_written(lines) or date_near_top(lines)) for lines in parts]
+    headed = (not is_prose(lines[0]) and any(map(is_prose, lines)) for lines in parts)
+    return all(dated) or ((has_double_rule or sum(dated) > 1) and all(map(max, dated, headed)))
 
 
 def _read_part(file: NewsFile, lines: list[str], text: str, *, otherwise: str | None = None) -> Iterator[Item]:
@@ -95,7 +95,9 @@ def _labelled(lines: list[str], *labels: str) -> str:
 
 
 def _written(lines: list[str]) -> str:
-    return _labelled(lines, "published", "posted", "date") or next(filter(_BARE_DATE.fullmatch, _top(lines)), "")
+    # Below an alert's own date, "Date:" is the incident's.
+    bare = (mark.written for mark in date_lines(_top(lines))[:1] if not mark.label and not mark.words)
+    return _labelled(lines, "published", "posted") or next(bare, "") or _labelled(lines, "date")
 
 
 def _title(lines: list[str]) -> str:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from darkfigure.privacy import hide_house_numbers
 from darkfigure.readers.news.news_files import read_news
-from darkfigure.readers.news.source import NewsOptions, Problem, TableIncident, one_line
+from darkfigure.readers.news.source import NewsOptions, Problem, TableIncident
 from extraction.article import Article
 from extraction.incident_types import TYPE_LABELS
 
@@ -63,4 +63,4 @@ def _shown(item: Article | TableIncident) -> tuple[str, str]:
     if isinstance(item, TableIncident):
         return item.address, TYPE_LABELS[item.type]
     words = item.text.split(maxsplit=_OPENING_WORDS)
-    return one_line(item.title), " ".join(words[:_OPENING_WORDS]) + " …" * (len(words) > _OPENING_WORDS)
+    return item.title, " ".join(words[:_OPENING_WORDS]) + " …" * (len(words) > _OPENING_WORDS)

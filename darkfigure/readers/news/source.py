@@ -1,5 +1,6 @@
 """One news file as the readers see it, the interface that each reader has, and what a reader yields."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +14,8 @@ from darkfigure.errors import InputError
 from darkfigure.limits import MAX_DOCUMENT_BYTES
 from darkfigure.privacy import hide_in_name
 from extraction.article import Article
+
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\0-\x08\x0e-\x1b\x7f]")
 
 
 class NewsOptions(Struct, frozen=True, kw_only=True):
@@ -128,7 +131,8 @@ class Reader(Protocol):
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    """For a headline, a name or a cell, without the control codes that terminals and databases leave."""
+    return " ".join((text if text.isprintable() else _CONTROL.sub("", text)).split())
 
 
 def check_count(file: NewsFile, *, announced: int | None, found: int) -> Iterator[Problem]:

@@ -64,8 +64,9 @@ def test_a_batchs_dates_show_their_order_or_it_is_asked_for(read, made):
         ["Shed burned", "March 4, 2020", STORIES[0][2], "June 7, 2020", STORIES[1][2]],
         ["Shed burned", "Posted: March 4, 2020", STORIES[0][2], "Van stolen", "March 1, 2020", STORIES[1][2]],
         batch("{title}~{text}~Published {day}"),
+        ["March 4, 2020", "Robbery tonight at Wick Hall", "June 7, 2020", "Fire last night on Taper Street"],
     ],
-    ids=["no second headline", "unlike headers", "dates below"],
+    ids=["no second headline", "unlike headers", "dates below", "no full stops"],
 )
 def test_a_batch_that_cannot_be_split_has_no_date(read, made, lines):
     found = read("2020-03-04.txt", made.txt(lines))
@@ -81,8 +82,9 @@ def test_a_batch_that_cannot_be_split_has_no_date(read, made, lines):
         ["The van was found on", "June 2, 2019, near the end of the road by", "the river."],
         ["More stories", "Van stolen", "June 7, 2019"],
         ["7/1/24, 6:06 PM Shed Burned", STORIES[1][2]],
+        ["___", "Earlier", STORIES[1][2]],
     ],
-    ids=["blotter", "other dates", "wrapped", "links", "printed"],
+    ids=["blotter", "other dates", "wrapped", "links", "printed", "sections"],
 )
 def test_one_article_with_other_dates_in_it_keeps_its_own(read, made, below):
     found = read("a.txt", made.txt(["Shed burned", "By Ann Writer | March 4, 2020", made.first, *below]))

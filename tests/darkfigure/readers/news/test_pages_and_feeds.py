@@ -80,6 +80,7 @@ def test_a_feed_cannot_pull_in_another_file(read, tmp_path):
     [
         ("a.txt", "Shed burned\nBy A Reporter | March 4, 2020\n\nIt burned.", "Shed burned", "2020-03-04"),
         ("a.txt", "Title: Shed burned\nDate: 3/14/2020\n\nIt burned.", "Shed burned", "2020-03-14"),
+        ("a.txt", "Shed burned\nMarch 4, 2020\nDate: March 1, 2020\nIt burned.", "Shed burned", "2020-03-04"),
         ("a.md", "4 March 2020\n# Shed burned\nIt burned.", "Shed burned", "2020-03-04"),
         ("2020_03_04.txt", "Shed burned\nIt burned.", "Shed burned", "2020-03-04"),
         ("a.txt", "Shed burned\nA shed in the town was burned on March 2, 2019.", "Shed burned", None),

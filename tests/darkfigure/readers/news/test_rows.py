@@ -222,3 +222,15 @@ def test_a_note_beside_counts_and_a_json_text_beside_a_place_change_nothing(read
     assert incident.type == "homicide"
     [article] = read("a.jsonl", lines({"text": PROSE, "address": "12 Wick Rd", "type": "robbery"})).articles
     assert article.text == PROSE
+
+
+def test_a_headline_is_one_clean_line_and_a_last_comma_does_no_harm(read):
+    line = json.dumps(FLAT | {"title": "\x1b[32mShed\xa0fire\x1b[0m\nat night\0"})
+    assert read("a.jsonl", f"{line[:-1]},}}\n").articles[0].title == "Shed fire at night"
+
+
+@pytest.mark.parametrize("written", ["-78.5", "－７８．５", "(78.5)", "78.5-", "78.5° W"])
+def test_degrees_as_people_write_them(read, written):
+    found = read("a.csv", f"date,address,lat,lon\n2020-03-04,Wick Rd,38.5,{written}\n2020-03-04,Wick Rd,38.5,far\n")
+    assert [incident.longitude for incident in found.incidents] == [-78.5, None]
+    assert len(found.warnings) == 1

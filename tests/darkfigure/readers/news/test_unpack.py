@@ -4,6 +4,7 @@ import pytest
 
 from darkfigure import limits
 from darkfigure.errors import InputError
+from darkfigure.readers.dates import AmbiguousDatesError
 
 
 def story(name):
@@ -76,3 +77,10 @@ def test_archives_within_an_archive_share_one_allowance(read, made, monkeypatch)
 def test_an_empty_folder_is_refused(read, tmp_path):
     with pytest.raises(InputError, match="holds no files"):
         read(tmp_path)
+
+
+def test_the_date_order_is_asked_for_within_an_archive_too(read, made):
+    archive = made.zip({"a.jsonl": story("a"), "b.csv": "date,text\n03/04/2020,It burned.\n"})
+    with pytest.raises(AmbiguousDatesError):
+        read("news.zip", archive)
+    assert len(read("news.zip", archive, date_order="dmy").articles) == 2
