@@ -10,7 +10,7 @@ from benchmarks.browser import serving, serving_dashboard
 from tests.browser.test_data_page import drop
 from tests.reviewing import now, small_study, write_stories
 
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=60_000)
 
 # The dashboard, with builds that stop part of the way for as long as the test holds a lock.
 HELD_DASHBOARD = """
@@ -19,11 +19,15 @@ from filelock import FileLock
 from darkfigure.commands.cli import main
 from darkfigure.pipeline import build
 
-def link_news(*args, link=build.link_news):
-    with FileLock(os.environ["GATE"]):
-        return link(*args)
+def held(*args, progress, build_study=build.build_study):
+    def report(share, doing):
+        progress(share, "Held by the test")
+        with FileLock(os.environ["GATE"]):
+            pass
 
-build.link_news = link_news
+    return build_study(*args, progress=report)
+
+build.build_study = held
 main()
 """
 
@@ -43,6 +47,7 @@ def test_uploads_are_kept_and_a_build_runs_on(new_visitor, tmp_path, gate):
         visitor = new_visitor(url)
         visitor.open("data")
         drop(visitor, "news", write_stories(tmp_path, [story]))
+        visitor.page.get_by_text("Add stories.jsonl to News").wait_for()
         visitor.open("data")
         expect(visitor.page.get_by_text("Add stories.jsonl to News")).to_be_visible()
         visitor.page.goto("about:blank")
@@ -56,7 +61,8 @@ def test_uploads_are_kept_and_a_build_runs_on(new_visitor, tmp_path, gate):
         visitor.settle()
         with gate:
             page.get_by_role("button", name="Rebuild the study").click()
-            expect(page.get_by_text("Linking the news")).to_be_in_viewport()
+            page.get_by_text("Held by the test").wait_for()
+            expect(page.get_by_text("Held by the test")).to_be_in_viewport()
             page.get_by_test_id("stSidebarNav").get_by_text("Records").click()
             expect(page.get_by_role("heading", name="Records")).to_be_visible()
             page.reload()
@@ -65,6 +71,7 @@ def test_uploads_are_kept_and_a_build_runs_on(new_visitor, tmp_path, gate):
                 expect(tab.get_by_text("Building Marlow.")).to_be_visible()
             expect(other.page.get_by_text("Building Marlow is under way")).to_be_visible()
         for tab in visitor, other:
+            tab.page.get_by_text("Marlow is built").wait_for()
             expect(tab.page.get_by_text("Marlow is built")).to_be_in_viewport()
             tab.settle()
         expect(page.get_by_role("link", name="Unbuilt changes")).to_have_count(0)

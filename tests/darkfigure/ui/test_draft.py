@@ -116,8 +116,8 @@ def test_a_running_build_admits_no_other_build_and_no_change(study, monkeypatch)
 
 
 def test_a_stopped_build_leaves_the_study_and_the_changes(study, monkeypatch):
-    asked, gather_records = Event(), pipeline.gather_records
-    monkeypatch.setattr(pipeline, "gather_records", lambda *args: asked.wait(300) and gather_records(*args))
+    asked = Event()
+    monkeypatch.setattr(pipeline, "build_study", lambda *a, **k: asked.wait(300) and build_study(*a, **k))
     Draft(study).set(city="Marlow")
     build = Draft(study).build(study)
     build.stop()
