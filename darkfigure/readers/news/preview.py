@@ -16,7 +16,7 @@ _PROBLEMS = 10
 _OPENING_WORDS = 20
 
 
-class Example(Struct, frozen=True):
+class NewsExample(Struct, frozen=True):
     day: str | None
     headline: str  # of a table's incident, its address
     opening: str  # of a table's incident, its type
@@ -29,7 +29,7 @@ class NewsPreview(Struct, kw_only=True):
     skipped: int = 0
     first_day: str | None = None  # an ISO day, or a year
     last_day: str | None = None
-    examples: list[Example] = []
+    examples: list[NewsExample] = []
     columns: dict[str, str] = {}  # of a table or JSON: each field, and the column that it is read from
     problems: list[str] = []  # the first few
     whole: bool = True  # false where only the start of a long file was read
@@ -53,7 +53,7 @@ def preview_news(path: Path, *, options: NewsOptions | None = None, most: int = 
         if day:
             days.add(day)
         if len(preview.examples) < _EXAMPLES:
-            preview.examples.append(Example(day, *map(hide_house_numbers, _shown(item))))
+            preview.examples.append(NewsExample(day, *map(hide_house_numbers, _shown(item))))
     preview.first_day, preview.last_day = min(days, default=None), max(days, default=None)
     preview.whole = next(items, None) is None
     return preview
