@@ -1,6 +1,8 @@
 """Work on a text column once for each distinct value, since a city's file repeats most of them."""
 
+import html
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import TypeAlias
 
@@ -11,12 +13,25 @@ import pyarrow.compute as pc
 Column: TypeAlias = pa.Array | pa.ChunkedArray
 
 _MISSING = re.compile(r"[-?.\s]*|#?n/?a|nan|nat|none|\(?<?null>?\)?|unk(nown)?|\\n", re.IGNORECASE)
+_MAY_BE_MARKED_UP = re.compile(r"[^\n -%'-;=-~]|&\S+;")
+_MARKUP = re.compile(
+    r"</?(a|b|i|u|p|br|em|div|span|font|strong)\b[^<>]*>|\x1b\[[\d;]*m|[\0-\x08\x0e-\x1f]", re.IGNORECASE
+)
+_PLAIN_PUNCTUATION = str.maketrans("‘’“”–—", "''\"\"--", "\u200b\ufeff")
 _PLAIN_NUMBER = r"^-?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 
 
 def is_missing(text: str) -> bool:
     """Whether a cell is empty or one of the ways that programs write "nothing"."""
     return _MISSING.fullmatch(text) is not None
+
+
+def plain_text(cell: str) -> str:
+    """Without what web pages and word processors add, so that one street or offence has one spelling."""
+    if not _MAY_BE_MARKED_UP.search(cell):
+        return cell
+    unescaped = re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), _MARKUP.sub(" ", cell))
+    return unicodedata.normalize("NFC", unescaped).translate(_PLAIN_PUNCTUATION)
 
 
 def encode(column: Column) -> pa.DictionaryArray:

@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from darkfigure.errors import InputError
 from darkfigure.privacy import headings_in_words, hide_house_numbers
-from darkfigure.readers.columns import Column, from_distinct, is_missing, map_text, read_flag
+from darkfigure.readers.columns import Column, from_distinct, is_missing, map_text, plain_text, read_flag
 from darkfigure.readers.dates import AmbiguousDatesError, MixedDatesError
 from darkfigure.readers.offence_names import CHARGE_SEPARATOR, DETAIL_SEPARATOR, VIOLENT_TYPES, classify_offence
 from darkfigure.readers.police.coordinates import POINT_PATTERN, read_coordinates
@@ -271,7 +271,7 @@ def _labels(table: pa.Table, name: str | None) -> pa.DictionaryArray:
 
 
 def _tidy(*cells: str) -> str:
-    parts = (" ".join(cell.split())[:_LONGEST_LABEL] for cell in cells if not is_missing(cell))
+    parts = (" ".join(plain_text(cell).split())[:_LONGEST_LABEL] for cell in cells if not is_missing(cell))
     return DETAIL_SEPARATOR.join(dict.fromkeys(parts))
 
 
@@ -343,7 +343,7 @@ def _read_addresses(table: pa.Table, layout: Layout) -> pa.DictionaryArray:
 
 
 def _join_address(roles: list[str], *cells: str) -> str:
-    parts = {role: cell for role, cell in zip(roles, cells, strict=True) if not is_missing(cell)}
+    parts = {role: plain_text(cell).strip() for role, cell in zip(roles, cells, strict=True) if not is_missing(cell)}
     street = parts.get("street", "")[:300]
     if "." in street or "\n" in street:
         street = _POINT.sub("", street).strip().replace("\n", ", ")

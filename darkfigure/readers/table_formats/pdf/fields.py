@@ -23,7 +23,7 @@ _LABEL = re.compile(r"(?<!\S)((?:[A-Za-z#(&/][A-Za-z#./()'&-]* ){0,5}[A-Za-z#(][
 _NEEDS_A_SUBJECT = re.compile(r"(?i)time|to|through|thru|and|at")
 _COMMON, _IN_MOST = 0.2, 0.7
 _FEWEST_LABELS, _MOST_TITLES = 3, 3
-_LONGEST_REST = 8  # words
+LONGEST_WRAP = 8  # words; a longer line with no label is taken for a narrative
 
 
 @dataclass
@@ -186,7 +186,7 @@ def _flows_on(above: PrintedLine, run: Run, right_margin: float) -> bool:
     words = run.text.split()
     first = part_of(run, 0, len(words[0]) + 2)
     is_full = above.runs[-1].right + first.right - first.left > right_margin - 4 * SAME_PLACE
-    return is_full and len(words) <= _LONGEST_REST and abs(run.left - above.runs[0].left) < SAME_PLACE
+    return is_full and len(words) <= LONGEST_WRAP and abs(run.left - above.runs[0].left) < SAME_PLACE
 
 
 def _apart(fields: list[_Field]) -> Iterator[list[_Field]]:

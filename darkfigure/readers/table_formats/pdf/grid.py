@@ -10,7 +10,7 @@ from itertools import groupby, pairwise
 import numpy as np
 
 from darkfigure.readers.table_formats.cells import column_names
-from darkfigure.readers.table_formats.pdf.fields import NOTES
+from darkfigure.readers.table_formats.pdf.fields import LONGEST_WRAP, NOTES
 from darkfigure.readers.table_formats.pdf.printed import (
     DATE,
     SAME_PLACE,
@@ -26,7 +26,10 @@ _TITLE = re.compile(r"(?i)\b(log|daily|police|university|college|department|safe
 _CASE_HEADING, _CASE_NUMBER = re.compile(r"(?i)case|#|\bno\b|num|\bid\b"), re.compile(r"\S*\d{3}")
 _GOES_ON = re.compile(r"(?i)(^|\s)(to|and|thru|through|between)$|[-–—]$")
 _IS_AN_END = re.compile(r"(?i)(to|and|thru|through|end)\b|[-–—]")
-_NOTE_LABEL = re.compile(r"(?i)(synopsis|summary|narrative|notes?|comments?|description|details?) ?:")
+_LABEL = re.compile(r"([A-Za-z#./() ]{3,30}?) ?:\s*")
+_SUBJECTS = [
+    re.compile(words) for words in ("case|#|number", "date|time", "offen|nature|charge", "locat|address", "dispos")
+]
 _MONTH_HEADING = re.compile(r"[A-Za-z]{3,9},? (19|20)\d\d")
 _FAR = 2.5  # heights of a line
 
@@ -40,24 +43,43 @@ class _Placed:
     spills: bool  # it is one run, across several columns
     has_key: bool = False  # it holds what each row has just one of: the day of the report, or the case's number
 
+    @property
+    def is_aside(self) -> bool:
+        """Whether it is printed under its row and ignores the columns, as a narrative or a labelled field does."""
+        return self.spills or bool(_label_of(self.line.runs[0]))
+
     def text(self, column: int) -> str:
         runs = self.cells.get(column, [])
         spaces = [" " * (run.left - before.right > 1) for before, run in pairwise(runs)]
         return "".join(space + run.text for space, run in zip(["", *spaces], runs, strict=False))
 
 
+def _label_of(run: Run) -> str:
+    found = _LABEL.match(run.text)
+    return (
+        found[1]
+        if found and heading_share(found[1]) == 1 and not re.search(r"(?i)^(to|from|end|start)$", found[1])
+        else ""
+    )
+
+
 def read_grids(lines: Sequence[PrintedLine]) -> list[list[dict[str, str]]]:
     """The rows under each different header."""
     headers = list(_headers(lines))
+    tiered: dict[tuple[str, ...], list[dict[str, str]]] = defaultdict(list)
     sections: dict[tuple[str, ...], list[_Placed]] = defaultdict(list)
     for (start, end, headings), (following, *_) in pairwise([*headers, (len(lines), 0, [])]):
         body = [line for line in lines[end:following] if not line.in_margin]
         if following < len(lines) and lines[following].page is not lines[start].page:
             titles = [line for line in body if line.page is lines[following].page]
             body = body[: len(body) - len(titles)] if all(len(one.runs) < _FEWEST_COLUMNS for one in titles) else body
+        if _is_tiered(lines[start:end], headings):
+            tiered[tuple(line.text for line in lines[start:end])] += _tiered_rows(lines[start:end], body)
+            continue
         edges = [_edge(one, other, lines[start:end], body) for one, other in pairwise(headings)]
         sections[tuple(column_names([run.text for run in headings]))] += [_place(line, edges) for line in body]
-    return [[_as_row(row, names) for row in _rows(placed, names)] for names, placed in sections.items() if placed]
+    tables = [[_as_row(row, names) for row in _rows(placed, names)] for names, placed in sections.items() if placed]
+    return [*tables, *tiered.values()]
 
 
 def _headers(lines: Sequence[PrintedLine]) -> Iterator[tuple[int, int, list[Run]]]:
@@ -106,6 +128,42 @@ def _headings(lines: Sequence[PrintedLine]) -> list[Run]:
     return [run._replace(text=run.text.rstrip(": ")) for run in headings]
 
 
+def _is_tiered(header: Sequence[PrintedLine], headings: Sequence[Run]) -> bool:
+    """Whether the header's lines name different things, such as "Offence" under "Case", and are not only wrapped."""
+    mixed = sum(sum(bool(subject.search(run.text.lower())) for subject in _SUBJECTS) > 1 for run in headings)
+    return mixed > 1 and len(header) > 1 and all(len(line.runs) > 1 for line in header)
+
+
+def _tiered_rows(header: Sequence[PrintedLine], body: Sequence[PrintedLine]) -> list[dict[str, str]]:
+    """Each record has a line for each line of the header, and more where a cell wraps."""
+
+    def heading_of(run: Run, tier: int) -> Run:
+        return min(header[tier].runs, key=lambda one: (one.left > run.left + 3 * SAME_PLACE, abs(one.left - run.left)))
+
+    def misfit(line: PrintedLine, tier: int) -> int:
+        count = 0
+        for run in line.runs:
+            heading = heading_of(run, tier)
+            wants_figures = any(subject.search(heading.text.lower()) for subject in _SUBJECTS[:2])
+            has_figures = bool(DATE.search(run.text) or re.match(r"\S*\d\S*( ?[AaPp][Mm])?$", run.text))
+            count += (abs(heading.left - run.left) > 3 * SAME_PLACE) + (wants_figures != has_figures)
+        return count
+
+    rows: list[dict[str, list[str]]] = []
+    tier = len(header) - 1
+    for line in body:
+        following = (tier + 1) % len(header)
+        is_full = len(line.runs) > len(header[following].runs) / 2
+        goes_on = misfit(line, following) < misfit(line, tier) + is_full and (is_full or following > 0)
+        tier = following if goes_on else tier
+        if not rows or (goes_on and not tier):
+            rows.append(defaultdict(list))
+        for run in line.runs:
+            is_wrap = not misfit(line, tier) and len(run.text.split()) <= LONGEST_WRAP
+            rows[-1][heading_of(run, tier).text.rstrip(":") if goes_on or is_wrap else NOTES].append(run.text)
+    return [{name: unwrap(texts) for name, texts in row.items()} for row in rows]
+
+
 def _edge(heading: Run, following: Run, header: Sequence[PrintedLine], body: Sequence[PrintedLine]) -> float:
     """Where one column ends and the next begins: at a rule, or else where the fewest runs would be cut."""
     low, high = min(heading.right, following.left) - 1, following.left + 1
@@ -151,7 +209,7 @@ def _mark_keys(placed: Sequence[_Placed], names: Sequence[str]) -> int:
     def dated(column: int) -> set[int]:
         """The lines on which a cell's first date stands, as against the end of its range."""
         filled = [
-            (number, one.text(column)) for number, one in enumerate(placed) if column in one.cells and not one.spills
+            (number, one.text(column)) for number, one in enumerate(placed) if column in one.cells and not one.is_aside
         ]
         return {
             number
@@ -205,7 +263,7 @@ def _ruled_rows(bands: list[list[_Placed]], key_column: int) -> list[list[_Place
         page = band[0].line.page
         is_first = number > 0 and bands[number - 1][0].line.page is not page
         is_last = number + 1 < len(bands) and bands[number + 1][0].line.page is not page
-        is_note = band[0].spills or _NOTE_LABEL.match(band[0].line.text)
+        is_note = band[0].is_aside
         # A case's further offences may each have a row with nothing else in it.
         is_sparse = len({column for one in band for column in one.cells}) < _FEWEST_COLUMNS and number < last_row
         is_note = (is_note or is_sparse) and not _is_a_heading(band[0], style)
@@ -276,7 +334,7 @@ def _usual_style(placed: Sequence[_Placed]) -> tuple[bool, int]:
 def _is_a_heading(one: _Placed, style: tuple[bool, int]) -> bool:
     """Such as the name of a month above its rows."""
     run, *others = one.line.runs
-    is_odd = run.style != style and (run.style[1] > style[1] or run.style[0]) and not _NOTE_LABEL.match(run.text)
+    is_odd = run.style != style and (run.style[1] > style[1] or run.style[0]) and not _label_of(run)
     return not others and bool(is_odd or _MONTH_HEADING.fullmatch(run.text))
 
 
@@ -323,13 +381,15 @@ def _alignment(
 
 def _as_row(lines: Sequence[_Placed], names: Sequence[str]) -> dict[str, str]:
     cells: dict[str, list[str]] = {name: [] for name in names}
-    in_notes = False
+    aside = ""
     for number, one in enumerate(lines):
-        # A narrative is often printed across the page, under its row.
-        is_note = one.spills or (
-            _NOTE_LABEL.match(one.line.text) and one.line.runs[0].left < lines[0].line.runs[-1].left
-        )
-        in_notes = bool(number and not one.has_key and (is_note or in_notes))
-        for column in one.cells:
-            cells.setdefault(NOTES if in_notes else names[column], []).append(one.text(column))
-    return {name: unwrap(texts) for name, texts in cells.items()}
+        if number and not one.has_key and (one.is_aside or aside):
+            # Only a label keeps a line out of the notes, since what follows a place may be a narrative.
+            aside = NOTES
+            for run in one.line.runs:
+                aside = (label := _label_of(run)) or aside
+                cells.setdefault(aside, []).append(run.text.partition(":")[2] if label else run.text)
+        else:
+            for column in one.cells:
+                cells[names[column]].append(one.text(column))
+    return {name: unwrap(texts).strip() for name, texts in cells.items()}

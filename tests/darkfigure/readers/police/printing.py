@@ -152,6 +152,12 @@ def table(
 
 def fields(records, style):
     printer = Printer()
+    if style == "two lines of headings":
+        printer.line((30, "Case Number", 1), (250, "Date Reported", 1), (450, "Date Occurred", 1))
+        printer.line((30, "Offense", 1), (250, "Location", 1), (450, "Disposition", 1))
+    elif style == "fields under a row":
+        printer.line((30, "Case Number", 1), (130, "Date Reported", 1), (250, "Date Occurred", 1), (400, "Nature", 1))
+    printer.y += 4
     for record in records:
         case, reported, occurred, offence, place, outcome = record.values()
         if style == "several to a line":
@@ -182,6 +188,16 @@ def fields(records, style):
             printer.line((30, case), (200, reported), (400, occurred))
             printer.line((30, "Offense", 1), (250, "Location", 1), (550, "Disposition", 1))
             printer.line((30, offence), (250, place), (550, outcome))
+        elif style == "two lines of headings":
+            first, *rest = textwrap.wrap(place, 28)
+            printer.line((30, case), (250, reported), (450, occurred))
+            printer.line((30, offence), (250, first), (450, outcome))
+            for words in rest:
+                printer.line((250, words))
+        elif style == "fields under a row":
+            printer.line((30, case), (130, reported), (250, occurred), (400, offence))
+            printer.line((30, f"Location: {place}"), (400, f"Disposition: {outcome}"))
+            printer.line((30, "Jo Ferrow told an officer what she had seen."))
         elif style == "titles and no colons":
             if printer.is_full(8):
                 printer.new_page()

@@ -70,7 +70,16 @@ def test_a_printed_table_gives_its_records(tmp_path, how):
 
 
 @pytest.mark.parametrize(
-    "style", ["several to a line", "run together", "one to a line", "labels above", "titles and no colons"]
+    "style",
+    [
+        "several to a line",
+        "run together",
+        "one to a line",
+        "labels above",
+        "two lines of headings",
+        "fields under a row",
+        "titles and no colons",
+    ],
 )
 def test_labelled_fields_give_their_records(tmp_path, style):
     assert as_read(read(tmp_path, fields(log(14), style))) == as_printed(log(14))
@@ -84,6 +93,24 @@ def test_a_quiet_days_log(tmp_path, count):
         fields(log(count), "run together"),
     ):
         assert as_read(read(tmp_path, data)) == as_printed(log(count))
+
+
+def test_an_american_log_of_one_day_is_read_month_first(tmp_path):
+    one_day = [record | {"reported": "03/04/2024 10:00", "occurred": "03/04/2024 09:30"} for record in log(2)]
+    with pytest.raises(InputError, match="day or the month"):
+        read(tmp_path, table(one_day))
+    assert as_read(read_police(tmp_path / "log.pdf", Layout(), city="Dayton, OH")) == as_printed(one_day)
+
+
+def test_a_full_cell_is_kept_apart_from_the_one_that_it_touches(tmp_path):
+    printer, records = Printer(), log(6)
+    printer.line((30, "Nature", 1), (126.3, "Case Number", 1), (200, "Date Occurred", 1), (300, "Location", 1))
+    for record in records:
+        record["offence"] = record["offence"][:20]
+        printer.line(
+            *zip((30, 126.3, 200, 300), map(record.get, ("offence", "case", "occurred", "place")), strict=True)
+        )
+    assert as_read(read(tmp_path, printer.pdf())) == as_printed(records)
 
 
 def test_a_zip_of_logs_counts_a_reprinted_record_once_and_names_what_it_cannot_read(tmp_path):
@@ -106,7 +133,11 @@ def test_a_scanned_page_among_others_is_named(tmp_path):
 def test_what_is_no_log_is_refused_with_its_cause(tmp_path):
     letter = Printer()
     letter.line((30, "On 03/14/2024 the college opened a new library."))
+    crowded = Printer()
+    for record in log(5):
+        crowded.line((30, record["offence"]), (30.5, record["place"]), (300, record["occurred"]))
     causes = {
+        "printed over each other": crowded.pdf(),
         "is a scan": scan(),
         "cut short": one_page()[:-300],
         "password": rewritten(one_page(), password="quill"),

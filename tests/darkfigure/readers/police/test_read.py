@@ -135,3 +135,12 @@ def test_a_heap_of_rows_at_noon_is_a_filler_and_a_few_at_midnight_are_not(read):
 def test_a_state_plane_in_feet_that_only_esri_lists(read):
     police = read("date,type,x,y", "2021-03-14,Theft,2765000,1065000", city="Kansas City, MO")
     assert (police.layout.crs, round(police.rows["latitude"][0].as_py(), 1)) == ("ESRI:102698", 39.1)
+
+
+@pytest.mark.parametrize(
+    "street", ["O’Pen\u0303a St", "<b>O&#39;Peña</b>&nbsp;St", "O'Peña St\0", "\x1b[32mO'Peña St\x1b[0m"]
+)
+def test_markup_and_typography_do_not_make_another_street(tmp_path, street):
+    (path := tmp_path / "log.csv").write_text(f"date,offence,address\n2021-03-14,<i>Arson</i>,100 {street}\n", "utf-8")
+    [row] = read_police(path, Layout()).rows.to_pylist()
+    assert (row["offence"], row["address"]) == ("Arson", "100 O'Peña St")
