@@ -36,7 +36,7 @@ _DAMAGE = (
 )
 _TABLE_SUFFIXES = (".csv", ".tsv", ".json", ".geojson", ".jsonl", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods", ".parquet")
 _TABLE_OR_NOTES_SUFFIXES = (".txt", ".pdf")
-_SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg", ".sbn", ".sbx", ".qix", ".qmd", ".shp.xml")
+_SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg", ".sbn", ".sbx", ".qix", ".qmd", ".xml")
 _ZIP_MAGIC, _OLD_WORKBOOK_MAGIC, _PARQUET_MAGIC = b"PK\3\4", b"\xd0\xcf\x11\xe0", b"PAR1"
 _NAMES_SHOWN = 3
 
@@ -128,27 +128,29 @@ def _open(path: Path) -> TableFormat:
 def _open_archive(path: Path, archive: zipfile.ZipFile) -> TableFormat:
     if any(member.flag_bits & 1 for member in archive.infolist()):
         raise InputError(f"{path.name} is locked with a password. Unpack it and add the table itself.")
+    members = sorted(member.filename for member in archive.infolist() if not member.is_dir())
+    members = [name for name in members if not PurePosixPath(name).name.startswith((".", "~$"))]
+    # GDAL goes by content, and some formats that it knows can point at other files or hosts.
+    shapefiles = [
+        name for name in members if name.lower().endswith(".shp") and archive.open(name).read(4) == SHAPEFILE_MAGIC
+    ]
+    # What comes with a shapefile describes it, or repeats it without the shapes.
+    tables = shapefiles or [
+        name for name in members if name.lower().endswith(_TABLE_SUFFIXES + _TABLE_OR_NOTES_SUFFIXES)
+    ]
+    others = sorted({name for name in members if not name.lower().endswith(_SHAPEFILE_PARTS)} - set(tables))
     parts: list[Part] = []
-    notes, others = [], []
-    for name in sorted(member.filename for member in archive.infolist() if not member.is_dir()):
-        lower, source = PurePosixPath(name.lower()).name, None
-        with _explaining_damage(f"{name}, in {path.name},"):
-            if lower.startswith((".", "~$")):
-                continue
-            # GDAL goes by content, and some formats that it knows can point at other files or hosts.
-            if lower.endswith(".shp") and archive.open(name).read(4) == SHAPEFILE_MAGIC:
-                source = open_spatial(path, name)
-            elif lower.endswith(_TABLE_SUFFIXES + _TABLE_OR_NOTES_SUFFIXES):
-                try:
-                    source = _open_stream(name, partial(archive.open, name))
-                except InputError as error:
-                    if lower.endswith(_TABLE_SUFFIXES):
-                        raise InputError(f"In {path.name}, {error}") from error
-                    notes.append(str(error))
-            elif not lower.endswith(_SHAPEFILE_PARTS):
-                others.append(name)
-            parts += _parts_of(name, source) if source else []
+    notes: list[str] = []
+    for name in tables:
+        try:
+            with _explaining_damage(name):
+                source = open_spatial(path, name) if shapefiles else _open_stream(name, partial(archive.open, name))
+                parts += _parts_of(name, source)
             notes += source.notes if isinstance(source, Joined) else []
+        except InputError as error:
+            if not name.lower().endswith(_TABLE_OR_NOTES_SUFFIXES):
+                raise InputError(f"In {path.name}, {error}") from error
+            notes.append(str(error))
     if not parts:
         reason = f" {notes[0]}" if notes else " Unpack it and add the table itself."
         raise InputError(f"{path.name} holds no CSV, spreadsheet, PDF log, JSON or shapefile that can be read.{reason}")

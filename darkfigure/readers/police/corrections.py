@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -17,12 +18,12 @@ def carried_layout(path: Path, layouts: Mapping[Path, Layout]) -> tuple[Layout, 
     """The corrections made to the last of these files that has the same columns, and its name; else no corrections."""
     # Tables of homicides and of robberies often share a header, but not a type.
     corrected = {other: replace(layout, file_type=None) for other, layout in layouts.items() if other != path}
-    file = None
+    open_file = cache(TableFile)
     for other, layout in reversed(corrected.items()):
         # A file that cannot be read is reported when its own turn comes.
         with suppress(InputError):
-            if layout != Layout() and _is_like(file := file or TableFile(path), TableFile(other), layout):
-                return _with_own_date_order(file, layout), other.name
+            if layout != Layout() and _is_like(open_file(path), TableFile(other), layout):
+                return _with_own_date_order(open_file(path), layout), other.name
     return Layout(), ""
 
 

@@ -21,7 +21,7 @@ SAME_PLACE = 3  # points
 _SHORTEST_FULL_CELL = 6  # characters
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?\.?"
 _DAY_IN_FIGURES = r"\d\d?([/.-])\d\d?\1(?:\d{4}|\d\d)|\d{4}([/.-])\d\d\2\d\d"
-DATE = re.compile(rf"(?i)(?<![\w-])(?:{_DAY_IN_FIGURES}|{_MONTH} \d\d?|\d\d?[ -]{_MONTH})(?![\da-z])")
+DATE = re.compile(rf"(?i)(?<![\w-])(?:{_DAY_IN_FIGURES}|{_MONTH} \d\d?|\d\d?[ -]{_MONTH})(?![\da-su-z])")
 _HEADING_WORD = re.compile(
     r"date\w*|time\w*|occ\w*|report\w*|rpt\w*|case\w*|incident\w*|offen[cs]e\w*|crimes?|nature|class\w*|locat\w*|address"
     r"|dispos\w*|status|number|no|num|id|type|desc\w*|summary|synopsis|narrative|general|from|to|start|end|of|and|or"
@@ -137,7 +137,8 @@ def _upright(
 def _column_lefts(runs: Sequence[Run]) -> set[float]:
     """Where many runs start. A cell that is full touches the next one, which only this place then tells apart."""
     counts = Counter(round(run.left, 2) for run in runs)
-    return {left for left, count in counts.items() if count > max(1, 0.15 * max(counts.values()))}
+    fewest = max(1, 0.15 * max(counts.values(), default=0))
+    return {left for left, count in counts.items() if count > fewest}
 
 
 def _runs(characters: Sequence[dict[str, Any]], column_lefts: Collection[float]) -> list[Run]:
