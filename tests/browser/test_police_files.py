@@ -10,7 +10,8 @@ def drop(visitor, path):
     visitor.settle()
 
 
-def test_a_pdf_is_previewed_and_its_correction_reaches_the_next(visitor, tmp_path):
+def test_a_pdf_is_previewed_and_its_correction_reaches_the_next(new_visitor, serve, tmp_path):
+    visitor = new_visitor(serve())  # the unbuilt study would stay on a shared server
     page = visitor.page
     for name, start in ("march.pdf", 0), ("april.pdf", 48):
         (tmp_path / name).write_bytes(table(log(12, start=start)))
