@@ -33,7 +33,8 @@ class Match(NamedTuple):
 
 def addresses(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
     """The types narrow both sides. The other filters narrow the news only."""
-    police = _PoliceAddresses(Filters(types=filters.types).apply(study.cases())["parsed"], study.street_lines()["name"])
+    cases = disclose(Filters(types=filters.types).apply(study.cases()), ["parsed"], exact=exact)
+    police = _PoliceAddresses(cases["parsed"], study.street_lines()["name"])
     told: dict[tuple[str, str], list[tuple]] = defaultdict(list)
     for address, town, *rest in _mentions(study, filters, exact=exact).itertuples(index=False):
         told[address, town].append(tuple(rest))

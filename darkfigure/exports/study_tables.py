@@ -1,5 +1,6 @@
 """The tables of articles, incidents, links and police records, and the sheet that goes to the police for comment."""
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -62,7 +63,7 @@ def unreported(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFr
 
 
 def _nearest_record(study: BuiltStudy, listed: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
-    nearest = rejected_records(study, listed)
+    nearest = rejected_records(study, listed, exact=exact)
     if not exact:
         # The building next to a sexual offence may be its own.
         beside = listed["withheld"].loc[nearest.index].to_numpy()
@@ -135,6 +136,8 @@ def comment_sheet(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.Dat
 def links(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
     incidents = filters.apply(study.incidents())
     pairs = study.links()[study.links()["incident"].isin(incidents.index)]
+    if not exact:
+        pairs = _without_hidden_places(study, pairs, incidents)
     held = incidents["record_rows"][incidents["status"] == MATCHED].map(lambda rows: rows[0])
     cases = study.results.records["case_number"].to_numpy()
     held_case = pd.Series(cases[held.to_numpy(dtype=int)], index=held.index).reindex(pairs["incident"])
@@ -154,6 +157,17 @@ def links(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
             "probability": pairs["probability"].round(3).array,
         }
     )
+
+
+def _without_hidden_places(study: BuiltStudy, pairs: pd.DataFrame, incidents: pd.DataFrame) -> pd.DataFrame:
+    """The other records that were weighed for a hidden building are mostly its own, and their rows name it."""
+    hides = study.withholding.hidden.touches(pairs)
+    told = pairs[hides]
+    unheld = [
+        row not in rows for row, rows in zip(told["row"], incidents["record_rows"][told["incident"]], strict=True)
+    ]
+    measures = {name: pairs[name].mask(hides) for name in ("place", "metres", "street_similarity", "odds")}
+    return pairs.assign(**measures).drop(index=told.index[np.array(unheld, dtype=bool)])
 
 
 def police(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:

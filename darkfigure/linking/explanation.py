@@ -1,6 +1,7 @@
 """A link's evidence in plain words. No address is quoted, so a reason gives away no more than the row does."""
 
 import math
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,10 @@ _PLACES = {
     PlaceLevel.UNMEASURED: "at a place that cannot be compared",
 }
 CLOSE_PLACES = {*list(_PLACES)[:5], PlaceLevel.NEARBY}
+_TELLS_OF_PLACE = re.compile(
+    f", (?:{'|'.join(words for level, words in _PLACES.items() if level != PlaceLevel.SAME_NAME)}"
+    r"|on another street|[\d.]+ km away|about [\d,]+ m away)(?=,)"
+)
 _KIND_OF_LEVEL = {"same": "same", "death_differs": "akin", "akin": "akin", "vague": "uncertain", "other": "other"}
 _KINDS = {
     "same": "of the same type",
@@ -68,6 +73,11 @@ def describe(link: Link) -> str:
         place = f"about {max(50, round(link.metres / 50) * 50):,} m away"
     quoted = "with the case number that the story quotes, " if link.quoted else ""
     return f"{quoted}{_KINDS[link.kind]}, {place}, {_when(link)}"
+
+
+def without_place(reason: str) -> str:
+    """How far a record lies from a hidden building would show which it is. Two at one named place hide it alike."""
+    return _TELLS_OF_PLACE.sub("", reason)
 
 
 def _when(link: Link) -> str:

@@ -158,7 +158,10 @@ class BuiltStudy:
     def with_sources_and_area(self, incidents: pd.DataFrame) -> pd.DataFrame:
         """Incidents as the build stored them, with the columns that filters need too."""
         sources = _look_up(self._sources.map(itemgetter(0)), incidents["article_rows"])
-        return incidents.assign(sources=sources, area=area_of(incidents, self.areas()))
+        return incidents.assign(sources=sources, area=self._area_of(incidents))
+
+    def _area_of(self, incidents: pd.DataFrame) -> pd.Categorical:
+        return area_of(self.withholding.at_shown_points(incidents), self.areas())
 
     def places(self) -> pd.DataFrame | None:
         return self._other("places")
@@ -211,7 +214,7 @@ class BuiltStudy:
             date_from=pd.to_datetime(articles["published"].str[:10], format="ISO8601", errors="coerce"),
             date_to=articles["published_day"],
             sources=self._sources,
-            areas=_by_article(pd.Series(area_of(incidents, self.areas()), incidents.index), incidents, len(articles)),
+            areas=_by_article(pd.Series(self._area_of(incidents), incidents.index), incidents, len(articles)),
             subtypes=_by_article(incidents["subtype"], incidents, len(articles)),
         )
 
@@ -225,22 +228,20 @@ class BuiltStudy:
 
     @cached_property
     def _records(self) -> pd.DataFrame:
-        records = self.results.records.frame
-        area = _built_cases(self.results)["area"].array.take(records["case_number"].to_numpy())
-        return records.assign(area=area, address=self.withholding.record_addresses)
+        records = self.withholding.records(self.results.records.frame)
+        return records.assign(area=self._cases["area"].array.take(records["case_number"].to_numpy()))
 
     @cached_property
     def _cases(self) -> pd.DataFrame:
-        cases = _built_cases(self.results)
+        built = _built_cases(self.results)
+        cases = self.withholding.records(built.set_axis(built["row"].to_numpy())).set_axis(built.index)
+        if (moved := cases["row"].isin(self.withholding.hidden.records.index)).any():
+            cases.loc[moved, "area"] = area_of(cases[moved], self.areas())
         incidents = self.reviewed.incidents
         rows = np.array([rows[0] for rows in incidents["record_rows"][incidents["status"] == MATCHED]], dtype=np.int64)
         in_news = np.zeros(len(cases), dtype=bool)
         in_news[self.results.records["case_number"].to_numpy()[rows]] = True
-        return cases.assign(
-            in_news=in_news,
-            minor=self.results.records["minor"].to_numpy(dtype=bool)[cases["row"]],
-            address=self.withholding.record_addresses.array.take(cases["row"].to_numpy()),
-        )
+        return cases.assign(in_news=in_news, minor=self.results.records["minor"].to_numpy(dtype=bool)[cases["row"]])
 
     @cached_property
     def _mentions(self) -> pd.DataFrame:

@@ -13,11 +13,13 @@ from darkfigure.reviews.verdicts import Correction
 from darkfigure.schema import Columns
 from darkfigure.statuses import MATCHED
 from darkfigure.study.built import BuiltStudy
+from darkfigure.study.hidden_buildings import POINT
+from darkfigure.study.withholding import NOTHING_HIDDEN
 from geo.projection import metres_between
 
 _FEWEST_SHOWN = 4
 _MOST_DAYS = 31
-_NEARBY_M = 280
+_NEARBY_M, _DISTRICT_M = 280, 1000
 _RULED_OUT = "A reviewer ruled it out."
 _DAY = np.timedelta64(1, "D")
 
@@ -65,21 +67,27 @@ def nearest_records(study: BuiltStudy, incident_id: str, *, only: Sequence[int] 
     return records.join(pd.DataFrame(words, index=records.index, columns=["linked", "evidence", "why_not", "holder"]))
 
 
-def rejected_records(study: BuiltStudy, incidents: pd.DataFrame) -> pd.DataFrame:
+def rejected_records(study: BuiltStudy, incidents: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
     """For incidents with no record, indexed as they are: the record that came nearest, and `why_not`.
 
     That is the likeliest one that was weighed, or else the closest of those days, of a like type if there is one.
-    Distances are between blocks, so that none tells where on its block a house is.
+    Distances are between blocks, so that none tells where on its block a house is. Unless `exact`, a hidden
+    building counts as lying at the point that is shown, for even the choice of a record would point to it.
     """
     links = study.links()[study.links()["incident"].isin(incidents.index)]
+    hidden = NOTHING_HIDDEN if exact else study.withholding.hidden
+    links = links[~hidden.touches(links)]
+    if exact:
+        incidents = incidents.assign(**study.reviewed.incidents.loc[incidents.index, POINT])
     best = links.sort_values("odds", ascending=False, kind="stable").drop_duplicates("incident")
     weighed = {pair["incident"]: _as_link(pair) for pair in best.to_dict("records")}
     records, holders = study.results.records, _holders(study)
-    blocks, found = _Blocks(records), {}
+    blocks, found = _Blocks(records, hidden.records), {}
     for number, incident in incidents.iterrows():
-        link = weighed.get(number)
-        if link := link if link and not _gives_a_building_away(link, incident, records) else blocks.closest(incident):
+        if link := weighed.get(number) or blocks.closest(incident):
             link = link._replace(metres=blocks.metres(incident, np.array([link.row]))[0])
+            if (number in hidden.incidents.index or link.row in hidden.records.index) and link.metres <= _DISTRICT_M:
+                link = link._replace(place=PlaceLevel.UNMEASURED)
             why = why_not_linked(link, taken=blocks.cases[link.row] in holders)
             ruled_out = {key for verdict in study.reviewed.attached.get(number, ()) for key in verdict.ruled_out}
             if ruled_out and keys_of(records, [link.row])[0] in ruled_out:
@@ -91,20 +99,14 @@ def rejected_records(study: BuiltStudy, incidents: pd.DataFrame) -> pd.DataFrame
     return nearest.assign(row=np.array(rows, dtype=np.int64), why_not=[why for _, why in found.values()])
 
 
-def _gives_a_building_away(link: Link, incident: pd.Series, records: Columns) -> bool:
-    """A sexual offence's row or record withholds its building, which "at the same named place" would tell."""
-    name, shown = records["place"].iloc[link.row], (records["address"].iloc[link.row], incident["address"])
-    is_same = link.place == PlaceLevel.SAME_NAME or (link.place == PlaceLevel.SAME_CORNER and incident["withheld"])
-    return is_same and isinstance(name, str) and not all(name in str(label) for label in shown)
-
-
 class _Blocks:
     """The records by day and block, for a look that is quick enough for every row of a list and needs no linker."""
 
-    def __init__(self, records: Columns) -> None:
+    def __init__(self, records: Columns, hidden: pd.DataFrame) -> None:
         self.cases, self._types = records["case_number"].to_numpy(), records["type"]
-        self._longitude = np.where(records["masked"], np.nan, records["longitude"])
-        self._latitude = records["latitude"].to_numpy()
+        self._longitude, self._latitude = (records[axis].to_numpy(copy=True) for axis in POINT)
+        self._longitude[hidden.index], self._latitude[hidden.index] = hidden[POINT].to_numpy().T
+        self._longitude[records["masked"].to_numpy()] = np.nan
         self._days = records["date"].to_numpy().astype("M8[D]")
         self._order = np.argsort(self._days, kind="stable")
         self._sorted = self._days[self._order]
@@ -129,7 +131,7 @@ class _Blocks:
             place=PlaceLevel.UNMEASURED
             if np.isnan(metres[at])
             else PlaceLevel.ELSEWHERE
-            if metres[at] > 1000
+            if metres[at] > _DISTRICT_M
             else place,
             metres=metres[at],
             days_later=(day - np.clip(day, *days)) / _DAY,

@@ -8,16 +8,18 @@ from __future__ import annotations
 import re
 from collections import Counter
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from darkfigure.linking.explanation import without_place
 from darkfigure.privacy import WITHHELD, hide_house_numbers
 from darkfigure.reviews.verdicts import Correction
+from darkfigure.study.hidden_buildings import EXACT_POINT, POINT, PRECISION, HiddenBuildings, at_one_place
 from extraction.incident_types import INCIDENT_TYPES, TYPE_LABELS
 from extraction.relevance.topics import SEXUAL_CUES
-from geo.addresses.address import Address, from_stored_forms
+from geo.addresses.address import Address, from_stored_forms, stored_form
 from geo.addresses.parser import parse_address
 from geo.gazetteer import town_key, towns_named
 from geo.places.words import kind_ending, name_words, place_kind
@@ -29,13 +31,26 @@ if TYPE_CHECKING:
     from darkfigure.store.results import Results
 
 _SEXUAL = "sexual"
+_NO_ADDRESS = stored_form(None)
 _CUE = rf"(?:{'|'.join(SEXUAL_CUES)}|sex[^a-z](?:assault|abuse|attack|crime|offen|traffick)[a-z]*)(?:$|[^a-z])"
 _CUE_IN_TEXT, _CUE_IN_A_CELL = rf"(?:^|[^a-z]){_CUE}", rf'":"(?:[^"]*[^a-z"])?{_CUE}'
-_FOUND_BY_ITS_STREET = ("block", "crossing", "interpolated", "nearby", "street", "online")
 _HEX = re.compile(r"(?=[a-f-]*\d)[\da-f-]{8,}", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]{3,}")
 _FEWEST_IN_A_COLLECTION = 10  # a file or a run of ids with fewer stories may be named after one victim
 _FEWEST_IN_A_CATEGORY = 3  # cases; a rarer wording of an offence may be a narrative
+
+
+class Hidden(NamedTuple):
+    """The rows whose building is hidden, each with the `kind` of place and the point that are shown for it."""
+
+    incidents: pd.DataFrame
+    records: pd.DataFrame
+
+    def touches(self, links: pd.DataFrame) -> pd.Series:
+        return links["incident"].isin(self.incidents.index) | links["row"].isin(self.records.index)
+
+
+NOTHING_HIDDEN = Hidden(*[pd.DataFrame({"kind": "", "longitude": 0.0, "latitude": 0.0}, pd.RangeIndex(0))] * 2)
 
 
 class Withholding:
@@ -71,13 +86,19 @@ class Withholding:
 
     def incidents(self, incidents: pd.DataFrame) -> pd.DataFrame:
         """One of another type is withheld too if it shares a story with a sexual offence."""
-        stories = self._is_withheld_story
-        hidden = np.array([stories[rows].any() for rows in incidents["article_rows"]], dtype=bool)
-        shown = incidents.assign(withheld=hidden, exact_town=incidents["town"], exact_reason=incidents["reason"])
+        stories, hidden = self._is_withheld_story, incidents.index.isin(self._incidents.index)
+        exact = {f"exact_{name}": incidents[name] for name in ("town", "reason", "parsed", "precision")}
+        shown = self.at_shown_points(incidents).assign(withheld=hidden, **exact)
         if not hidden.any():
             return shown
-        own = incidents[hidden]
-        shown.loc[hidden, "address"] = self._places(own)
+        own, moved = incidents[hidden], incidents.index.intersection(self.hidden.incidents.index)
+        shown.loc[hidden, "address"] = self._incidents["label"].loc[own.index]
+        shown.loc[moved, "address"] = self.hidden.incidents["kind"].loc[moved].map(str.capitalize)
+        shown.loc[moved, "parsed"] = _NO_ADDRESS
+        shown.loc[moved[shown["precision"].loc[moved].notna()], "precision"] = PRECISION
+        linked = own["record_rows"].explode().isin(self.hidden.records.index).groupby(level=0).any()
+        measured = moved.union(linked.index[linked])
+        shown.loc[measured, "reason"] = shown["reason"].loc[measured].map(without_place)
         shown["note"] = _marked(shown["note"], hidden)
         mentions = self._results.table("mentions")
         unsafe = self.no_towns([*own["town"].dropna(), *mentions["town"][stories[mentions["article"]]].dropna()])
@@ -87,13 +108,54 @@ class Withholding:
         shown["town"] = shown["town"].mask(hidden & shown["town"].isin(unsafe))
         return shown
 
+    def at_shown_points(self, incidents: pd.DataFrame) -> pd.DataFrame:
+        return _moved(incidents, self.hidden.incidents)
+
+    def records(self, records: pd.DataFrame) -> pd.DataFrame:
+        """Records or cases, indexed by their rows among the records."""
+        addresses = self.record_addresses.array.take(records.index.to_numpy())
+        exact = {f"exact_{name}": records[name] for name in ("parsed", "precision")}
+        shown = _moved(records, self.hidden.records).assign(address=addresses, **exact)
+        if len(moved := records.index.intersection(self.hidden.records.index)):
+            shown["parsed"] = _with(shown["parsed"], pd.Series(_NO_ADDRESS, moved))
+            placed = moved[shown["latitude"].loc[moved].notna()]
+            shown["precision"] = _with(shown["precision"], pd.Series(PRECISION, placed))
+        return shown
+
+    @cached_property
+    def hidden(self) -> Hidden:
+        if not (self._is_withheld_record.any() or len(self._incidents)):
+            return NOTHING_HIDDEN
+        buildings = HiddenBuildings(
+            self._results, withheld_stories=self._is_withheld_story, withheld_records=self._is_withheld_record
+        )
+        incidents = buildings.named(self._incidents)
+        pairs = incidents["record_rows"].explode().dropna().astype(np.int64)
+        held = self._whole_cases(pairs[buildings.would_show(incidents).loc[pairs.index].to_numpy()].to_numpy())
+        records = buildings.named(self._records(np.flatnonzero(self._is_withheld_record | held)))
+        # An incident gives its record's id, and a case's rows give one number, so each would tell the others' building.
+        pairs = pairs[pairs.isin(records.index)]
+        pairs = pairs[at_one_place(incidents.loc[pairs.index], records.loc[pairs])]
+        cases = self._results.records["case_number"]
+        linked = cases.loc[pairs].set_axis(pairs.index)
+        names = pd.concat([records["building"], incidents["building"].loc[pairs.index]])
+        of_case = names.mask(names == "").groupby(np.concatenate([cases.loc[records.index], linked])).first()
+        incidents = _or_building(incidents, linked.map(of_case).groupby(level=0).first())
+        records = _or_building(records, cases.loc[records.index].map(of_case))
+        rows = pd.concat({"incidents": incidents, "records": records})
+        rows = rows[buildings.would_show(rows)]
+        if rows.empty:
+            return NOTHING_HIDDEN
+        shown = buildings.shown_as(rows)
+        return Hidden(*(shown[shown.index.get_level_values(0) == side].droplevel(0) for side in Hidden._fields))
+
     def mention_addresses(self, mentions: pd.DataFrame, incidents: pd.DataFrame) -> pd.Series:
-        """Empty for one that may be a building or a person, read as a street."""
+        """Empty for one that may be a building or a person, read as a street, or that is a hidden building's."""
         own = mentions[self._is_withheld_story[mentions["article"]] & (mentions["address"] != "")]
         own = own[own["address"].to_numpy() != incidents["address"].reindex(own["incident"]).to_numpy()]
-        typed = self._results.table("articles")["from_table"].to_numpy()[own["article"]]
-        pairs = zip(own.index, _addresses(own["parsed"]), typed, strict=True)
-        unsafe = [row for row, address, is_cell in pairs if not self._is_a_street(address, is_cell=is_cell)]
+        at_a_building = own["article"].isin(mentions["article"][mentions["incident"].isin(self.hidden.incidents.index)])
+        told = zip(own.index, _addresses(own["parsed"]), self._are_given(own), at_a_building, strict=True)
+        unsafe = [row for row, address, given, hides in told if hides or not self._is_a_street(address, given=given)]
         return mentions["address"].mask(mentions.index.isin(unsafe), "")
 
     def no_towns(self, names: Iterable[str]) -> set[str]:
@@ -106,25 +168,27 @@ class Withholding:
     @cached_property
     def record_addresses(self) -> pd.Series:
         """The `address` of every record."""
-        addresses, rows = self._results.records["address"], np.flatnonzero(self._is_withheld_record)
-        places = np.array(self.record_places(rows), dtype=object)
-        changed = places != addresses.take(rows).to_numpy(dtype=object, na_value="")
-        if not changed.any():
-            return addresses
-        addresses = addresses.cat.add_categories(sorted(set(places[changed]) - set(addresses.cat.categories))).copy()
-        addresses.iloc[rows[changed]] = places[changed]
-        return addresses
+        rows = np.flatnonzero(self._is_withheld_record)
+        places = self.hidden.records["kind"].combine_first(pd.Series(self.record_places(rows), rows, dtype="str"))
+        return _with(self._results.records["address"], places)
 
     def record_places(self, rows: Collection[int]) -> list[str]:
         """The block of each of these records, or else its kind of place."""
-        columns = (self._results.records[name].take(list(rows)) for name in ("parsed", "place", "address"))
-        told = list(zip(*(column.to_numpy(dtype=object, na_value="") for column in columns), strict=True))
-        distinct, places = list(set(told)), {}
-        for one, address in zip(distinct, _addresses(form for form, _, _ in distinct), strict=True):
-            _, name, label = one
-            is_block = self._is_a_street(address, is_cell=False)
-            places[one] = label if is_block or not label else place_kind(name) if name else WITHHELD
-        return [places[one] for one in told]
+        own = self._records(rows)
+        kinds = self.hidden.records["kind"].reindex(own.index)
+        return kinds.where(kinds.notna(), own["label"]).tolist()
+
+    def _records(self, rows: Collection[int]) -> pd.DataFrame:
+        """With the `building` and `block` of each, and the `label` that stands for them."""
+        names = ("parsed", "place", "address", "exact_address", *POINT, *EXACT_POINT)
+        own = pd.DataFrame({name: self._results.records[name].take(list(rows)) for name in names})
+        own = own.astype(dict.fromkeys(names[:4], "str")).fillna(dict.fromkeys(names[:4], ""))
+        forms = own["parsed"].unique()
+        streets = [one.label() if one and self._is_a_street(one, given=False) else "" for one in _addresses(forms)]
+        block = own["parsed"].map(dict(zip(forms, streets, strict=True))).astype("str")
+        kinds = own["place"].map({name: place_kind(name) if name else WITHHELD for name in own["place"].unique()})
+        label = own["address"].where((block != "") | (own["address"] == ""), kinds)
+        return own.assign(building=own["place"], block=block, label=label)
 
     def offences(self, rows: Collection[int]) -> pd.Series:
         """The `offence` of these records. Some files describe it in free text, and there the type stands for it."""
@@ -176,7 +240,10 @@ class Withholding:
         sexual[scenes["incident"][(scenes["type"] == _SEXUAL) | unplaced[scenes["article"]]]] = True
         sexual[[row for row, own in self._reviewed.attached.items() if Correction.of(own).type == _SEXUAL]] = True
         held = self._reviewed.incidents["record_rows"].explode().dropna()
-        sexual[held.index[self._is_sexual_record[held.to_numpy(dtype=np.int64)]]] = True
+        rows = held.to_numpy(dtype=np.int64)
+        sexual[held.index[self._is_sexual_record[rows]]] = True
+        # Two that may have one record may be one incident, and the other's row would name the building.
+        sexual[held.index[self._whole_cases(rows[sexual[held.index]])[rows]]] = True
         return sexual
 
     @cached_property
@@ -214,25 +281,39 @@ class Withholding:
         ]
         return articles["id"].mask(hidden & articles["id"].isin(unsafe), "story-" + articles["text_hash"].str[:8])
 
-    def _places(self, incidents: pd.DataFrame) -> list[str]:
-        """The block of each, or else its kind of place."""
-        mentions, scenes = self._results.table("mentions"), self._results.stored("scenes")
-        kinds = scenes["place_kind"].groupby(mentions["incident"].to_numpy()[scenes["mention"]]).first().dropna()
-        leads = mentions["article"].to_numpy()[incidents["lead_mention"]]
-        typed = self._results.table("articles")["from_table"].to_numpy()[leads]
+    @cached_property
+    def _incidents(self) -> pd.DataFrame:
+        """The withheld ones, with the `building` and `block` of each, and the `label` that stands for them."""
+        every, stories = pd.concat([self._reviewed.incidents, self._reviewed.set_aside]), self._is_withheld_story
+        own = every[np.array([stories[rows].any() for rows in every["article_rows"]], dtype=bool)]
+        leads = self._results.table("mentions").take(own["lead_mention"])
         places = []
-        for one, address, is_cell in zip(incidents.itertuples(), _addresses(incidents["parsed"]), typed, strict=True):
-            if address and (one.precision in _FOUND_BY_ITS_STREET or self._is_a_street(address, is_cell=is_cell)):
-                places.append(address.label())
+        for one, address, given in zip(
+            own.itertuples(), _addresses(own["parsed"]), self._are_given(leads), strict=True
+        ):
+            exact = one.exact_address
+            name = exact.removesuffix(address.label(exact=True) if address else "").removesuffix(", ")
+            if address and (
+                _was_found_by_its_streets(address, one.precision) or self._is_a_street(address, given=given)
+            ):
+                places.append((name, address.label(), address.label()))
             else:
-                places.append(one.address and (kinds.get(one.Index, "").capitalize() or WITHHELD))
-        return places
+                # Words that are no street and yet have a point name a place that the study knows.
+                places.append((name or exact * pd.notna(one.latitude), "", exact and WITHHELD))
+        return own.join(pd.DataFrame(places, own.index, columns=["building", "block", "label"], dtype="str"))
 
-    def _is_a_street(self, address: Address | None, *, is_cell: bool) -> bool:
-        """A table's cell is read as an address whatever it says, so the study's files must know its streets."""
+    def _are_given(self, mentions: pd.DataFrame) -> np.ndarray:
+        """Whether each is a table's cell, or of an incident whose place a reviewer marked or typed."""
+        attached = self._reviewed.attached
+        chosen = [row for row, own in attached.items() if any(one.action == "add" or one.address for one in own)]
+        cells = self._results.table("articles")["from_table"].to_numpy()[mentions["article"]]
+        return cells | mentions["incident"].isin(chosen).to_numpy()
+
+    def _is_a_street(self, address: Address | None, *, given: bool) -> bool:
+        """What is `given` as an address is read as one whatever it says, so the study's files must know its streets."""
         if address is None:
             return False
-        if not is_cell and _looks_like_a_street(address):
+        if not given and _looks_like_a_street(address):
             return True
         return all(street.name in self._street_names for street in (address.street, *address.cross))
 
@@ -244,6 +325,37 @@ class Withholding:
         return {one.name for at in (*mapped, *filter(_looks_like_a_street, recorded)) for one in (at.street, *at.cross)}
 
 
+def _moved(rows: pd.DataFrame, hidden: pd.DataFrame) -> pd.DataFrame:
+    moved = rows.index.intersection(hidden.index)
+    return rows.assign(**{axis: _with(rows[axis], hidden[axis].loc[moved]) for axis in POINT})
+
+
+def _with(column: pd.Series, values: pd.Series) -> pd.Series:
+    """A column may be millions long and shared, so it is copied only if it changes."""
+    values = values[values.to_numpy() != column.loc[values.index].to_numpy(dtype=object, na_value="")]
+    if values.empty:
+        return column
+    if column.dtype == "category":
+        column = column.cat.add_categories(sorted(set(values) - set(column.cat.categories)))
+    column = column.copy()
+    column.loc[values.index] = values.to_numpy()
+    return column
+
+
+def _or_building(rows: pd.DataFrame, partners: pd.Series) -> pd.DataFrame:
+    building = rows["building"].where(rows["building"] != "", partners.reindex(rows.index).astype("str").fillna(""))
+    return rows[["block", *POINT, *EXACT_POINT]].assign(building=building)
+
+
+def _was_found_by_its_streets(address: Address, precision: object) -> bool:
+    """A place's name, read as a street, gets its block's precision. A crossing may be placed by one of its streets."""
+    if address.number is not None:
+        return bool(address.street.suffix) and precision in ("block", "crossing", "interpolated", "nearby", "online")
+    return (
+        precision in ("crossing", "online") if len(address.cross) == 1 else not address.cross and precision == "street"
+    )
+
+
 def _looks_like_a_street(address: Address) -> bool:
     bare = (name_words(street.name) for street in (address.street, *address.cross) if not street.suffix)
     is_a_building = any(len(words) > 1 and kind_ending(words) for words in bare)
@@ -251,7 +363,7 @@ def _looks_like_a_street(address: Address) -> bool:
 
 
 def _addresses(forms: Iterable[object]) -> list[Address | None]:
-    return from_stored_forms(form if form and isinstance(form, str) else "null" for form in forms)
+    return from_stored_forms(form if form and isinstance(form, str) else _NO_ADDRESS for form in forms)
 
 
 def _words(text: str) -> list[str]:

@@ -61,6 +61,10 @@ def test_alerts_find_their_records_by_the_name_of_a_hall(generated, study):
 def test_the_hall_of_a_sexual_offence_is_not_named(study):
     in_halls = study.incidents().query("type == 'sexual' and exact_address.str.endswith(' Hall')")
     assert len(in_halls) > 20 and set(in_halls["address"]) == {"A residence hall"}
+    point, police = ["longitude", "latitude"], export_table(study, "police", Filters())
+    assert len(in_halls[point].drop_duplicates()) == 1 and in_halls["area"].nunique() == 1
+    beside = police.merge(in_halls[point], on=point)
+    assert len(beside) and not beside["address"].str.endswith(" Hall").any()
 
 
 def test_crashes_and_fires_are_set_aside(study):
