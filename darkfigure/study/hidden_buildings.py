@@ -66,7 +66,7 @@ class HiddenBuildings:
 
     @cached_property
     def _known(self) -> pd.DataFrame:
-        """Each building that the study names, by its list of places first. `shown` marks those of rows that hide nothing."""
+        """Each building that the study names, its list of places first. `shown` is false for a withheld row."""
         known = pd.concat([*self._listed(), self._in_stories(), self._in_records()], ignore_index=True)
         return known.fillna({"block": "", "house": ""}).astype({"shown": bool} | dict.fromkeys(POINT, float))
 
