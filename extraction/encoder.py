@@ -1,4 +1,7 @@
-"""A small BERT classifier, run with numpy alone. Its weights are stored as bytes, with a scale for each row."""
+"""A small BERT classifier, run with numpy alone. Its weights are stored as bytes, with a scale for each row.
+
+ONNX Runtime could multiply the bytes as they are, but its official builds send telemetry unless told not to.
+"""
 
 import re
 import unicodedata
@@ -75,12 +78,15 @@ class Encoder:
             self._dense(f"{layer}.attention.self.{part}", state).reshape(len(state), _HEADS, -1).swapaxes(0, 1)
             for part in ("query", "key", "value")
         )
-        scores = query @ key.swapaxes(1, 2) / query.shape[2] ** 0.5
-        odds = np.exp(scores - scores.max(axis=2, keepdims=True))
+        odds = (query / query.shape[2] ** 0.5) @ key.swapaxes(1, 2)
+        odds -= odds.max(axis=2, keepdims=True)
+        np.exp(odds, out=odds)
         return (odds @ value / odds.sum(axis=2, keepdims=True)).swapaxes(0, 1).reshape(state.shape)
 
     def _dense(self, name: str, state: np.ndarray) -> np.ndarray:
-        return state @ self._weights[f"{name}.weight"] + self._weights[f"{name}.bias"]
+        product = state @ self._weights[f"{name}.weight"]
+        product += self._weights[f"{name}.bias"]
+        return product
 
     def _normed(self, name: str, state: np.ndarray) -> np.ndarray:
         centred = state - state.mean(axis=1, keepdims=True)
@@ -89,7 +95,16 @@ class Encoder:
 
 
 def _gelu(values: np.ndarray) -> np.ndarray:
-    return 0.5 * values * (1 + np.tanh(0.7978846 * values * (1 + 0.044715 * values * values)))
+    """The usual approximation by tanh, in place: new arrays of this size cost more than the arithmetic."""
+    gate = values * values
+    gate *= 0.7978846 * 0.044715
+    gate += 0.7978846
+    gate *= values
+    np.tanh(gate, out=gate)
+    gate += 1
+    values *= gate
+    values *= 0.5
+    return values
 
 
 def save_encoder(path: Path, pieces: Sequence[str], weights: Mapping[str, np.ndarray]) -> None:

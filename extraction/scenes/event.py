@@ -1,5 +1,6 @@
 """Whether what happened at a scene is a crime, and whether it is one that crime files often leave out."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -10,6 +11,7 @@ import numpy as np
 
 from extraction.encoder import Encoder, WordPieces
 from extraction.incident_types import EVENT_LABELS
+from extraction.lexicon import WEEKDAYS
 from extraction.linear import Features, Linear
 from extraction.model_files import model_path
 from extraction.scenes.concepts import join_phrases
@@ -37,6 +39,11 @@ _MOST_DOUBTS_AN_ARTICLE = 25
 _MASK = "@"
 _LONGEST_LEAD, _LONGEST_BEFORE, _LONGEST_AFTER = 300, 300, 700  # characters
 LONGEST_EXCERPT, _OPENING_PIECES, _PIECES_BEFORE_PLACE = 128, 28, 48  # as the encoder reads it
+_INCIDENTALS = (
+    (re.compile(r"\b\d\d?(?::\d\d)? ?[ap]\.?m\b", re.IGNORECASE), "9 p.m"),
+    (re.compile(rf"\b(?:{'|'.join(WEEKDAYS)})\b", re.IGNORECASE), "Monday"),
+    (re.compile(r"(?<=\b[2-9])\d(?=-year-old)"), "5"),
+)
 
 
 class Excerpt(NamedTuple):
@@ -95,6 +102,15 @@ def excerpt_pieces(excerpt: Excerpt, pieces: WordPieces) -> list[int]:
     return [*[first, *opening, stop, *told][: LONGEST_EXCERPT - 1], stop]
 
 
+def without_incidentals(excerpt: Excerpt) -> Excerpt:
+    """The hour, the weekday and an adult's exact age do not make a crime, so reports of one form are read once."""
+    text = "\n".join(excerpt[:5])
+    for pattern, usual in _INCIDENTALS:
+        text = pattern.sub(usual, text)
+    headline, lead, before, sentence, after = text.split("\n")
+    return Excerpt(headline, lead, before, sentence, after, excerpt.is_aside)
+
+
 def is_doubtful(scores: np.ndarray, excerpts: Sequence[Excerpt]) -> np.ndarray:
     """For each row of the linear model's scores. A crime with a circumstance is always doubtful."""
     shares = shares_of(scores)
@@ -128,7 +144,7 @@ class EventReader:
         for row in np.flatnonzero(is_doubtful(scores, excerpts)).tolist():
             asked[stories[row]] += 1
             if asked[stories[row]] <= _MOST_DOUBTS_AN_ARTICLE:
-                scores[row] = (scores[row] + self._second_opinion(excerpts[row])) / 2
+                scores[row] = (scores[row] + self._second_opinion(without_incidentals(excerpts[row]))) / 2
         return shares_of(scores)
 
     def read(self, scenes: Sequence[TaggedScene]) -> None:

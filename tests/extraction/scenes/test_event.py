@@ -109,3 +109,13 @@ def test_the_encoder_reads_only_doubtful_scenes_and_few_of_one_article(monkeypat
     vague = [Excerpt("", "", "", f"Something happened in the @ at {number}.", "", False) for number in range(40)]
     reader.probabilities(vague, ["a"] * 39 + ["b"])
     assert len(read) == 26
+
+
+def test_reports_that_differ_only_in_hour_weekday_and_exact_age_are_read_once(monkeypatch):
+    read = []
+    scores = Encoder.scores
+    monkeypatch.setattr(Encoder, "scores", lambda self, pieces: read.append(pieces) or scores(self, pieces))
+    told = [("31", "4:10 a.m. Friday"), ("38", "11 p.m. Sunday"), ("3", "4:10 a.m. Friday")]
+    reports = [Excerpt("", "", "", f"A {age}-year-old was found at {when} in the @.", "", False) for age, when in told]
+    EventReader(None).probabilities(reports, ["a", "b", "c"])
+    assert len(read) == 2
