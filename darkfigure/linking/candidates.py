@@ -180,14 +180,14 @@ def _periods(incident: Incident, index: RecordIndex) -> list[Period]:
     return [*dated, Period(first, last, 1 - sure, bool(published), minute)]
 
 
-def candidate_pairs(searches: Searches, index: RecordIndex) -> tuple[Ints, Ints]:
-    """Distinct pairs of a search and a record's row."""
+def candidate_pairs(searches: Searches, index: RecordIndex, *, far: bool = True) -> tuple[Ints, Ints]:
+    """Distinct pairs of a search and a record's row. Without `far`, only records at its own place and time."""
     rows = max(1, len(index.day))
-    pairs = np.unique(np.concatenate([search * rows + row for search, row in _look_ups(searches, index)]))
-    return pairs // rows, pairs % rows
+    pairs = np.sort(np.concatenate([search * rows + row for search, row in _look_ups(searches, index, far=far)]))
+    return np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], rows)  # many times faster than np.unique
 
 
-def _look_ups(searches: Searches, index: RecordIndex) -> Iterator[tuple[Ints, Ints]]:
+def _look_ups(searches: Searches, index: RecordIndex, *, far: bool) -> Iterator[tuple[Ints, Ints]]:
     # A record known only by its month is filed under the month's first and last day.
     early = EARLY_DAYS + (31 if index.by_month else 0)
     first, last = searches.first_day - early, searches.last_day + LATE_DAYS
@@ -218,10 +218,18 @@ def _look_ups(searches: Searches, index: RecordIndex) -> Iterator[tuple[Ints, In
     named = np.flatnonzero(searches.name >= 0)
     blocks = block_key(streets, searches.block[on_streets])
     here = {"small cell": around(SMALL_CELL_M), "block": (on_streets, blocks), "name": (named, searches.name[named])}
+    incident, rows = searches.quoted
+    yield np.searchsorted(searches.incident, incident), rows
+    for key in "small cell", "name":
+        yield look_up(key, *here[key], "close", by_family=False)
+    for key in "block", "name":
+        yield look_up(key, *here[key], "allowed")
+    if not far:
+        return
+
+    yield look_up("small cell", *here["small cell"], "few")
     for key, (who, keys) in here.items():
-        if key != "block":
-            yield look_up(key, who, keys, "close", by_family=False)
-        for period in "few" if key == "small cell" else "allowed", "before", "after":
+        for period in "before", "after":
             yield look_up(key, who, keys, period)
     yield look_up("cell", *around(CELL_M), "close")
     yield look_up("street", on_streets, streets, "close", by_family=False)
@@ -237,6 +245,3 @@ def _look_ups(searches: Searches, index: RecordIndex) -> Iterator[tuple[Ints, In
     yield look_up("anywhere", everyone, everyone * 0, "the day")
     unplaced = np.flatnonzero(np.isnan(searches.x))
     yield look_up("anywhere", unplaced, unplaced * 0, "close")
-
-    incident, rows = searches.quoted
-    yield np.searchsorted(searches.incident, incident), rows

@@ -27,6 +27,7 @@ SHIFT_DAYS = 364  # a whole number of weeks, so that weekday and season stay
 _BATCH = 4000
 _CANDIDATES, _LINKS_KEPT = 40, 6
 _BEYOND_CHANCE_ODDS = _SURE_TOWN_ODDS = 20.0
+_CERTAIN_ODDS = 500.0
 _CHANCE_SAMPLE = 1000
 _WORTH_A_LOOK, _WORTH_SHOWING_ODDS = 0.02, 0.001
 _SHARED_RECORD_ODDS = 10  # how much likelier two accounts are to be one incident when one record fits both
@@ -50,7 +51,7 @@ class Linker:
     def link(self, incidents: Sequence[Incident], verdicts: Mapping[int, int | None] = {}) -> Linkage:
         """Link a whole study. `verdicts` has the record's row, or None, for the mentions that reviewers have judged."""
         fitted = fitted_weights()
-        pairs = self.candidates(incidents, fitted)
+        pairs = self._candidates_as_far_as_needed(incidents, fitted)
         self.towns.learn(incidents, set(pairs["incident"][pairs["odds"] >= _BEYOND_CHANCE_ODDS].tolist()))
         doubts = self.doubts(incidents)
         pairs = _in_this_town(pairs, doubts)
@@ -95,16 +96,28 @@ class Linker:
         pairs = pairs.assign(odds=odds_of(pairs, weights), probability=0.0)
         return as_links(pairs.sort_values("odds", ascending=False).drop_duplicates("row"))
 
-    def candidates(self, incidents: Sequence[Incident], weights: LinkWeights, *, shift_days: int = 0) -> pd.DataFrame:
+    def _candidates_as_far_as_needed(self, incidents: Sequence[Incident], weights: LinkWeights) -> pd.DataFrame:
+        """Distant records are most of the work, and cannot rival a near one that is certain and that no other wants."""
+        near = self.candidates(incidents, weights, far=False)
+        wanted = near[near["odds"] >= 1]
+        settled = wanted["incident"][(wanted["odds"] >= _CERTAIN_ODDS) & ~wanted["case"].duplicated(keep=False)]
+        rest = np.setdiff1d(np.arange(len(incidents)), settled)
+        wide = self.candidates([incidents[number] for number in rest], weights)
+        found = [near[near["incident"].isin(settled)], wide.assign(incident=rest[wide["incident"]])]
+        return pd.concat(found).sort_values("incident", kind="stable", ignore_index=True)
+
+    def candidates(
+        self, incidents: Sequence[Incident], weights: LinkWeights, *, shift_days: int = 0, far: bool = True
+    ) -> pd.DataFrame:
         """The strongest cases for each incident, strongest first, each by its strongest row and search."""
         batches = []
         for start in range(0, max(1, len(incidents)), _BATCH):
             searches = Searches(incidents[start : start + _BATCH], self.records, self.geocoder, shift_days=shift_days)
-            pairs = compare(searches, self.records, *candidate_pairs(searches, self.records))
+            pairs = compare(searches, self.records, *candidate_pairs(searches, self.records, far=far))
             pairs["odds"] = odds_of(pairs, weights)
             pairs["incident"] += start
-            ranked = pairs.take(np.lexsort((-pairs["odds"], pairs["incident"])))
-            batches.append(ranked.drop_duplicates(["incident", "case"]).groupby("incident").head(_CANDIDATES))
+            ranked = pairs[["incident", "case"]].take(np.lexsort((-pairs["odds"], pairs["incident"])))
+            batches.append(pairs.take(ranked.drop_duplicates().groupby("incident").head(_CANDIDATES).index))
         return pd.concat(batches, ignore_index=True)
 
     def doubts(self, incidents: Sequence[Incident]) -> Doubts:
