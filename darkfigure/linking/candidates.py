@@ -93,10 +93,14 @@ class Searches:
         return len(self.incident)
 
     def similarity(self, own: Ints, recorded: Ints) -> NDArray:
-        """Of sought streets to recorded ones: -1 for another name, and 0 for the name with another direction."""
-        wanted = own * self._width + recorded
-        at = np.searchsorted(self._pairs, wanted)
-        return np.where((self._pairs[at] == wanted) & (own >= 0) & (recorded >= 0), self._scores[at], -1.0)
+        """Of the best in each row of sought streets to a recorded one: -1 for another name, 0 for another direction."""
+        scores = np.full(len(recorded), -1.0)
+        for street in own.T:
+            asked = np.flatnonzero((street >= 0) & (recorded >= 0))
+            wanted = street[asked] * self._width + recorded[asked]
+            at = np.searchsorted(self._pairs, wanted)
+            scores[asked] = np.maximum(scores[asked], np.where(self._pairs[at] == wanted, self._scores[at], -1.0))
+        return scores
 
     def recorded_streets(self) -> tuple[Ints, Ints]:
         """Pairs of a search and a street in the police files that is named like one of the search's."""
@@ -174,7 +178,7 @@ def _periods(incident: Incident, index: RecordIndex) -> list[Period]:
     if sure >= _SURE_DAY:
         return dated
     published = [scene.published for scene in incident.scenes if scene.published is not None]
-    last = min(published, default=int(index.day.max(initial=0)))
+    last = min(published, default=index.latest_day)
     minute = next((scene.minute for scene in incident.scenes if scene.minute is not None), -1)
     first = last - LONGEST_LOOK_BACK_DAYS if published else int(last - index.days_held)
     return [*dated, Period(first, last, 1 - sure, bool(published), minute)]

@@ -143,8 +143,7 @@ def _compare_places(searches: Searches, index: RecordIndex, search: Ints, row: I
     # A park or a long block reaches some way from its point.
     edge = metres - np.clip(searches.radius[search] - _CORNER_M, 0, None)
     own = searches.streets[search]
-    to_street = np.max([searches.similarity(street, index.street[row]) for street in own.T], axis=0)
-    to_cross = np.max([searches.similarity(street, index.cross[row]) for street in own.T], axis=0)
+    to_street, to_cross = (searches.similarity(own, recorded[row]) for recorded in (index.street, index.cross))
     similarity = np.maximum(to_street, to_cross)
     same_street, unmeasured, specific = similarity >= MISSPELT, np.isnan(metres), searches.specific[search]
     numbered = (searches.block[search] >= 0) & (index.block[row] >= 0)
@@ -264,6 +263,8 @@ def _compare_details(
 ) -> dict[str, tuple[Ints, NDArray]]:
     """For each detail that both sides give, the level, and the share of such records that would be at that level."""
 
+    unknown = np.zeros(len(row), dtype=np.int64), np.ones(len(row))
+
     def levelled(name: str, same: NDArray, known: NDArray) -> tuple[Ints, NDArray]:
         codes, _, share = index.values(name)
         known = known & (codes[row] >= 0)
@@ -271,6 +272,8 @@ def _compare_details(
 
     def among(name: str, told: Sequence[set]) -> tuple[Ints, NDArray]:
         codes, code_of, _ = index.values(name)
+        if not code_of:
+            return unknown
         bits = np.array([sum(1 << code_of[value] for value in own if value in code_of) for own in told], dtype=np.int64)
         same = (bits[incident] >> np.maximum(codes[row], 0)) & 1 == 1
         return levelled(name, same, np.array(list(map(bool, told)), dtype=bool)[incident])
@@ -287,6 +290,8 @@ def _compare_details(
     level, share = details["weapon"]
     details["weapon"] = level * (details["subtype"][0] == 0), np.where(details["subtype"][0] == 0, share, 1)
 
+    if not index.values("victim_youngest")[1]:
+        return details | {"victim_age": unknown}
     ages = [[victim.age for victim in own if victim.age is not None][:4] for own in victims]
     told = np.array([own + [np.nan] * (4 - len(own)) for own in ages], dtype=float).reshape(-1, 4)[incident]
     low, high = (

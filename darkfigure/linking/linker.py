@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from darkfigure.incidents.merging import join, same_incident_probability
 from darkfigure.incidents.scenes import Incident
@@ -78,15 +79,29 @@ class Linker:
         return self._conclude([merged[row] for row in rows], pairs, doubts, weights)
 
     def relink(
-        self, incident: Incident, weights: LinkWeights, *, ruled_out: Sequence[int], taken: Sequence[int]
+        self,
+        incidents: list[Incident],
+        weights: LinkWeights,
+        *,
+        ruled_out: Sequence[Sequence[int]],
+        held: Sequence[Sequence[int]],
+        taken: Sequence[int],
     ) -> Linkage:
-        """One incident of a built study. A reviewer has `ruled_out` some rows, and others have `taken` some."""
-        doubts = self.doubts([incident])
-        pairs = _in_this_town(self.candidates([incident], weights), doubts)
-        is_taken = pairs["case"].isin(self.records.case[list(taken)])
+        """Some incidents of a built study, each as if it were the only one.
+
+        For each, a reviewer has `ruled_out` some rows, and it `held` some of those that the build has `taken`.
+        """
+        doubts = self.doubts(incidents)
+        pairs = _in_this_town(self.candidates(incidents, weights), doubts)
+
+        def among(rows: Sequence[Sequence[int]]) -> NDArray:
+            own = [(number, self.records.case[row]) for number, some in enumerate(rows) for row in some]
+            return pd.MultiIndex.from_frame(pairs[["incident", "case"]]).isin(own)
+
+        is_taken = pairs["case"].isin(self.records.case[list(taken)]) & ~among(held)
         pairs["odds"] = pairs["odds"].where(~is_taken, np.minimum(pairs["odds"], weights.missing_share) / 2)
-        pairs.loc[pairs["case"].isin(self.records.case[list(ruled_out)]), "odds"] = 0.0
-        return self._conclude([incident], pairs, doubts, weights)
+        pairs.loc[among(ruled_out), "odds"] = 0.0
+        return self._conclude(incidents, pairs, doubts, weights)
 
     def compare(self, incident: Incident, rows: Sequence[int], weights: LinkWeights) -> pd.DataFrame:
         """The evidence for each of these rows, however unlike the incident it is."""

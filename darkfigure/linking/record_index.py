@@ -136,6 +136,7 @@ class RecordIndex:
         self.minute = np.where(records["has_time"], start.astype(np.int64) % 1440, -1)
         self.minutes_long = np.where(np.isnat(end) | np.isnat(start), 0, (end - start).astype(np.int64)).clip(0)
         dated = self.day[self.day != NO_DAY]
+        self.latest_day = int(self.day.max(initial=0))
         self._period = np.percentile(dated, [0.5, 99.5]) if len(dated) else np.zeros(2)
         self.days_held = max(30.0, float(np.diff(self._period)[0]))
         self.by_month = bool(len(dated)) and float(np.mean(self.last_day - self.day >= 27)) > 0.3
@@ -243,6 +244,12 @@ class RecordIndex:
 
     def share_a_day(self, rows: Ints) -> NDArray:
         """The share of the records of each row's kind that fall on one day of its year, as a file's scope changes."""
+        at, slots = pd.factorize(DayIndex.slots(self.kind[rows], self.day[rows]))  # most pairs share a kind and a day
+        one_of = np.empty(len(slots), dtype=np.int64)
+        one_of[at] = rows
+        return self._share_a_day(one_of)[at]
+
+    def _share_a_day(self, rows: Ints) -> NDArray:
         day, kind = self.day[rows], self.kind[rows]
         first, last = np.maximum(day - _HALF_YEAR, self._period[0]), np.minimum(day + _HALF_YEAR, self._period[1])
         days = np.maximum(last - first, 30)
@@ -258,7 +265,8 @@ class RecordIndex:
 
 
 def _group_sizes(keys: Ints) -> Ints:
-    codes = pd.factorize(keys)[0]
+    codes = keys - keys.min(initial=0)
+    codes = codes if codes.max(initial=0) < len(keys) else pd.factorize(keys)[0]
     return np.bincount(codes)[codes]
 
 

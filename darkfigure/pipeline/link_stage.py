@@ -1,8 +1,8 @@
 """The last stage of a build: scenes become incidents, are linked to records, and are written as results."""
 
+import shutil
 from collections import Counter
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,7 @@ from darkfigure.reviews.attaching import find_unchanged
 from darkfigure.schema import ARTICLES, INCIDENTS, LINKS, MENTIONS, READ_ARTICLES, RECORDS, Columns, conform
 from darkfigure.statuses import SET_ASIDE
 from darkfigure.store.parquet import StoredTable, read_columns, to_frame
+from darkfigure.store.preferences import load_preferences
 from darkfigure.store.summary import NewsSummary
 from extraction.incident_types import TYPE_LABELS
 from geo.addresses.address import stored_form
@@ -46,10 +47,36 @@ def link_news(
     coverage: Sequence[FileCoverage],
     results: Path,
 ) -> NewsSummary:
+    """Write the tables into `results`. They are a part too, so a build that changes nothing links nothing."""
+    locations = [_locations_part(workspace, name, geography, records_part) for name in news.parts]
+
+    def write(part: Path) -> None:
+        summary = _link(news, geography, records_part, locations, coverage, part)
+        (part / "news.json").write_bytes(msgspec.json.encode(summary))
+
+    geocoder = load_preferences().geocoder
+    taught = [verdict for verdict in news.verdicts if verdict.action in ("link", "no_record", "add")]
+    depends_on = workspace.settings, workspace.inputs, records_part.name, taught, geocoder and geocoder.url
+    part = workspace.part("links", depends_on, write)
+    for table in part.glob("*.parquet"):
+        shutil.copy(table, results)
+    return msgspec.json.decode((part / "news.json").read_bytes(), type=NewsSummary)
+
+
+def _link(
+    news: News,
+    geography: Geography,
+    records_part: Path,
+    locations_parts: Sequence[Path],
+    coverage: Sequence[FileCoverage],
+    results: Path,
+) -> NewsSummary:
     settings = geography.settings
     has_news = bool(len(news.mentions))
     geocoder = geography.geocoder(records_part) if has_news else Geocoder(StreetIndex())
-    locations = _locations(workspace, news, records_part, geocoder)
+    locations = locate_addresses(news.added, geocoder) if news.added else {}
+    for part in locations_parts:
+        locations |= msgspec.json.decode((part / "locations.json").read_bytes(), type=dict[str, Location | None])
     articles = conform(pa.Table.from_pandas(news.articles), READ_ARTICLES)
     located = locate_scenes(news.mentions, articles, locations, geocoder)
     scenes = scenes_from(located)
@@ -100,16 +127,13 @@ def _judged(news: News, records: Columns) -> dict[int, int | None]:
     }
 
 
-def _locations(workspace: Workspace, news: News, records_part: Path, geocoder: Geocoder) -> dict[str, Location | None]:
-    def write(name: str, part: Path) -> None:
-        mentions = read_columns(workspace.folder.part(name) / "mentions.parquet", ["role", "parsed"])
-        (part / "locations.json").write_bytes(msgspec.json.encode(locate_addresses(mentions, geocoder)))
+def _locations_part(workspace: Workspace, news_part: str, geography: Geography, records_part: Path) -> Path:
+    def write(part: Path) -> None:
+        mentions = read_columns(workspace.folder.part(news_part) / "mentions.parquet", ["role", "parsed"])
+        locations = locate_addresses(mentions, geography.geocoder(records_part)) if len(mentions) else {}
+        (part / "locations.json").write_bytes(msgspec.json.encode(locations))
 
-    locations: dict[str, Location | None] = {}
-    for name in news.parts:
-        part = workspace.part("locations", (name, records_part.name, workspace.digests("places")), partial(write, name))
-        locations |= msgspec.json.decode((part / "locations.json").read_bytes(), type=dict[str, Location | None])
-    return locations | (locate_addresses(news.added, geocoder) if news.added else {})
+    return workspace.part("locations", (news_part, records_part.name, workspace.digests("places")), write)
 
 
 def finding(incident: Incident, decision: Decision) -> dict[str, Any]:

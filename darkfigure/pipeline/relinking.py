@@ -1,11 +1,12 @@
-"""Link one incident afresh, by the build's own steps, after a reviewer has corrected it or ruled its records out."""
+"""Link incidents afresh, by the build's own steps, after a reviewer has corrected them or ruled their records out."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
 import msgspec
+import numpy as np
 import pandas as pd
 from rapidfuzz import fuzz, process
 
@@ -18,6 +19,7 @@ from darkfigure.linking.linker import Linker
 from darkfigure.linking.weights import LinkWeights, fitted_weights
 from darkfigure.pipeline.geography import Geography
 from darkfigure.pipeline.link_stage import finding
+from darkfigure.reviews.overlay import Outcome, Question
 from darkfigure.reviews.verdicts import Correction
 from darkfigure.statuses import MATCHED
 from darkfigure.store.results import Results
@@ -28,23 +30,31 @@ from geo.addresses.similarity import SAME_NAME, street_similarity
 _one_at_a_time = threading.Lock()  # visitors share the linker, which is dear to load and keeps state
 
 
-def relink(results: Results, row: int, correction: Correction, ruled_out: Sequence[int]) -> tuple[dict, list[dict]]:
-    """The incident's finding and its links, as rows of their tables."""
+def relink(results: Results, questions: Sequence[Question]) -> list[Outcome]:
+    """Many at a call go far faster than one at a call, and come out the same."""
     with _one_at_a_time:
-        incidents = results.table("incidents")
-        taken = incidents["record_rows"][(incidents["status"] == MATCHED) & (incidents.index != row)]
-        incident = _corrected(results, row, correction)
-        incident.vouched = bool(ruled_out) or correction.is_crime
+        built = results.table("incidents")
+        matched = built["record_rows"][built["status"] == MATCHED].to_dict()
+        incidents = _corrected(results, {one.row: one.correction for one in questions})
+        for incident, question in zip(incidents, questions, strict=True):
+            incident.vouched = bool(question.ruled_out) or question.correction.is_crime
         linkage = stored_linker(results).relink(
-            incident, _weights(results), ruled_out=ruled_out, taken=[rows[0] for rows in taken]
+            incidents,
+            _weights(results),
+            ruled_out=[one.ruled_out for one in questions],
+            held=[matched.get(one.row, ())[:1] for one in questions],
+            taken=[rows[0] for rows in matched.values()],
         )
-    return finding(linkage.incidents[0], linkage.decisions[0]), linkage.links.assign(incident=row).to_dict("records")
+    outcomes = [Outcome(finding(*one), []) for one in zip(linkage.incidents, linkage.decisions, strict=True)]
+    for link in linkage.links.to_dict("records"):
+        outcomes[link["incident"]].links.append(link | {"incident": questions[link["incident"]].row})
+    return outcomes
 
 
 def compare(results: Results, row: int, correction: Correction, records: Sequence[int]) -> pd.DataFrame:
     """The evidence between an incident and these records, however far from it they are."""
     with _one_at_a_time:
-        return stored_linker(results).compare(_corrected(results, row, correction), records, _weights(results))
+        return stored_linker(results).compare(_corrected(results, {row: correction})[0], records, _weights(results))
 
 
 def unknown_streets(results: Results, address: Address) -> dict[Street, list[Street]]:
@@ -63,7 +73,7 @@ def unknown_streets(results: Results, address: Address) -> dict[Street, list[Str
 def load_linker(results: Results) -> None:
     """Link an incident and forget it, so that the first verdict need not wait for the records to be indexed."""
     if len(results.table("incidents")):
-        relink(results, 0, Correction(), ())
+        relink(results, [Question(0, Correction(), [])])
 
 
 @lru_cache(maxsize=2)
@@ -78,15 +88,24 @@ def _weights(results: Results) -> LinkWeights:
     return results.summary.news.weights or fitted_weights()
 
 
-def _scenes_of(results: Results, row: int) -> list[Scene]:
-    """The lead first, so that it leads again where scenes tie."""
-    stored = results.stored("scenes")
-    own = results.table("mentions")["incident"].to_numpy()[stored["mention"]] == row
-    lead = results.table("incidents").at[row, "lead_mention"]
-    return sorted(scenes_from(stored.arrow.filter(own)), key=lambda scene: scene.mention != lead)
+def _corrected(results: Results, corrections: Mapping[int, Correction]) -> list[Incident]:
+    """The incidents of these rows, each with its correction."""
+    stored, built = results.stored("scenes"), results.table("incidents")
+    incident_of = results.table("mentions")["incident"].to_numpy()
+    changes = {row: _changes(results, correction) for row, correction in corrections.items()}
+    scenes: dict[int, list[Scene]] = {row: [] for row in corrections}
+    for scene in scenes_from(stored.arrow.filter(np.isin(incident_of[stored["mention"]], list(corrections)))):
+        row = incident_of[scene.mention]
+        # The lead goes first, so that it leads again where scenes tie.
+        at = 0 if scene.mention == built.at[row, "lead_mention"] else len(scenes[row])
+        scenes[row].insert(at, Scene(**msgspec.structs.asdict(scene) | changes[row]))
+    incidents = [Incident(own) for own in scenes.values()]
+    for incident, (row, correction) in zip(incidents, corrections.items(), strict=True):
+        incident.repeat_probability = 0.0 if correction.is_crime else built.at[row, "repeat_probability"]
+    return incidents
 
 
-def _corrected(results: Results, row: int, correction: Correction) -> Incident:
+def _changes(results: Results, correction: Correction) -> dict[str, Any]:
     """A reviewer vouches for what they corrected, and for nothing else."""
     changes: dict[str, Any] = {}
     if correction.address:
@@ -106,8 +125,4 @@ def _corrected(results: Results, row: int, correction: Correction) -> Incident:
         changes |= {"town": correction.town or None}
     if correction.is_crime:
         changes |= {"circumstance": None, "event": "crime", "crime_probability": 1.0, "scene_probability": 1.0}
-    incident = Incident([Scene(**msgspec.structs.asdict(scene) | changes) for scene in _scenes_of(results, row)])
-    incident.repeat_probability = (
-        0.0 if correction.is_crime else results.table("incidents").at[row, "repeat_probability"]
-    )
-    return incident
+    return changes

@@ -19,16 +19,25 @@ from darkfigure.statuses import MATCHED, NOT_COVERED, POSSIBLE, SET_ASIDE, UNREP
 from darkfigure.store.results import Results
 
 Fields = dict[str, Any]
-# The build's own linking, for the incident of a row with a correction and with some records ruled out.
-Relink = Callable[[Results, int, Correction, Sequence[int]], tuple[Fields, list[Fields]]]
 RECORD_LEFT = "A reviewer linked a record that is no longer in the police files."
 _LAPSED = "The record that was linked before the correction no longer fits."
 _REOPENED = "A reviewer found no record, but had not seen this one."
 
 
+class Question(NamedTuple):
+    """For the linker: the incident of a row, with a correction and with the records of some rows ruled out."""
+
+    row: int
+    correction: Correction
+    ruled_out: list[int]
+
+
 class Outcome(NamedTuple):
     finding: Fields
     links: list[Fields]
+
+
+Relink = Callable[[Results, Sequence[Question]], list[Outcome]]  # the build's own linking
 
 
 @dataclass
@@ -38,49 +47,54 @@ class Rulings:
     linked_rows: Mapping[RecordKey, int]
     unchanged_rows: Mapping[RecordKey, int]
 
-    def rule(self, row: int, built: Fields, verdicts: Sequence[Verdict]) -> tuple[Fields, Outcome | None]:
-        """The incident's fields after these verdicts, and the linker's new outcome if it was asked for one."""
-        correction = Correction.of(verdicts)
-        decided = [verdict for verdict in verdicts if verdict.action in ("link", "no_record")]
-        last = decided[-1] if decided else None
-        ruled_out = self._ruled_out(verdicts) if last and last.action == "no_record" else None
-        corrected = correction != Correction()
+    def outcomes(self, built: Mapping[int, Fields], attached: Mapping[int, Sequence[Verdict]]) -> dict[int, Outcome]:
+        """The linker's new outcome for each row whose verdicts call for one.
+
+        Outcomes are kept beside the build, so that opening a reviewed study does not load the linker.
+        """
+        asked = filter(None, (self._question(row, fields, attached[row]) for row, fields in built.items()))
+        results, names = self.results, [(question, _file_name(question)) for question in asked]
+        folder = results.folder.inside("results", results.build)
+        for _, name in names:
+            if name not in results.relinked:
+                with suppress(OSError, msgspec.DecodeError):
+                    results.relinked[name] = msgspec.msgpack.decode((folder / name).read_bytes(), type=Outcome)
+        if fresh := {name: question for question, name in names if name not in results.relinked}:
+            for name, outcome in zip(fresh, self.relink(results, list(fresh.values())), strict=True):
+                results.relinked[name] = outcome
+                with suppress(OSError):  # a study may be read-only
+                    write_whole(folder / name, msgspec.msgpack.encode(outcome, enc_hook=lambda number: number.item()))
+        return {question.row: results.relinked[name] for question, name in names}
+
+    def _question(self, row: int, built: Fields, verdicts: Sequence[Verdict]) -> Question | None:
+        correction, ruled_out = Correction.of(verdicts), self._ruled_out(verdicts)
         # What the files cannot cover stays so, whatever records are ruled out.
         is_open = ruled_out is not None and built["status"] not in (UNREPORTED, NOT_COVERED)
-        outcome = self._relinked(row, correction, ruled_out or []) if corrected or is_open else None
+        return Question(row, correction, ruled_out or []) if is_open or correction != Correction() else None
+
+    def rule(self, built: Fields, verdicts: Sequence[Verdict], outcome: Outcome | None) -> Fields:
+        """The incident's fields after these verdicts."""
+        last = _last_decision(verdicts)
         fields = built | (_as_read(outcome.finding) if outcome else {})
         if last and last.record and self._has_lapsed(last, verdicts, fields):
             fields["reason"] += f" {_LAPSED}"
         elif last and last.record:
             fields |= self._linked(last.record, fields)
-        elif ruled_out is not None:
+        elif self._ruled_out(verdicts) is not None:
             fields |= _without_record(fields)
         else:
             said = [verdict for verdict in verdicts if verdict.action not in ("note", "add")]
             fields["reviewed"] = bool(said) and said[-1].status == fields["status"]
-        if corrected:
+        if Correction.of(verdicts) != Correction():
             fields["reason"] += " A reviewer corrected the story's details."
         if any(verdict.action == "add" for verdict in verdicts):
             fields["reason"] += " A reviewer marked its place in a story."
-        return fields | {"exact_note": notes_of(verdicts)}, outcome
-
-    def _relinked(self, row: int, correction: Correction, ruled_out: list[int]) -> Outcome:
-        """The outcome is kept beside the build, so that opening a reviewed study does not load the linker."""
-        results, asked = self.results, msgspec.json.encode([row, correction, ruled_out])
-        name = f"relinked-{hashlib.sha256(code_fingerprint() + asked).hexdigest()[:24]}.msgpack"
-        if name not in results.relinked:
-            path = results.folder.inside("results", results.build, name)
-            try:
-                outcome = msgspec.msgpack.decode(path.read_bytes(), type=Outcome)
-            except (OSError, msgspec.DecodeError):
-                outcome = Outcome(*self.relink(results, row, correction, ruled_out))
-                with suppress(OSError):  # a study may be read-only
-                    write_whole(path, msgspec.msgpack.encode(outcome, enc_hook=lambda number: number.item()))
-            results.relinked[name] = outcome
-        return results.relinked[name]
+        return fields | {"exact_note": notes_of(verdicts)}
 
     def _ruled_out(self, verdicts: Sequence[Verdict]) -> list[int] | None:
         """The rows ruled out since the last correction, which may have changed what fits. None if nobody has looked."""
+        if not (last := _last_decision(verdicts)) or last.action != "no_record":
+            return None
         rows: set[int] | None = None
         for verdict in verdicts:
             if verdict.action == "correct":
@@ -104,6 +118,14 @@ class Rulings:
             return linked | {"record_rows": [self.linked_rows[record]], "elsewhere": False}
         # A person once saw its record, so it must not be listed as having none.
         return {"status": POSSIBLE, "reason": RECORD_LEFT} if fields["status"] == UNREPORTED else {}
+
+
+def _last_decision(verdicts: Sequence[Verdict]) -> Verdict | None:
+    return next((verdict for verdict in reversed(verdicts) if verdict.action in ("link", "no_record")), None)
+
+
+def _file_name(question: Question) -> str:
+    return f"relinked-{hashlib.sha256(code_fingerprint() + msgspec.json.encode(question)).hexdigest()[:24]}.msgpack"
 
 
 def _as_read(finding: Fields) -> Fields:
@@ -159,10 +181,10 @@ def _with_verdicts(results: Results, verdicts: Sequence[Verdict], relink: Relink
         if verdict.record and reviewed.spans[verdict.id] and verdict.record not in rulings.linked_rows
     ]
     built = reviewed.incidents.loc[[row for row in reviewed.attached if row not in reviewed.rejected]].to_dict("index")
-    ruled = {row: rulings.rule(row, fields, reviewed.attached[row]) for row, fields in built.items()}
-    changes = {row: fields for row, (fields, _) in ruled.items()}
+    outcomes = rulings.outcomes(built, reviewed.attached)
+    changes = {row: rulings.rule(fields, reviewed.attached[row], outcomes.get(row)) for row, fields in built.items()}
     reviewed.incidents = _replaced(reviewed.incidents, changes).drop(index=list(reviewed.rejected))
-    if outcomes := {row: outcome for row, (_, outcome) in ruled.items() if outcome}:
+    if outcomes:
         links = reviewed.links
         fresh = pd.DataFrame([link for one in outcomes.values() for link in one.links], columns=links.columns)
         kept = links[~links["incident"].isin(list(outcomes))]

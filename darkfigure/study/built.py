@@ -19,7 +19,7 @@ import shapely
 from darkfigure.errors import InputError
 from darkfigure.police.coverage import FileCoverage, Span, covered_spans, years_of
 from darkfigure.privacy import hide_house_numbers, hide_in_name, mark_units
-from darkfigure.reviews.overlay import Reviewed, apply_verdicts
+from darkfigure.reviews.overlay import Outcome, Question, Reviewed, apply_verdicts
 from darkfigure.reviews.verdicts import ReviewStore
 from darkfigure.statuses import MATCHED
 from darkfigure.store.folder import StudyFolder
@@ -32,7 +32,7 @@ from darkfigure.study.withholding import Withholding
 from extraction.incident_types import INCIDENT_TYPES
 
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Sequence
 
 _FROM_LEAD_ARTICLE = ["source", "url", "exact_url", "headline", "exact_headline", "published", "file", "extra"]
 
@@ -285,10 +285,10 @@ def _by_article(values: pd.Series, incidents: pd.DataFrame, articles: int) -> pd
     return pd.Series(found, dtype=object)
 
 
-def _relink(*asked: Any) -> tuple[dict, list[dict]]:
+def _relink(results: Results, questions: Sequence[Question]) -> list[Outcome]:
     from darkfigure.pipeline.relinking import relink  # slow to import, and most openings need no linker
 
-    return relink(*asked)
+    return relink(results, questions)
 
 
 def _look_up(values: pd.Series, row_lists: pd.Series) -> pd.Series:

@@ -87,6 +87,16 @@ def test_adding_news_redoes_nothing_else(study, tmp_path, monkeypatch):
     assert read == ["more.csv"]
 
 
+def test_a_build_that_changes_nothing_links_nothing_until_a_verdict_can_teach_it(study, monkeypatch):
+    linked, merge = [], link_stage.merge_scenes
+    monkeypatch.setattr(link_stage, "merge_scenes", lambda scenes: linked.append(scenes) or merge(scenes))
+    build_study(study.path)
+    assert (linked, notes(study.path)) == ([], {"n1": "asked the desk"})
+    reviewing.no_record(BuiltStudy.open(study.path), study.incidents()["id"].iloc[0])
+    build_study(study.path)
+    assert len(linked) == 1
+
+
 def test_the_same_file_counts_once_and_a_namesake_overwrites_nothing(study, tmp_path):
     assert build_study(study.path, Changes(news=[tmp_path / "news.csv"])).news.articles == 1
     summary = build_study(study.path, Changes(news=[write_news(tmp_path, [ROBBERY, BURGLARY])]))
