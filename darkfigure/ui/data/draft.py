@@ -271,7 +271,8 @@ class Draft:
             now = Draft(self.study)
             self.saved, self.unbuilt = now.saved, now.unbuilt
             yield
-            keys = {one.key for one in (*self.unbuilt.added, *self._held())} - set(self.unbuilt.removed)
+            keys = {one.key for one in self.unbuilt.added} | {file.key for file in self._held()}
+            keys -= set(self.unbuilt.removed)
             self.unbuilt.edits = {key: edits for key, edits in self.unbuilt.edits.items() if edits and key in keys}
             if replace(self.unbuilt, attempts=[]) != _Unbuilt():
                 write_whole(self._made_folder() / _RECORD, msgspec.json.encode(self.unbuilt))
