@@ -16,6 +16,11 @@ from playwright.sync_api import Browser, Frame, Locator, Route
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 PATIENCE_SECONDS = 120
+# An expander slides open for half a second, and what is clicked in it meanwhile moves away from under the pointer.
+_NO_SLIDING = """{
+  const animate = Element.prototype.animate;
+  Element.prototype.animate = function (frames) { return animate.call(this, frames, 0); };
+}"""
 _START_WATCH = """() => {
   const app = document.querySelector("[data-test-script-state]");
   const watch = (window.watch = { map: document.querySelector("iframe")?.srcdoc });
@@ -78,6 +83,7 @@ class Visitor:
         self.script_errors: list[str] = []
         context = browser.new_context(viewport={"width": width, "height": height}, color_scheme=theme)
         context.route(lambda url: urlsplit(url).hostname not in ("127.0.0.1", None), self._block)
+        context.add_init_script(_NO_SLIDING)
         context.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.page = context.new_page()
         self.page.on("pageerror", lambda error: self.script_errors.append(str(error)))

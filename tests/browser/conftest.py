@@ -13,6 +13,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "browser" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
+            # Streamlit can lose a click that lands while it redraws. A failed assertion is never tried again.
+            item.add_marker(pytest.mark.flaky(reruns=1, only_rerun="TimeoutError"))
 
 
 @pytest.fixture(scope="session")

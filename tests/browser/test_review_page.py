@@ -217,6 +217,7 @@ def test_a_record_is_shown_before_it_is_linked_and_taking_it_is_said(tab, study)
     enter(visitor, "Its id, from the Records page", "r00001")
     found = visitor.page.get_by_test_id("stExpander").filter(has_text="Look up another record")
     found.get_by_text("Linked to 300 block of Alder St").wait_for()
+    visitor.settle()
     found.get_by_text("All its columns").click()
     found.get_by_text("Date Occurred:").wait_for()
     assert study.review_store.verdicts() == []
