@@ -252,7 +252,8 @@ def _opacity(layer: _Layer, value: float, most: float) -> float:
 
 
 def _legend(layers: list[_Layer]) -> tuple[list[str], float]:
-    title, keys = None, {}
+    title = None
+    keys: dict[str, tuple[str, float]] = {}  # each label's colour and opacity
     for layer in layers:
         for channel in "color", "opacity":
             if channel not in layer.encoding or (legend := layer.encoding[channel].get("legend", {})) is None:

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -31,6 +32,12 @@ def test_a_saved_csv_has_the_mark_that_excel_needs_and_standard_output_has_not(b
     darkfigure("export", built[0], "incidents", "--output", tmp_path / "list.csv")
     printed = darkfigure("export", built[0], "incidents").stdout
     assert printed.startswith('"id"') and (tmp_path / "list.csv").read_text("utf-8") == f"\ufeff{printed}"
+
+
+def test_standard_output_is_utf_8_whatever_the_systems_encoding():
+    command = [sys.executable, "-m", "darkfigure", "export", "--help"]
+    printed = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "utf-16"}, capture_output=True).stdout
+    assert printed.startswith(b"Usage:")
 
 
 def test_export_gives_blocks_unless_asked(built):
