@@ -66,6 +66,7 @@ class Searches:
         first, last, self.prior, undated, minute, published = np.array([one[3] for one in made], float).reshape(-1, 6).T
         self.first_day, self.last_day = first.astype(np.int64) + shift_days, last.astype(np.int64) + shift_days
         self.undated, self.minute, self.published_minute = undated > 0, minute.astype(int), published.astype(int)
+        self.published = np.array(list(map(_last_published, incidents)), dtype=float)[self.incident] + shift_days
 
         self.specific = np.array([scene.is_specific for scene in scenes], dtype=bool)
         self.doubtful = np.array([not s.is_placed or s.scene_probability < _SURE_SCENE for s in scenes], dtype=bool)
@@ -145,6 +146,12 @@ class Searches:
 
 def _or_missing(numbers: Iterable[int | None]) -> Ints:
     return np.array([-1 if number is None else number for number in numbers], dtype=np.int64)
+
+
+def _last_published(incident: Incident) -> float:
+    """NaN if unknown. A table's row was not written on the day that it gives."""
+    days = [np.nan if one.published is None or one.from_table else one.published for one in incident.scenes]
+    return days[0] if len(days) == 1 else float(np.max(days))
 
 
 def _places(incident: Incident, geocoder: Geocoder) -> list[tuple[Scene, Location | None]]:

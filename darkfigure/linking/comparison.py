@@ -32,7 +32,7 @@ LEVELS = {
     "type": "same death_differs akin vague other".split(),
     "hour": "unknown minutes hour hours later earlier just_before_story before_story after_story".split(),
     "type_doubt": "unknown other_type".split(),
-    "place_doubt": "unknown other_place".split(),
+    "place_doubt": "unknown other_place other_force".split(),
     "subtype": "unknown same differs".split(),
     "weapon": "unknown same differs".split(),
     "victim_age": "unknown same differs".split(),
@@ -111,7 +111,7 @@ def compare(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> 
 
     unsure = np.array([one.type_probability < _SURE_TYPE for one in searches.incidents], dtype=bool)[incident]
     levels = {"place": place, "day": day, "type": kind, "hour": hour, "type_doubt": unsure & (kind != _SAME_TYPE)}
-    levels["place_doubt"] = searches.doubtful[search] & np.isin(place, _FAR)
+    levels["place_doubt"] = _doubt_places(searches, index, search, row, place)
     for name, (level, share) in _compare_details(searches.incidents, index, incident, row, kind).items():
         levels[name], chance = level, chance * share
     rows = max(1, len(index.day))
@@ -174,6 +174,18 @@ def _compare_places(searches: Searches, index: RecordIndex, search: Ints, row: I
         "other_street": by_street | by_name,
     }
     return _first_true("place", levels, "unmeasured"), metres, similarity, street_metres
+
+
+def _doubt_places(searches: Searches, index: RecordIndex, search: Ints, row: Ints, place: Ints) -> Ints:
+    """A far record is likelier if the story's place is unsure, and less so if another force logs that very place."""
+    name = searches.name[search]
+    logged_elsewhere = (name >= 0) & (index.files_naming[name] & index.files[row] == 0)
+    # Only a measured distance counts, since one force's files for other years may give the place by its address.
+    doubts = {
+        "other_force": logged_elsewhere & np.isin(place, [PlaceLevel.IN_THE_DISTRICT, PlaceLevel.ELSEWHERE]),
+        "other_place": searches.doubtful[search] & np.isin(place, _FAR),
+    }
+    return _first_true("place_doubt", doubts, "unknown")
 
 
 def _records_there(
@@ -244,6 +256,8 @@ def _compare_hours(
     posted = searches.published_minute[search]
     known = (posted >= 0) & (index.minute[row] >= 0) & (np.abs(index.day[row] - searches.last_day[search]) <= 1)
     ahead = np.where(known, (searches.last_day[search] - index.day[row]) * 1440 + posted - index.minute[row], np.nan)
+    # A record's date may be a copy of the day of its report, unless it gives a later day for that.
+    not_yet = (index.day[row] > searches.published[search]) & (index.reported_day[row] > index.day[row])
     spans: dict[str, tuple[NDArray, Any]] = {
         "minutes": (on_the_clock <= 20, 40 + long),
         "hour": (on_the_clock <= 60, 80 + long),
@@ -252,7 +266,7 @@ def _compare_hours(
         "earlier": (minutes < 0, 720),
         "just_before_story": ((ahead >= -15) & (ahead <= 120), 135),
         "before_story": (ahead > 0, 1440),
-        "after_story": (ahead < 0, 1440),
+        "after_story": ((ahead < 0) | not_yet, 1440),
     }
     level, span = _first_span("hour", spans, "unknown", 1440)
     return level, np.minimum(span / 1440, 1)

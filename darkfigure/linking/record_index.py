@@ -237,6 +237,13 @@ class RecordIndex:
         return cache(coded)
 
     @cached_property
+    def files_naming(self) -> Ints:
+        """For each named place, a bit for each file that names it. The last entry, for no name, has none."""
+        files, named = np.zeros(self.name.max(initial=-1) + 2, dtype=np.int64), self.name >= 0
+        np.bitwise_or.at(files, self.name[named], self.files[named])
+        return files
+
+    @cached_property
     def placeless_share(self) -> NDArray:
         """For each kind, the share of its records that could be anywhere."""
         hidden, every = (np.bincount(kinds, minlength=len(KINDS)) for kinds in (self.kind[self.placeless], self.kind))

@@ -54,8 +54,8 @@ def test_a_study_of_the_sample_finds_what_was_planted_in_the_papers(generated, s
 
 def test_alerts_find_their_records_by_the_name_of_a_hall(generated, study):
     links, listed = shares_found(study, {name: told for name, told in generated[1].items() if "alert" in name})
-    assert links[0] >= 0.9 and links[1] >= 0.95
-    assert listed[0] == 1 and listed[1] >= 0.5
+    assert links[0] >= 0.95 and links[1] >= 0.95
+    assert listed[0] == 1 and listed[1] >= 0.7
 
 
 def test_the_hall_of_a_sexual_offence_is_not_named(study):

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from darkfigure.days import day_number
 from darkfigure.incidents.scenes import Incident, Scene
 from darkfigure.linking.weights import fitted_weights
 from darkfigure.pipeline.build import build_study
@@ -193,3 +194,42 @@ print(PlaceNames(["Linnet Hall", "Osprey Garage"]).resolve("Linnet and Osprey Ha
         for seed in "1234"
     )
     assert len({run.stdout for run in runs}) == 1
+
+
+@pytest.fixture(scope="module")
+def campus(tmp_path_factory):
+    """A town's file, and a college's log that names its hall and gives the day of each report."""
+    folder = tmp_path_factory.mktemp("campus")
+    thefts = [(f"{2018 + month // 12}-{month % 12 + 1:02}-03 10:00", "Larceny") for month in range(48)]
+    rows = [(when, when, offence) for when, offence in thefts]
+    rows += [("2020-08-07 23:00", "2020-08-09 10:00", "Rape"), ("2020-10-07 23:00", "2020-10-07 23:30", "Rape")]
+    rows = [(f"C{number}", *row, "Linnet Hall") for number, row in enumerate(rows)]
+    log = grid_town.write_csv(
+        folder / "log.csv", ["Case", "Date Occurred", "Date Reported", "Offense", "Location"], rows
+    )
+    places = grid_town.write_csv(folder / "places.csv", ["name", "address"], [("Linnet Hall", "1010 Elder St")])
+    rest = grid_town.background(("Larceny",) * 30 + ("Rape",))
+    police = grid_town.write_police(folder, [(f"{DAY} 02:00", "Rape", "1000 block Ivy St"), *rest])
+    news, streets = grid_town.write_news(folder, [(DAY, "theft", "100 Alder St")]), grid_town.write_streets(folder)
+    build_study(folder / "study", Changes(police=[police, log], news=[news], streets=[streets], places=places))
+    return stored_linker(BuiltStudy.open(folder / "study").results)
+
+
+def odds(linker, record, *story, **fields):
+    (row,) = linker.records.columns["id"].index[linker.records.columns["id"] == record]
+    return linker.compare(told(linker, *story, **fields), [row], fitted_weights())["odds"].item()
+
+
+def test_another_force_s_record_far_from_a_hall_that_the_log_knows_is_unlikely(campus):
+    story = "R00001", "sexual", "1010 Elder St", "02:00"
+    assert odds(campus, *story, place="Linnet Hall") < odds(campus, *story) / 10
+
+
+@pytest.mark.parametrize(("record", "day", "counts"), [("C48", "2020-08-04", True), ("C49", "2020-10-04", False)])
+def test_a_crime_after_the_story_ran_is_unlikely_unless_its_date_may_be_the_report_s(campus, record, day, counts):
+    days = dict.fromkeys(["day", "first_day", "last_day"], day_number(day))
+    before, after = (
+        odds(campus, record, "sexual", "", place="Linnet Hall", published=day_number(day) + wait, **days)
+        for wait in (1, 6)
+    )
+    assert (before < after / 10) == counts
