@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.harness import print_rows
 
-NAMES = ("extract", "workers", "density", "dashboard", "build", "scaling", "incremental", "waits")
+NAMES = ("extract", "workers", "density", "dashboard", "build", "scaling", "big_city", "waits")
 
 
 def main() -> None:
@@ -17,6 +17,8 @@ def main() -> None:
     parser.add_argument("--articles", type=Path, help="a file or folder of real articles")
     parser.add_argument("--study", type=Path, help="a built study of real data, for the dashboard's rows")
     parser.add_argument("--scale", type=float, default=1.0, help="below 1, shrinks the inputs for a quick look")
+    parser.add_argument("--city-maker", metavar="COMMAND", help="writes a city, given FOLDER RECORDS STORIES")
+    parser.add_argument("--peer", metavar="COMMAND", help="another linker, given POLICE.csv INCIDENTS.csv")
     options = parser.parse_args()
     if unknown := set(options.names) - set(NAMES):
         parser.error(f"no benchmark is named {min(unknown)}")

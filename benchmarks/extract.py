@@ -24,7 +24,9 @@ _COUNTED = [(name, column) for column, name in enumerate(_NAMES) if name.partiti
 def run(inputs: Inputs) -> list[Row]:
     chosen = list(islice(stories(inputs), max(_TRAINING_STORIES, int(STORIES * inputs.scale))))
     path = write_stories(iter(chosen), len(chosen), inputs.scratch / "extract.jsonl")
-    ours = min((run_command(*DARKFIGURE, "extract", path) for _ in range(3)), key=lambda usage: usage.seconds)
+    ours = min(
+        (run_command(*DARKFIGURE, "extract", path, "--workers", 1) for _ in range(3)), key=lambda usage: usage.seconds
+    )
     texts = [story.text for story in chosen]
     words = sum(len(text.split()) for text in texts)
     usual, lean = _baseline_seconds(texts, _word_by_word), _baseline_seconds(texts, _from_tables)
@@ -35,6 +37,7 @@ def run(inputs: Inputs) -> list[Row]:
             "the same, against that CRF with its features cached",
             ours.seconds,
             lean,
+            "5x",
             note=f"{words / lean:,.0f} words/s",
         ),
     ]

@@ -20,6 +20,8 @@ class Inputs:
     articles: Path | None = None  # a folder of real articles; without it, seeded ones are used
     study: Path | None = None  # a built study of real data; without it, a seeded one is used
     scale: float = 1.0  # shrinks every input, for a quick look
+    city_maker: str | None = None  # a command that writes a city, in place of `seeded_city`
+    peer: str | None = None  # a command that links a police file to an export of incidents
 
 
 @dataclass(frozen=True)
@@ -63,7 +65,7 @@ def run_command(*command: object) -> Usage:
 
 def print_rows(name: str, options: Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        inputs = Inputs(Path(scratch), options.articles, options.study, options.scale)
+        inputs = Inputs(Path(scratch), options.articles, options.study, options.scale, options.city_maker, options.peer)
         for row in import_module(f"benchmarks.{name}").run(inputs):
             print(_line(row), flush=True)
 

@@ -21,9 +21,9 @@ def run(inputs: Inputs) -> list[Row]:
     tenth = _write_repeated(stories, count // 10, inputs.scratch / "stream-tenth.jsonl")
     keep = ("--cache", inputs.scratch / "shards")
 
-    one = run_command(*DARKFIGURE, "extract", whole)
+    one = run_command(*DARKFIGURE, "extract", whole, "--workers", 1)
     two = run_command(*DARKFIGURE, "extract", whole, "--workers", 2)
-    short = run_command(*DARKFIGURE, "extract", tenth)
+    short = run_command(*DARKFIGURE, "extract", tenth, "--workers", 1)
     run_command(*DARKFIGURE, "extract", whole, "--workers", 2, *keep)
     resumed = run_command(*DARKFIGURE, "extract", whole, *keep)
 

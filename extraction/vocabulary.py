@@ -9,7 +9,8 @@ from extraction.article import Article
 from extraction.scenes.concepts import CONCEPTS
 
 _WORD = re.compile(r"[A-Za-z]+")
-_BETWEEN_SPACES = re.compile(r"(?<= )[a-z]+(?=[,.]? )")
+_WITH_APOSTROPHE = re.compile(r"[a-z]+'[a-z]{2,}")  # one token to the address tagger, as in O'Neill
+_BETWEEN_SPACES = re.compile(r"(?<= )[a-z]+(?:'[a-z]{2,})?(?=[,.]? )")
 _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z]{2,}")
 
 
@@ -28,8 +29,8 @@ def unlisted_words(articles: Iterable[Article]) -> set[str]:
     A word is ordinary if several articles write it in lower case between spaces, which leaves out the names in
     links and e-mail addresses too.
     """
-    texts = {article.text for article in articles}
-    seen = {word for text in texts for word in _WORD.findall(text.lower())}
+    texts = {article.text.replace("’", "'") for article in articles}
+    seen = {word for text in texts for form in (_WORD, _WITH_APOSTROPHE) for word in form.findall(text.lower())}
     ordinary = Counter(word for text in texts for word in set(_BETWEEN_SPACES.findall(text)))
     listed = {*CONCEPTS, *CONCEPTS.values(), "facebook", "twitter", "instagram"}
     return {word for word in seen - listed if ordinary[word] < 3 and kind_of(word.capitalize()) == "C"}

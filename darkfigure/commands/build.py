@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from darkfigure.commands.options import StudyArgument, say_notes
+from darkfigure.commands.options import StudyArgument, WorkersOption, say_notes
 from darkfigure.errors import InputError, printable
 from darkfigure.files import as_text
 
@@ -43,7 +43,7 @@ def build(
     ] = None,
     models: Annotated[Path | None, typer.Option(help="A folder of models from `darkfigure train`.")] = None,
     tagger: Annotated[str | None, typer.Option(help="The address tagger. A new study uses crf.")] = None,
-    workers: Annotated[int, typer.Option(min=1, help="Processes that read articles.")] = 1,
+    workers: WorkersOption = None,
     scheduler: Annotated[str | None, typer.Option(help="The address of a Dask scheduler to read articles on.")] = None,
 ) -> None:
     """Add files to a study, making it if need be, and rebuild it."""

@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 import msgspec
 import typer
 
+from darkfigure.commands.options import WorkersOption
 from darkfigure.errors import InputError
 from darkfigure.readers.news.source import NewsOptions, Problem
 from extraction.article import Article
@@ -18,7 +19,7 @@ _PROGRESS_EVERY = 10_000
 
 def extract(
     files: Annotated[list[Path], typer.Argument(help="News files, folders or ZIPs.")],
-    workers: Annotated[int, typer.Option(min=1, help="Local processes to share the work.")] = 1,
+    workers: WorkersOption = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask scheduler.")] = None,
     cache: Annotated[Path | None, typer.Option(help="Keep finished shards here, so that a run resumes.")] = None,
     models: Annotated[Path | None, typer.Option(help="A folder written by `darkfigure train`.")] = None,

@@ -24,6 +24,9 @@ SourceOption = Annotated[
 ]
 FromOption = Annotated[str | None, typer.Option("--from", help="The first day, such as 2017-03-01.")]
 ToOption = Annotated[str | None, typer.Option("--to", help="The last day, such as 2017-06-30.")]
+WorkersOption = Annotated[
+    int | None, typer.Option("--workers", min=1, help="Processes that read articles. A long job takes up to four.")
+]
 ExactOption = Annotated[
     bool, typer.Option("--exact-addresses", help="Give house numbers, their points and the stories' sentences.")
 ]

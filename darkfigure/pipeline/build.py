@@ -33,7 +33,7 @@ def build_study(
     path: Path,
     changes: Changes | None = None,
     *,
-    workers: int = 1,
+    workers: int | None = 1,
     scheduler: str | None = None,
     progress: Progress = lambda share, doing: None,
     wait_seconds: float = 0,
@@ -68,7 +68,7 @@ def build_study(
     return summary
 
 
-def _run(workspace: Workspace, results: Path, *, workers: int, scheduler: str | None) -> Summary:
+def _run(workspace: Workspace, results: Path, *, workers: int | None, scheduler: str | None) -> Summary:
     geography = Geography(workspace.folder, workspace.settings)
     records_part, records = gather_records(workspace, geography)
     other_parts = geography.store(workspace, records_part)

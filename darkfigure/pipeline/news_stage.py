@@ -216,7 +216,7 @@ class News:
     added: pa.Table | None = None  # those of the mentions that reviewers have marked
 
 
-def gather_news(workspace: Workspace, names: StudyNames, *, workers: int, scheduler: str | None) -> News:
+def gather_news(workspace: Workspace, names: StudyNames, *, workers: int | None, scheduler: str | None) -> News:
     parts = list(_parts(workspace, names, workers=workers, scheduler=scheduler))
     readings = [msgspec.json.decode((part / "reading.json").read_bytes(), type=NewsReading) for part in parts]
     counts = np.array([reading.articles for reading in readings], dtype=np.int64)
@@ -238,7 +238,7 @@ def _joined(parts: list[Path], name: str, schema: pa.Schema) -> pa.Table:
     return pa.concat_tables([schema.empty_table(), *(read_columns(part / f"{name}.parquet") for part in parts)])
 
 
-def _parts(workspace: Workspace, names: StudyNames, *, workers: int, scheduler: str | None) -> Iterator[Path]:
+def _parts(workspace: Workspace, names: StudyNames, *, workers: int | None, scheduler: str | None) -> Iterator[Path]:
     settings = workspace.settings
     if not settings.news:
         return

@@ -25,7 +25,7 @@ def extract_stream(
     models: Path | None = None,
     tagger: str = "crf",
     names: StudyNames = NO_NAMES,
-    workers: int = 1,
+    workers: int | None = 1,
     scheduler: str | None = None,
     cache: Path | None = None,
 ) -> Iterator[tuple[Article, Extraction]]:

@@ -4,8 +4,10 @@ A Dask worker needs the same code and models, at the same path for `--models`, b
 in a worker gains nothing. One process reads for all workers; several commands may share a scheduler and a cache.
 """
 
+import math
 import os
 import signal
+import time
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Executor
 from functools import cached_property, lru_cache, partial
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
     from extraction.extractor import Extractor
 
 CONNECT_SECONDS = 15
+SECONDS_ALONE = 2.0  # about what it costs to start the workers
+_MOST_UNASKED = 4  # each holds its own copy of the models
 _SHARDS_A_WORKER = 4  # enough that no worker idles while the oldest shard is awaited
 _TAGGING = Lock()  # a CRF tagger holds state, and a Dask worker may run several threads
 
@@ -32,12 +36,14 @@ _TAGGING = Lock()  # a CRF tagger holds state, and a Dask worker may run several
 class Workers:
     """Starts nothing until a shard needs it, so a run whose shards are all kept costs no start-up."""
 
-    def __init__(self, *, models: Path | None, tagger: str, count: int, scheduler: str | None) -> None:
-        if count < 1:
+    def __init__(self, *, models: Path | None, tagger: str, count: int | None, scheduler: str | None) -> None:
+        """With no `count`, a short job stays in this process, and a long one goes on in several."""
+        if count is not None and count < 1:
             raise InputError(f"The number of workers must be 1 or more, not {count}.")
         self._models = models.resolve() if models else None
         self._tagger = tagger
-        self._count = count
+        self._count = count or min(os.cpu_count() or 1, _MOST_UNASKED)
+        self._seconds_alone = math.inf if self._count == 1 else 0 if count else SECONDS_ALONE
         self._scheduler = scheduler
         self._processes: Executor | None = None
         self._client: Any = None
@@ -61,8 +67,8 @@ class Workers:
 
     def submit(self, shard: bytes, names: bytes) -> Callable[[], bytes]:
         """Start on packed articles and `StudyNames`; the function returned waits for their packed extractions."""
-        if not self._scheduler and self._count == 1:
-            return partial(_extract, self._extractor, shard, names)
+        if not self._scheduler and self._seconds_alone > 0:
+            return partial(self._extract_here, shard, names)
         task: tuple[Any, ...] = (_extract_in_worker, shard, names, self._models, self._tagger, self.fingerprint)
         if self._scheduler:
             self._client = self._client or _connect(self._scheduler)
@@ -71,6 +77,12 @@ class Workers:
             self._processes = self._processes or _start_processes(self._count)
             start = partial(self._processes.submit, *task)
         return partial(self._wait, self._wait(start).result)
+
+    def _extract_here(self, shard: bytes, names: bytes) -> bytes:
+        extractor, start = self._extractor, time.perf_counter()
+        packed = _extract(extractor, shard, names)
+        self._seconds_alone -= time.perf_counter() - start
+        return packed
 
     def _wait(self, step: Callable[[], Any]) -> Any:
         lost: tuple[type[BaseException], ...] = (BrokenExecutor,)

@@ -52,6 +52,18 @@ def test_shards_give_the_result_of_one_batch_in_order(articles, expected, count)
     assert list(extract_stream(articles, workers=count)) == expected
 
 
+@pytest.mark.parametrize(("seconds", "processes"), [(1e-9, True), (1e9, False)])
+def test_only_a_long_job_takes_more_cores_unasked(articles, expected, monkeypatch, seconds, processes):
+    monkeypatch.setattr(workers, "SECONDS_ALONE", seconds)
+    monkeypatch.setattr(workers.os, "cpu_count", lambda: 2)
+    before, started, found = set(active_children()), set(), []
+    for pair in extract_stream(articles, workers=None):
+        found.append(pair)
+        started |= set(active_children()) - before
+    assert found == expected
+    assert bool(started) == processes
+
+
 def test_an_endless_stream_is_read_only_a_little_ahead():
     numbers = count()
     stream = extract_stream((Article(str(n), "", None, "Text.") for n in numbers), workers=2)

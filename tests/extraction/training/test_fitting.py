@@ -98,3 +98,8 @@ def test_a_database_row_labels_only_its_own_address():
     labels = [passage.labels[0] for passage in distant_passages([story], load_tagger("crf"))]
     assert [(label.role, label.types) for label in labels] == [("home", None), ("incident", ("homicide",))]
     assert labels[1].date == "2016-05-02"
+
+
+def test_a_surname_with_an_apostrophe_is_not_stored():
+    articles = [Article(str(n), "", None, f"At {n} o'clock Mr. O’Quillan left, and so on.") for n in range(5)]
+    assert {"o'quillan", "o'clock"} & unlisted_words(articles) == {"o'quillan"}
