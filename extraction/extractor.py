@@ -12,7 +12,7 @@ from extraction.places import finder, roles
 from extraction.places.study_names import NO_NAMES, StudyNames
 from extraction.relevance.topics import Topics
 from extraction.scenes.describe import SceneModels
-from extraction.scenes.document import Document, TaggedScene, mention_of, setting_of
+from extraction.scenes.document import Document
 from extraction.text import tidy
 
 _BATCH_CHARACTERS = 1_000_000
@@ -67,18 +67,8 @@ class Extractor:
     def _describe_places(self, documents: Sequence[Document]) -> list[list[Mention]]:
         """A named scene is read among the story's addresses, which were read without it and stay as they are."""
         roles.assign_place_roles(self.place_roles, documents)
-        described, scenes = [], []
-        for document in documents:
-            mentions = [mention_of(document, place) for place in document.places]
-            described.append([mentions[place.index] for place in document.places if place.form == "name"])
-            if any(place.form == "name" for place in document.scenes):
-                scenes += [
-                    TaggedScene(mentions[place.index], document, place, setting_of(document, place))
-                    for place in document.scenes
-                ]
-        for reader in self.scenes.readers:
-            reader.read(scenes)
-        return described
+        named = [[place for place in document.places if place.form == "name"] for document in documents]
+        return self.scenes.mentions(documents, named)
 
 
 def _batches(articles: Sequence[Article]) -> Iterator[Sequence[Article]]:

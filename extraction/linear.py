@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import count, groupby, islice
 from pathlib import Path
 
 import numpy as np
@@ -19,18 +20,23 @@ class Linear:
 
     @classmethod
     def from_weights(cls, classes: Sequence[str], features: Iterable[Sequence[str]], weights: np.ndarray) -> "Linear":
-        rows: dict[str, dict[str, int]] = {}
-        for row, (group, word) in enumerate(features, 1):
-            rows.setdefault(group, {})[word] = row
-        # Half-precision weights add up exactly in doubles, so the order of a set cannot change a score.
-        exact = weights.astype(np.float16).astype(np.float64)
-        return cls(classes, rows, exact.reshape(1 + sum(map(len, rows.values())), len(classes)))
+        listed = list(features)
+        return cls._of(classes, [group for group, _ in listed], [word for _, word in listed], weights)
 
     @classmethod
     def load(cls, path: Path) -> "Linear":
         with open_arrays(path) as arrays:
-            features = zip(unpack_words(arrays["groups"]), unpack_words(arrays["words"]), strict=True)
-            return cls.from_weights(unpack_words(arrays["classes"]), features, arrays["weights"])
+            classes, groups, words = (unpack_words(arrays[name]) for name in ("classes", "groups", "words"))
+            return cls._of(classes, groups, words, arrays["weights"])
+
+    @classmethod
+    def _of(cls, classes: Sequence[str], groups: list[str], words: list[str], weights: np.ndarray) -> "Linear":
+        rows: dict[str, dict[str, int]] = {}
+        numbered = zip(words, count(1))
+        for group, run in groupby(groups):
+            rows.setdefault(group, {}).update(islice(numbered, len(list(run))))
+        halves = weights.astype(np.float16).reshape(1 + len(words), len(classes))
+        return cls(classes, rows, halves.astype(np.float32))
 
     def save(self, path: Path) -> None:
         features = sorted((row, group, word) for group, words in self.rows.items() for word, row in words.items())
@@ -53,7 +59,9 @@ class Linear:
                     found += filter(None, map(rows.get, words))
         if not starts:
             return np.zeros((0, len(self.classes)))
-        return np.add.reduceat(self.weights.take(np.array(found), axis=0), starts)
+        # Half-precision weights add up exactly in doubles, so the order of a set cannot change a score.
+        weights = self.weights.take(np.fromiter(found, np.intp, len(found)), axis=0)
+        return np.add.reduceat(weights, starts, dtype=np.float64)
 
     def probabilities(self, examples: Iterable[Features]) -> np.ndarray:
         scores = self.scores(examples)

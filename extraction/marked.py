@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from extraction.article import Article, Mention
 from extraction.scenes.describe import SceneModels
-from extraction.scenes.document import Document, TaggedScene, mention_of, setting_of
+from extraction.scenes.document import Document
 from extraction.text import Span, tidy
 
 
@@ -15,10 +15,5 @@ def read_marked_scenes(
     document = Document(article, tidy(article.text), sorted(addresses)).with_names(names)
     for place in document.places:
         place.role, place.scene_probability = "incident", 1.0
-    scenes = [
-        TaggedScene(mention_of(document, place), document, place, setting_of(document, place))
-        for place in document.places
-    ]
-    for reader in models.readers:
-        reader.read(scenes)
-    return {(scene.place.start, scene.place.end): scene.mention for scene in scenes}
+    [mentions] = models.mentions([document], [document.places])
+    return {(mention.start, mention.end): mention for mention in mentions}

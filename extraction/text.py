@@ -38,6 +38,11 @@ def tidy(text: str) -> str:
     return text
 
 
+def lowered(text: str) -> str:
+    """In lower case, with no character moved. A pattern reads it several times faster than it ignores case."""
+    return text.replace("İ", "I").lower()
+
+
 def tokenize(text: str, start: int = 0, end: int | None = None) -> list[Span]:
     """Tokens of tidied text. An abbreviation keeps its full stop, and a line break is a token."""
     return [token.span() for token in TOKEN.finditer(text, start, len(text) if end is None else end)]

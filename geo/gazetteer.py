@@ -36,6 +36,7 @@ _PROVINCES = {
 }
 _COUNTRY_NAMES = {"GB": ("uk", "england", "scotland", "wales", "northern ireland"), "US": ("usa",)}
 _ABBREVIATIONS = {"st": "saint", "ste": "sainte", "ft": "fort", "mt": "mount"}
+_WORD, _MARK = re.compile(r"[^\W_]+"), re.compile(r"[.'’`\u0300-\u036f]")
 _LEAD = re.compile(r"^(?:the )?(?:(?:city|town|village) of |downtown )?")
 # GeoNames adds "City" to New York, as people do, to tell it from the state.
 _OTHER_NAMES = {"new york city": "new york", "nyc": "new york", "la": "los angeles", "philly": "philadelphia"}
@@ -94,6 +95,7 @@ def states_with_county(key: str) -> Sequence[str]:
     return _counties().get(key, ())
 
 
+@lru_cache(maxsize=2**14)
 def state_code(name: str) -> str | None:
     """The postal code of "Virginia", "Va." or "VA"."""
     return _states().get(_plain(name))
@@ -140,8 +142,8 @@ def towns_around(longitude: float, latitude: float, metres: float) -> list[Town]
 
 def _plain(text: str) -> str:
     # Decomposing parts each accent from its letter, and it is then dropped with the other marks.
-    letters = re.sub(r"[.'’`\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
-    return " ".join(_ABBREVIATIONS.get(word, word) for word in re.findall(r"[^\W_]+", letters))
+    words = _WORD.findall(_MARK.sub("", unicodedata.normalize("NFKD", text).casefold()))
+    return " ".join(map(_ABBREVIATIONS.get, words, words))
 
 
 def _is_large(town: Town) -> bool:

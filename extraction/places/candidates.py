@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
-from extraction.lexicon import FUNCTION_WORDS, MONTHS, TITLES, WEEKDAYS, word_set
-from extraction.text import Span
+from extraction.lexicon import FUNCTION_WORDS, MONTHS, TITLES, WEEKDAYS, any_of, word_set
+from extraction.text import Span, lowered
 from geo.places.words import kind_ending, kind_in, name_words
 
 _CAPITAL = r"(?:(?:St|Mt|Ft|Dr|Jr|Bldg|Univ|[A-Z])\.|[A-ZÀ-Þ][\w'&]*(?:-\w+)*)"
@@ -15,23 +16,29 @@ _RUN = re.compile(
     r"| #?\d{1,3}[A-Z]?\b(?![:/.,-]\d| ?[ap]\.?m))*"
 )
 _TOKEN = re.compile(r"\S+")
-_PLAIN_TAIL = re.compile(r"(?: [a-z]+\b){1,3}")
 _NUMBER = re.compile(r" #?\d{1,2}\b(?![:/.,-]\d| ?[ap]\.?m)")
 _NUMBERED = word_set("building lot garage unit")
 _NO_PART = (FUNCTION_WORDS | TITLES | {*WEEKDAYS, *MONTHS}) - word_set("one two three police")
 _NO_PART |= word_set("at on near inside outside behind between location occurred reported last whose which")
 _LEADS_IN = word_set("area clear side intersection corner front rear vicinity north south east west")  # before "of"
-_FORCE = re.compile(r"police|sheriff", re.IGNORECASE)
+_FORCE = re.compile(r"police|sheriff")
 _GAP = re.compile(r"\.? ?[,(/;:-] ?")
 _LINKS = word_set("of the de la & and")
-_LOCATIVE = re.compile(
-    r"(?:\b(?:at|in|inside|outside|near|behind|into|within|on|from|to|by|around|through|across|along|beside|entered"
-    r"|entering|leaving|left|robbed|robbing|called|burglarized|(?:side|front|rear|area|lot|floor|north|south|east|west"
-    r"|out|back|lobby|room|entrance|corner|end|vicinity|grounds|basement|garage|stairwell|courtyard) of)"
-    r" +(?:(?:the|an?) +)?(?:[a-z]+ )?"
-    r"|(?:location|where|place|building|address)\w*(?: of \w+)? ?[:-]\s*(?:the )?|@ ?)\Z",
-    re.IGNORECASE,
+_PLAIN_TAIL = re.compile(rf"(?: (?!{any_of(_NO_PART | _LINKS)}\b)[a-z]+\b){{1,3}}")
+_BEFORE_A_PLACE = word_set(
+    "at in inside outside near behind into within on from to by around through across along beside entered entering "
+    "leaving left robbed robbing called burglarized"
 )
+_PARTS = word_set(
+    "side front rear area lot floor north south east west out back lobby room entrance corner end vicinity grounds "
+    "basement garage stairwell courtyard"
+)
+# It reads lower-case text.
+_LOCATIVE = re.compile(
+    rf"(?:\b{any_of([*_BEFORE_A_PLACE, *(f'{part} of' for part in _PARTS)])} +(?:(?:the|an?) +)?(?:[a-z]+ )?"
+    r"|(?:location|where|place|building|address)\w*(?: of \w+)? ?[:-]\s*(?:the )?|@ ?)\Z"
+)
+_NO_LOCATIVE = (". ", ", ", '"', ".\n", ".\n\n")  # the commonest of the endings that it cannot have
 _ONE_SPOT = re.compile(
     r"(?:[ ,;:()/–—-]|\A\.(?= ?[,(])|\A\. (?-i:(?=[a-z]))"
     r"|\b(?:at|in|on|of|off|the|a|an|located|which|is|inside|outside|front|near"
@@ -48,30 +55,35 @@ def find_candidates(text: str, addresses: Sequence[Span]) -> Iterator[Span]:
         pieces += [text[position:start], "\0" * (end - start)]
         position = end
     rest = "".join([*pieces, text[position:]])
-    reached = 0
+    lower, reached = lowered(rest), 0
     for run in _RUN.finditer(rest):
-        for start, end in _names_in(run):
+        for start, end in _names_in(run[0]):
+            start, end = run.start() + start, run.start() + end
             if start < reached:
                 continue
             end = _with_plain_tail(rest, start, end)
-            if _FORCE.search(rest, start, end):
+            if _FORCE.search(lower, start, end):
                 continue
             if (
                 kind_in(name_words(rest[start:end]))
-                or _LOCATIVE.search(rest, max(0, start - _LOOK_BACK), start)
+                or _follows_locative(lower, start)
                 or is_beside(text, (start, end), addresses)
             ):
                 reached = end
                 yield start, end
 
 
+def _follows_locative(lower: str, start: int) -> bool:
+    return not lower.endswith(_NO_LOCATIVE, 0, start) and bool(
+        _LOCATIVE.search(lower, max(0, start - _LOOK_BACK), start)
+    )
+
+
 def is_beside(text: str, name: Span, addresses: Sequence[Span]) -> bool:
     """As in "12 Alder St. (Quill Hall)"."""
     at = bisect_right(addresses, name)
-    return any(
-        _GAP.fullmatch(text, min(end, name[1]), max(start, name[0]))
-        for start, end in addresses[max(0, at - 1) : at + 1]
-    )
+    follows = at > 0 and _GAP.fullmatch(text, addresses[at - 1][1], name[0])
+    return bool(follows or (at < len(addresses) and _GAP.fullmatch(text, name[1], addresses[at][0])))
 
 
 def address_beside(text: str, name: Span, addresses: Sequence[Span]) -> int | None:
@@ -82,14 +94,14 @@ def address_beside(text: str, name: Span, addresses: Sequence[Span]) -> int | No
     return at - 1 if at and _ONE_SPOT.fullmatch(text[addresses[at - 1][1] : name[0]]) else None
 
 
-def _names_in(run: re.Match[str]) -> Iterator[Span]:
+@lru_cache(maxsize=2**15)
+def _names_in(run: str) -> list[Span]:
     """A run is cut at words that no name holds, and after a whole name: "Quill Hall and Tarn Library" is two."""
-    if " " not in run[0]:
-        if len(run[0].rstrip(".")) > 2 and run[0].lower().rstrip(".") not in _NO_PART:
-            yield run.span()
-        return
+    if " " not in run:
+        return [(0, len(run))] if len(run.rstrip(".")) > 2 and run.lower().rstrip(".") not in _NO_PART else []
+    names = []
     name: list[re.Match[str]] = []
-    for token in *_TOKEN.finditer(run.string, *run.span()), None:
+    for token in *_TOKEN.finditer(run), None:
         word = token[0].lower().rstrip(".") if token else ""
         last = name[-1][0].lower() if name else ""
         is_whole = word in ("and", "a") and kind_ending(name_words(last)) is not None
@@ -103,15 +115,17 @@ def _names_in(run: re.Match[str]) -> Iterator[Span]:
         while name and name[-1][0].lower() in _LINKS:
             name.pop()
         if name and name[-1].end() - name[0].start() > 2:
-            yield name[0].start(), name[-1].end()
+            names.append((name[0].start(), name[-1].end()))
         name = []
+    return names
 
 
 def _with_plain_tail(text: str, start: int, end: int) -> int:
     """Where "Quill parking structure" or "Quill building 4" ends."""
     tail = _PLAIN_TAIL.match(text, end)
-    words = tail[0].split() if tail else []
-    words = words[: next((at for at, word in enumerate(words) if word in _NO_PART or word in _LINKS), 3)]
+    if not tail:
+        return end
+    words = tail[0].split()
     for count in range(len(words), 0, -1):
         said = name_words(" ".join(words[:count]))
         if kind_ending(said) and not any(word.endswith("ed") for word in words[:count]):

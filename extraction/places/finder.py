@@ -1,6 +1,7 @@
 """Which of a story's names are places, by their words, their context and the names that the study knows."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -37,7 +38,10 @@ def find_places(
 ) -> Iterator[tuple[list[Span], list[Span]]]:
     """For each tidied text, its named places, and the streets that it names without a suffix."""
     known = _place_names(names)
-    candidates = [list(find_candidates(text, own)) for text, own in zip(texts, addresses, strict=True)]
+    candidates = [
+        [(start, end) for start, end in find_candidates(text, own) if not is_vague(name_words(text[start:end]))]
+        for text, own in zip(texts, addresses, strict=True)
+    ]
     stories = list(zip(texts, addresses, candidates, strict=True))
     scores = model.scores(name_features(text, span, own) for text, own, spans in stories for span in spans)
     odds = iter(np.diff(scores).ravel().tolist())
@@ -46,8 +50,6 @@ def find_places(
         in_full = {found[1] for start, end in own if (found := _IN_FULL.search(text, start, end))}
         for span, own_odds in zip(spans, odds, strict=False):
             written = text[span[0] : span[1]]
-            if is_vague(name_words(written)):
-                continue
             is_known = written in in_full or written.upper() in names.streets
             if is_known and _is_a_street(text, span) and not known.exactly(written):
                 streets.append(span)
@@ -67,7 +69,12 @@ def _is_a_street(text: str, span: Span) -> bool:
     start, end = span
     if not _BEFORE_A_STREET.search(text, max(0, start - 7), start) or _NOT_ALONE.match(text, end):
         return False
-    fuller = re.findall(rf"\b([A-Z][a-z]*)\.? {re.escape(text[start:end])}\b ?(\w*)", text)
+    return _is_no_surname(text, text[start:end])
+
+
+@lru_cache(maxsize=64)
+def _is_no_surname(text: str, name: str) -> bool:
+    fuller = re.findall(rf"\b([A-Z][a-z]*)\.? {re.escape(name)}\b ?(\w*)", text)
     return all(
         before.lower() in DIRECTIONS or before == "On" or after.lower() in SUFFIXES | WEAK_SUFFIXES
         for before, after in fuller
@@ -76,11 +83,9 @@ def _is_a_street(text: str, span: Span) -> bool:
 
 def _the_ones(text: str, places: Sequence[Span], known: PlaceNames) -> list[Span]:
     """ "The library" is a place where the study has just one, and the story names no library itself."""
+    named = {word for start, end in places for word in name_words(text[start:end])}
     return [
-        found.span(1)
-        for found in _THE_ONE.finditer(text)
-        if known.resolve(found[1])
-        and not any(name_words(found[1])[-1] in name_words(text[start:end]) for start, end in places)
+        one.span(1) for one in _THE_ONE.finditer(text) if known.resolve(one[1]) and name_words(one[1])[-1] not in named
     ]
 
 
@@ -98,7 +103,8 @@ def name_features(text: str, span: Span, addresses: Sequence[Span]) -> Features:
     lead = mark_before or left[-1]
     following = mark_after or right[0]
     is_possessive = written.endswith("'s")
-    gaps = [other - end for other, _ in addresses if 0 <= other - end < 16]
+    at = bisect_left(addresses, (end,))
+    before_address = at < len(addresses) and addresses[at][0] - end < 16
     facts = [
         f"kind {kind}",
         f"kind {kind} {case}",
@@ -115,8 +121,8 @@ def name_features(text: str, span: Span, addresses: Sequence[Span]) -> Features:
         f"then {following} {right[not mark_after]}",
         f"possessive {is_possessive} {lead}",
         f"digit {any(map(str.isdigit, written))}",
-        f"before address {bool(gaps)} {lead}",
-        f"before address {bool(gaps)}",
+        f"before address {before_address} {lead}",
+        f"before address {before_address}",
         f"beside address {is_beside(text, span, addresses)} {mark_before}",
         f"last {words[-1]}",
         f"last {words[-1]} {case}",

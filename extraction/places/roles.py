@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from extraction.linear import Features, Linear
 from extraction.scenes.concepts import CRIMES
-from extraction.scenes.document import Document, Place, concepts_of, pairs, plain
+from extraction.scenes.document import Document, Place, concepts_of, with_pairs
 from extraction.scenes.role import story_features
 from geo.places import words as kinds
 from geo.places.words import KIND_WORDS, kind_in, name_words
@@ -58,7 +58,7 @@ def place_features(document: Document, place: Place) -> Features:
     return {
         "facts": shared,
         "name": [*shared, *_name_facts(document, place, last[-1], here)] if place.form == "name" else ["address"],
-        "close left": {*left[-6:], *pairs(left[-6:])},
+        "close left": with_pairs(left[-6:]),
         "close right": set(right[:5]),
         "sentence": {*left, *right},
         "left concepts": set(left_concepts),
@@ -74,7 +74,7 @@ def _name_facts(document: Document, place: Place, before: str, by_a_crime: bool)
     kind = kind_in(words)
     telling = set(words) - KIND_WORDS or set(words)
     in_headline = telling <= set(name_words(document.article.title))
-    headline_crime = not CRIMES.isdisjoint(concepts_of(plain(document.article.title).split()))
+    headline_crime = not CRIMES.isdisjoint(concepts_of(document.title_words))
     addresses = [other for other in document.neighbours(place) if other.form != "name"]
     same_spot = [other.role == "incident" for other in addresses if other.head == place.head]
     same_sentence = [other.role == "incident" for other in addresses if other.sentence == place.sentence]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from extraction.scenes.boilerplate import Boilerplate, blanked
 from extraction.scenes.concepts import join_phrases
 from extraction.scenes.document import Document, Place, Setting, plain
+from extraction.text import Span
 
 _OFFENCE_LINE = re.compile(
     r"^\W*(?:[a-z]+ ){0,2}(?:incident|offen[cs]e|crime|nature|classification|type|what)"
@@ -23,11 +24,14 @@ _LEAD_SENTENCES = 2
 class Report(Document):
     """A document whose boilerplate has no words."""
 
-    def __init__(self, document: Document, boilerplate: Boilerplate) -> None:
-        super().__init__(document.article, document.text, [])
-        self.places = document.places
-        standing = boilerplate.find(self.text, list(map(self.bounds, range(len(self.starts)))))
+    def __init__(self, document: Document, standing: Sequence[Span]) -> None:
+        self.article, self.text, self.starts = document.article, document.text, document.starts
+        self.places, self._found = document.places, document._found
         self.plain = _one_offence(blanked(document.plain, standing))
+        self._words, self._concepts = {}, {}
+        if self.plain == document.plain:
+            self._words, self._concepts = document._words, document._concepts
+            self.concept_counts = document.concept_counts
 
     @cached_property
     def headline(self) -> list[str]:
@@ -40,16 +44,11 @@ class Report(Document):
 
     def offence(self, place: Place) -> list[str]:
         """The words of a line such as "Reported offense: Robbery". A log puts each on the same side of its place."""
-        offsets, lines = self._offence_lines
+        offsets, lines = self.once(_offence_lines)
         if not lines:
             return []
         before = bisect_left(offsets, place.start) - (offsets[0] < self.places[0].start)
         return lines[min(max(before, 0), len(lines) - 1)]
-
-    @cached_property
-    def _offence_lines(self) -> tuple[list[int], list[list[str]]]:
-        found = list(_OFFENCE_LINE.finditer(self.text)) if ":" in self.text else []
-        return [line.start() for line in found], [_words(line[1]) for line in found]
 
 
 class Account(NamedTuple):
@@ -69,11 +68,14 @@ class Account(NamedTuple):
 
 
 def accounts_of(scenes: Sequence[tuple[Document, Place, Setting]], boilerplate: Boilerplate) -> Iterator[Account]:
-    reports: dict[Document, Report] = {}
-    for document, place, setting in scenes:
-        if document not in reports:
-            reports[document] = Report(document, boilerplate)
-        yield Account(reports[document], place, setting)
+    documents = list(dict.fromkeys(document for document, _, _ in scenes))
+    reports = dict(zip(documents, map(Report, documents, boilerplate.find(documents)), strict=True))
+    return (Account(reports[document], place, setting) for document, place, setting in scenes)
+
+
+def _offence_lines(text: str) -> tuple[list[int], list[list[str]]]:
+    found = list(_OFFENCE_LINE.finditer(text)) if ":" in text else []
+    return [line.start() for line in found], [_words(line[1]) for line in found]
 
 
 def _words(text: str) -> list[str]:

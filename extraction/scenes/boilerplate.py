@@ -1,14 +1,14 @@
 """Find a notice's standing text: safety tips, helplines and definitions, which name crimes that did not happen."""
 
-from collections.abc import Iterable, Sequence
-from itertools import compress
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, islice, pairwise
 from pathlib import Path
 
 import numpy as np
 
 from extraction.linear import Features, Linear
 from extraction.model_files import model_path
-from extraction.scenes.document import plain
+from extraction.scenes.document import Document, plain
 from extraction.text import Span
 
 FILE = "boilerplate.npz"
@@ -28,14 +28,19 @@ class Boilerplate:
     def __init__(self, models: Path | None = None) -> None:
         self.model = Linear.load(model_path(models, FILE))
 
-    def find(self, text: str, sentences: Sequence[Span]) -> list[Span]:
-        """Those of the text's sentences that are standing text."""
-        scores = self.model.scores(sentence_features(text[start:end]) for start, end in sentences)
-        odds = scores[:, 1] - scores[:, 0]
-        if not (odds > 0).any():
-            return []
-        lent = _NEIGHBOUR_WEIGHT * np.pad(odds.clip(-_MOST_FROM_NEIGHBOUR, _MOST_FROM_NEIGHBOUR), 1)
-        return list(compress(sentences, odds + lent[:-2] + lent[2:] > 0))
+    def find(self, documents: Sequence[Document]) -> Iterator[list[Span]]:
+        """For each document, those of its sentences that are standing text."""
+        spans = [list(pairwise([*document.starts, len(document.text)])) for document in documents]
+        texts = (one.text[start:end] for one, own in zip(documents, spans, strict=True) for start, end in own)
+        all_odds = iter(np.diff(self.model.scores(map(sentence_features, texts))).ravel().tolist())
+        for sentences in spans:
+            odds = list(islice(all_odds, len(sentences)))
+            yield list(compress(sentences, _is_standing(odds))) if max(odds) > 0 else []
+
+
+def _is_standing(odds: Sequence[float]) -> np.ndarray:
+    lent = _NEIGHBOUR_WEIGHT * np.clip([0, *odds, 0], -_MOST_FROM_NEIGHBOUR, _MOST_FROM_NEIGHBOUR)
+    return np.array(odds) + lent[:-2] + lent[2:] > 0
 
 
 def blanked(text: str, spans: Iterable[Span]) -> str:

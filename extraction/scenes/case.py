@@ -2,8 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from heapq import nsmallest
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +16,8 @@ from extraction.scenes.document import Document, Place, TaggedScene
 from extraction.scenes.forces import Force, NamedForce
 
 FILE = "forces.npz"
+
+_MOST_RIVALS = 20
 
 _NUMBER = r"(?:[A-Z]{1,4}-?)?\d[\dA-Z]*(?:-[A-Z]{0,4}\d[\dA-Z]*)*\b"
 _QUOTED = re.compile(
@@ -34,8 +38,9 @@ class Quoted(NamedTuple):
     number: str
 
 
-def quoted_numbers(text: str) -> Iterator[Quoted]:
+def quoted_numbers(text: str) -> list[Quoted]:
     """A number counts where the word before it calls it a case's, so never a statute's or a tip line's."""
+    quoted = []
     for found in _QUOTED.finditer(text):
         is_marked = bool(found["mark"].strip(" ."))
         needs_mark = found["word"].lower() in ("dr", "rd", "ir", "item", "file")
@@ -44,22 +49,26 @@ def quoted_numbers(text: str) -> Iterator[Quoted]:
         for number in re.findall(_NUMBER, found["numbers"]):
             digits = sum(map(str.isdigit, number))
             if digits >= (4 if is_marked else 6) and not _NO_CASE.fullmatch(number):
-                yield Quoted(found.start(), number)
+                quoted.append(Quoted(found.start(), number))
+    return quoted
 
 
 def rival_forces(named: Sequence[NamedForce]) -> list[list[NamedForce]]:
     """Each force's mentions, in order. "Deputies" and initials go with the first full name that they can stand for."""
-    full = [one.force for one in named if one.force.words]
+    full = list(dict.fromkeys(one.force for one in named if one.force.words))
+    longer = {short: _in_full(short, full) for short in {one.force for one in named}}
     rivals: dict[tuple[str, str], list[NamedForce]] = {}
     for one in named:
-        force = next((longer for longer in full if _stands_for(one.force, longer)), one.force)
+        force = longer[one.force]
         rivals.setdefault(("", "") if _is_bare(one) else (force.kind, force.place), []).append(one)
     return list(rivals.values())
 
 
+def _in_full(short: Force, full: Iterable[Force]) -> Force:
+    return short if short.words else next((force for force in full if _stands_for(short, force)), short)
+
+
 def _stands_for(short: Force, full: Force) -> bool:
-    if short.words:
-        return False
     if short.kind == "initials":
         return full.kind in ("town", "county", "campus") and short.place[0] == full.place[:1]
     return short.kind == full.kind
@@ -69,14 +78,15 @@ def force_choice(document: Document, place: Place, rivals: Sequence[Sequence[Nam
     """The features of each force. Bare "police" wins where the others only help, or hold the suspect."""
     kinds = ["plain" if _is_bare(uses[0]) else uses[0].force.kind for uses in rivals]
     choice: list[Features] = []
+    first_named = next((number for number, kind in enumerate(kinds) if kind != "plain"), len(kinds))
+    all_kinds = set(kinds)
     for number, (uses, kind) in enumerate(zip(rivals, kinds, strict=True)):
-        at = bisect_left(uses, (place.start,))
-        nearest = min(uses[max(0, at - 1) : at + 1], key=lambda use: abs(use.start - place.start))
+        nearest = _nearest(uses, place)
         gap = document.sentence_at(nearest.start) - place.sentence
-        is_first = all(earlier == "plain" for earlier in kinds[:number])
+        is_first = number <= first_named
         facts = [kind, f"gap {max(-4, min(4, gap))}", f"far {abs(gap) > 8}", f"used {min(len(uses), 4)}"]
         facts += [f"first {is_first}", f"early {document.sentence_at(uses[0].start) < 4}"]
-        facts += [f"{kind} against {other}" for other in set(kinds) - {kind}]
+        facts += [f"{kind} against {other}" for other in all_kinds - {kind}]
         if kind == "plain":
             choice.append({"plain": facts})
             continue
@@ -95,48 +105,71 @@ class CaseReader:
         self.model = Linear.load(model_path(models, FILE))
 
     def read(self, scenes: Sequence[TaggedScene], forces_of: Callable[[Document], Sequence[NamedForce]]) -> None:
-        numbers_in = cache(lambda document: list(quoted_numbers(document.text)))
+        numbers_in = cache(lambda document: _CaseNumbers(document, forces_of(document)))
         rivals_in = cache(lambda document: rival_forces(forces_of(document)))
-        policed = [scene for scene in scenes if rivals_in(scene.document)]
-        choices = self.model.choose(force_choice(one.document, one.place, rivals_in(one.document)) for one in policed)
-        for scene, shares in zip(policed, choices, strict=True):
-            scene.mention.force = _fullest_name(rivals_in(scene.document)[shares.index(max(shares))])
-        for scene in scenes:
-            document, mention = scene.document, scene.mention
-            own = {one.number: one for one in numbers_in(document) if _is_of_scene(one, scene)}
-            mention.case_numbers = [
-                CaseNumber(one.number, _force_of(one, document, forces_of(document))) for one in own.values()
-            ]
+        rivals = [_nearest_rivals(rivals_in(scene.document), scene.place) for scene in scenes]
+        disputes = ((scene, own) for scene, own in zip(scenes, rivals, strict=True) if len(own) > 1)
+        choices = iter(self.model.choose(force_choice(scene.document, scene.place, own) for scene, own in disputes))
+        for (mention, document, place, _), own in zip(scenes, rivals, strict=True):
+            if own:
+                shares = next(choices) if len(own) > 1 else [1.0]
+                mention.force = _fullest_name(own[shares.index(max(shares))])
+            mention.case_numbers = numbers_in(document).of(place)
+
+
+def _nearest_rivals(rivals: list[list[NamedForce]], place: Place) -> list[list[NamedForce]]:
+    """In order. A bound on them keeps the work in step with the length of a roundup."""
+    if len(rivals) <= _MOST_RIVALS:
+        return rivals
+    return sorted(nsmallest(_MOST_RIVALS, rivals, key=lambda uses: abs(_nearest(uses, place).start - place.start)))
+
+
+def _nearest(uses: Sequence[NamedForce], place: Place) -> NamedForce:
+    at = bisect_left(uses, (place.start,))
+    return min(uses[max(0, at - 1) : at + 1], key=lambda use: abs(use.start - place.start))
 
 
 def _fullest_name(uses: Sequence[NamedForce]) -> str | None:
-    named = (use for use in uses if not _is_bare(use))
-    fullest = max(named, key=lambda use: (bool(use.force.words), not use.name.isupper()), default=None)
-    return fullest and fullest.name
+    if _is_bare(uses[0]):
+        return None
+    fullest = next((use for use in uses if use.force.words and not use.name.isupper()), None)
+    return (fullest or max(uses, key=lambda use: (bool(use.force.words), not use.name.isupper()))).name
 
 
 def _is_bare(use: NamedForce) -> bool:
     return use.name.lower() in ("police", "police department", "police dept", "pd")
 
 
-def _is_of_scene(quoted: Quoted, scene: TaggedScene) -> bool:
+class _CaseNumbers:
     """Among several scenes a number is that of the one in its paragraph, or else of the one that it follows.
 
     Where the story's first number comes before any scene, numbers head their entries instead.
     """
-    document, place = scene.document, scene.place
-    text, scenes = document.text, document.scenes
-    beside = [one for one in scenes if text.find("\n", *sorted((one.start, quoted.start))) < 0]
-    before = [one for one in beside or scenes if one.start < quoted.start]
-    after = [one for one in beside or scenes if one.start > quoted.start]
-    heads = not beside and bool(_QUOTED.search(text, 0, scenes[0].start))
-    owner = after[0] if after and (heads or not before) else before[-1]
-    return owner is place or place.is_twin(owner)
+
+    def __init__(self, document: Document, forces: Sequence[NamedForce]) -> None:
+        text, scenes, numbers = document.text, document.scenes, document.once(quoted_numbers)
+        heads = bool(numbers and _QUOTED.search(text, 0, scenes[0].start))
+        self._owned: list[tuple[Place, CaseNumber]] = []
+        self._by_sign: dict[int | str, list[int]] = {}
+        for quoted in numbers:
+            at = bisect_left(scenes, quoted.start, key=attrgetter("start"))
+            around = scenes[max(0, at - 1) : at + 1]
+            beside = [one for one in around if text.find("\n", *sorted((one.start, quoted.start))) < 0]
+            owner = beside[0] if beside else around[-1 if heads else 0]
+            for sign in owner.twin_signs:
+                self._by_sign.setdefault(sign, []).append(len(self._owned))
+            self._owned.append((owner, CaseNumber(quoted.number, _force_of(quoted, document, forces))))
+
+    def of(self, place: Place) -> list[CaseNumber]:
+        likely = (
+            self._owned[at] for at in sorted({at for sign in place.twin_signs for at in self._by_sign.get(sign, ())})
+        )
+        return list({case.number: case for owner, case in likely if place.is_twin(owner)}.values())
 
 
 def _force_of(quoted: Quoted, document: Document, forces: Sequence[NamedForce]) -> str | None:
     """The last force named before the number in its sentence, or just before that: "Call MPD. Case 21-4417"."""
     line = document.text.rfind("\n", 0, quoted.start) + 1
     earliest = max(line, min(document.bounds(document.sentence_at(quoted.start))[0], quoted.start - 40))
-    named = (one for one in reversed(forces) if earliest <= one.start < quoted.start and not _is_bare(one))
-    return next((one.name for one in named), None)
+    near = forces[bisect_left(forces, (earliest,)) : bisect_left(forces, (quoted.start,))]
+    return next((one.name for one in reversed(near) if not _is_bare(one)), None)

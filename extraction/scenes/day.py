@@ -64,6 +64,7 @@ class Dates:
         plainest = [self.readings[first] for first, *_ in self._phrases.values()]
         self._ranges = stated_ranges(document.text, plainest)
         self._votes = Counter(reading.days for reading in plainest)
+        self._in_order = sorted(reading.days for reading in plainest if reading.days)
         self._headline = {reading.days for reading in find_readings(tidy(document.article.title), self.published)}
         self._own: dict[int, tuple[Features, str, str]] = {}
         self._story = next((concept for concept in _AFTERMATH if concept in document.lead_concepts), "news")
@@ -184,7 +185,7 @@ class Dates:
         kind = f"{reading.kind} {bisect_left(_LAGS, lag) if self.published and self.published.day else 'unknown'}"
         part = following if following in _PARTS_OF_DAY else last if last in ("early", "late") else ""
         concepts, part_of_day = document.concepts(sentence), self.hours.part_of_day(reading.start)
-        older = sum(count for days, count in self._votes.items() if days and reading.days and days < reading.days)
+        older = bisect_left(self._in_order, reading.days) if reading.days else 0
         facts = [
             f"kind {reading.kind}",
             f"lag {kind}",

@@ -9,7 +9,7 @@ from extraction.linear import Linear
 from extraction.model_files import model_path
 from extraction.scenes import role
 from extraction.scenes.day import DayReader
-from extraction.scenes.document import Document, Place, TaggedScene, setting_of
+from extraction.scenes.document import Document, Place, TaggedScene, mention_of, setting_of
 from extraction.scenes.event import EventReader
 from extraction.scenes.scene_type import TypeReader
 from extraction.scenes.town import TownReader
@@ -27,25 +27,18 @@ class SceneModels:
 
     def describe(self, documents: Sequence[Document]) -> list[list[Mention]]:
         role.assign_roles(self.roles, documents)
-        mentions = [[_mention(document, place) for place in document.places] for document in documents]
-        scenes = [
-            TaggedScene(own[place.index], document, place, setting_of(document, place))
-            for document, own in zip(documents, mentions, strict=True)
-            for place in document.scenes
-        ]
+        return self.mentions(documents, [document.places for document in documents])
+
+    def mentions(self, documents: Sequence[Document], places: Sequence[Sequence[Place]]) -> list[list[Mention]]:
+        """Of some places in each document, whose roles are set."""
+        mentions, scenes = [], []
+        for document, own in zip(documents, places, strict=True):
+            mentions.append([mention_of(document, place) for place in own])
+            scenes += [
+                TaggedScene(mention, document, place, setting_of(document, place))
+                for mention, place in zip(mentions[-1], own, strict=True)
+                if place.role == "incident"
+            ]
         for reader in self.readers:
             reader.read(scenes)
         return mentions
-
-
-def _mention(document: Document, place: Place) -> Mention:
-    start, end = document.bounds_around(place)
-    return Mention(
-        start=place.start,
-        end=place.end,
-        text=document.article.text[place.start : place.end],
-        sentence_start=start,
-        sentence_end=max(place.end, start + len(document.text[start:end].rstrip())),
-        role=place.role,
-        scene_probability=round(place.scene_probability, 3),
-    )

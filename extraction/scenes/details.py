@@ -1,8 +1,8 @@
 """How a crime was done: its weapon, whether anyone was hit, and its subtype."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, combinations, compress
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,7 +12,7 @@ from extraction.linear import Features, Linear
 from extraction.model_files import model_path
 from extraction.scenes.account import Account
 from extraction.scenes.concepts import manners_of
-from extraction.scenes.document import concepts_of, pairs
+from extraction.scenes.document import concepts_of, with_pairs
 
 Value = TypeVar("Value")
 
@@ -31,7 +31,8 @@ MEANS: dict[str, tuple[str | None, str | None, bool | None]] = {
     "unarmed": ("none", "unarmed", False),
     "unsaid": (None, None, None),
 }
-ACTS = (*SUBTYPES["sexual"], *SUBTYPES["robbery"], "unsaid")
+_WITH_ACTS = ("sexual", "robbery")
+ACTS = (*chain.from_iterable(SUBTYPES[kind] for kind in _WITH_ACTS), "unsaid")
 VIOLENT_TYPES = (*SUBTYPES, "weapons")
 
 _WHEN_FATAL = {"missed": "shot", "shooting": "shot", "gun": "shot", "knife": "stabbed"}
@@ -60,12 +61,12 @@ def detail_features(account: Account, kind: str) -> Features:
             for zone, found in (("all", manners), ("near", nearest), ("any", manners + shared))
             for order, ranked in enumerate(_GRAVEST_FIRST)
         ],
-        "manners": {*manners, *(f"{kind} {manner}" for manner in manners)},
-        "together": {f"{one} {other}" for one in set(manners) for other in set(manners) if one < other},
+        "manners": {*manners, *(f"{kind} {manner}" for manner in set(manners))},
+        "together": set(map(" ".join, combinations(sorted(set(manners)), 2))),
         "nearest": set(nearest),
         "shared": {f"{manner} {bool(manners)}" for manner in shared},
-        "concepts": {*concepts, *pairs(concepts)},
-        "words": {*told, *pairs(told)},
+        "concepts": with_pairs(concepts),
+        "words": with_pairs(told),
     }
 
 
@@ -89,14 +90,16 @@ def _sure(values: Iterable[Value], shares: Iterable[float]) -> Value | None:
 
 class DetailReader:
     def __init__(self, models: Path | None) -> None:
-        self.models = [Linear.load(model_path(models, file)) for file in (MEANS_FILE, ACTS_FILE)]
+        self.means, self.acts = (Linear.load(model_path(models, file)) for file in (MEANS_FILE, ACTS_FILE))
 
     def read(self, mentions: Sequence[Mention], accounts: Sequence[Account]) -> None:
         violent = [pair for pair in zip(mentions, accounts, strict=True) if pair[0].type in VIOLENT_TYPES]
         features = [detail_features(account, mention.type or "") for mention, account in violent]
-        means, acts = (
-            [dict(zip(model.classes, row, strict=True)) for row in model.probabilities(features).tolist()]
-            for model in self.models
-        )
-        for (mention, _), *shares in zip(violent, means, acts, strict=True):
-            set_details(mention, *shares)
+        has_acts = [mention.type in _WITH_ACTS for mention, _ in violent]
+        acts = _shares(self.acts, compress(features, has_acts))
+        for (mention, _), means, has_act in zip(violent, _shares(self.means, features), has_acts, strict=True):
+            set_details(mention, means, next(acts) if has_act else {})
+
+
+def _shares(model: Linear, features: Iterable[Features]) -> Iterator[dict[str, float]]:
+    return (dict(zip(model.classes, row, strict=True)) for row in model.probabilities(features).tolist())

@@ -4,17 +4,19 @@ import re
 import string
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from extraction import lexicon
 from extraction.article import Article, Mention
 from extraction.scenes.concepts import CONCEPTS, CRIMES, join_phrases
 from extraction.text import Span, sentence_starts
 from geo.places.words import KIND_WORDS, name_words
+
+Found = TypeVar("Found")
 
 _KEPT = dict(zip(string.ascii_letters + string.digits, string.ascii_lowercase * 2 + "0" * 10, strict=True))
 _TO_PLAIN = bytes(ord(_KEPT.get(chr(code), " ")) for code in range(256))
@@ -64,6 +66,11 @@ class Place:
         same_number = self.number == other.number or not (self.number and other.number)
         return same_number and not (self.is_entry or other.is_entry or self.names.isdisjoint(other.names))
 
+    @property
+    def twin_signs(self) -> list[int | str]:
+        """Twins share at least one."""
+        return [self.head, *(() if self.is_entry else self.names)]
+
 
 class Document:
     def __init__(self, article: Article, text: str, addresses: Sequence[Span]) -> None:
@@ -74,6 +81,7 @@ class Document:
         self.starts = sentence_starts(text)
         self._words: dict[int, list[str]] = {}
         self._concepts: dict[int, list[str]] = {}
+        self._found: dict[object, Any] = {}
         self.places: list[Place] = []
         for start, end in addresses:
             self.places.append(self._place(start, end))
@@ -90,6 +98,12 @@ class Document:
                 place.role, place.scene_probability = address.role, address.scene_probability
             both.places.append(place)
         return both
+
+    def once(self, find: Callable[..., Found], *given: Hashable) -> Found:
+        """`find(text, *given)`, which is not worked out again for another scene or for the copy with names."""
+        if (find, given) not in self._found:
+            self._found[find, given] = find(self.text, *given)
+        return self._found[find, given]
 
     def sentence_at(self, offset: int) -> int:
         return bisect_right(self.starts, offset) - 1
@@ -138,12 +152,20 @@ class Document:
         return [place for place in self.places if place.role == "incident"]
 
     @cached_property
+    def title_words(self) -> list[str]:
+        return plain(self.article.title).split()
+
+    @cached_property
     def lead_concepts(self) -> frozenset[str]:
-        return frozenset(concepts_of(plain(self.article.title).split()) + self.concepts(0) + self.concepts(1))
+        return frozenset(concepts_of(self.title_words) + self.concepts(0) + self.concepts(1))
 
     @cached_property
     def concept_counts(self) -> Counter[str]:
         return Counter(concepts_of(self.plain[:_OPENING].split()))
+
+    @cached_property
+    def crime_count(self) -> int:
+        return sum(count for concept, count in self.concept_counts.items() if concept in CRIMES)
 
     @cached_property
     def theme(self) -> str:
@@ -202,11 +224,19 @@ def plain(text: str) -> str:
 
 
 def concepts_of(words: Sequence[str]) -> list[str]:
-    return list(filter(None, map(CONCEPTS.get, words)))
+    return [CONCEPTS[word] for word in words if word in CONCEPTS]
 
 
 def pairs(words: Sequence[str]) -> set[str]:
-    return set(map(" ".join, zip(words, words[1:], strict=False)))  # noqa: RUF007
+    return set(_joined_pairs(words))
+
+
+def with_pairs(words: Sequence[str]) -> set[str]:
+    return {*words, *_joined_pairs(words)}
+
+
+def _joined_pairs(words: Sequence[str]) -> Iterator[str]:
+    return map(" ".join, zip(words, words[1:]))  # noqa: B905, RUF007 (both would slow it)
 
 
 class Setting(NamedTuple):

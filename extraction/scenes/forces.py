@@ -69,7 +69,9 @@ def forces_in(text: str, plain_words: frozenset[str]) -> list[NamedForce]:
 def _head_at(text: str, earliest: int, cue: int) -> re.Match[str] | None:
     for head in _HEAD.finditer(text, earliest, cue + 40):
         if head.start() <= cue < head.end():
-            is_word = not text[head.start() - 1 : head.start()].isalpha() and not text[head.end() :][:1].isalpha()
+            is_word = (
+                not text[head.start() - 1 : head.start()].isalpha() and not text[head.end() : head.end() + 1].isalpha()
+            )
             return (
                 head if is_word and head[0] not in _PLAIN_CAPITALS and not _NO_FORCE.match(text, head.end()) else None
             )

@@ -18,7 +18,7 @@ _PARTS_OF_DAY = ("small hours", "morning", "afternoon", "evening")
 class Hours:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self.clocks = find_clocks(document.text)
+        self.clocks = document.once(find_clocks)
         self._starts = [clock.start for clock in self.clocks]
         self._votes = Counter(clock.time for clock in self.clocks)
 

@@ -17,20 +17,16 @@ class Context(NamedTuple):
     left: list[str]
     right: list[str]
     label: list[str]  # those of "Date reported:", before the phrase or on the line above
+    verb: str  # the last concept before the phrase
+    coming: str  # the first after it
 
     @classmethod
     def of(cls, document: Document, start: int, end: int) -> "Context":
         first, last = document.bounds(document.sentence_at(start))
-        left, right = document.plain[max(first, start - 120) : start], document.plain[end : min(last, end + 80)]
-        return cls(left.split(), right.split(), _label_before(document.text, start))
-
-    @property
-    def verb(self) -> str:
-        return "".join(concepts_of(self.left)[-1:])
-
-    @property
-    def coming(self) -> str:
-        return "".join(concepts_of(self.right)[:1])
+        left = document.plain[max(first, start - 120) : start].split()
+        right = document.plain[end : min(last, end + 80)].split()
+        verb, coming = "".join(concepts_of(left)[-1:]), "".join(concepts_of(right)[:1])
+        return cls(left, right, _label_before(document.text, start), verb, coming)
 
     def features(self) -> dict[str, set[str]]:
         last, following = ["^", "^", *self.left[-2:]], [*self.right, "$"][0]

@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from extraction.dates.phrases import Days
 from extraction.linear import Features
-from extraction.scenes.document import Document, Place, Setting, pairs
+from extraction.scenes.document import Document, Place, Setting, with_pairs
 from extraction.scenes.phrase_features import opening_words
 
 FILE = "recency.npz"
@@ -26,7 +26,7 @@ def recency_features(document: Document, place: Place, setting: Setting, time: s
     ]
     return {
         "facts": facts,
-        "opening": {*opening, *pairs(opening)},
+        "opening": with_pairs(opening),
         "sentence": set(words),
         "lead concepts": document.lead_concepts,
         "concepts": set(document.concepts(place.sentence)),

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from extraction.linear import Features, Linear
 from extraction.scenes.concepts import CONCEPTS, CRIMES
-from extraction.scenes.document import Document, Place, concepts_of, pairs, plain
+from extraction.scenes.document import Document, Place, concepts_of, with_pairs
 
 FILE = "roles.npz"
 # Hospitals and courts are seldom given a street, too seldom to learn: they are told from `other` by a word.
@@ -78,7 +78,7 @@ def role_features(document: Document, place: Place) -> Features:
     return {
         "facts": facts,
         **story_features(document, place),
-        "close left": {*left[-6:], *pairs(left[-6:])},
+        "close left": with_pairs(left[-6:]),
         "close right": set(right[:5]),
         "sentence": {*left, *right},
         "left concepts": set(left_concepts),
@@ -93,7 +93,7 @@ def role_features(document: Document, place: Place) -> Features:
 def story_features(document: Document, place: Place) -> Features:
     """For addresses and names alike: whether a deed is told, how much crime the story has, and how it is laid out."""
     text, start = document.text, document.places[place.head].start
-    crimes = min(sum(document.concept_counts[crime] for crime in CRIMES), 16).bit_length()
+    crimes = min(document.crime_count, 16).bit_length()
     lines = _LOCATION_LINE.finditer(text, max(0, start - _ALERT_CHARACTERS), start + _ALERT_CHARACTERS)
     is_own_line = [0 <= start - line.end() < 60 and "\n" not in text[line.end() : start] for line in lines]
     facts = [
@@ -108,7 +108,7 @@ def story_features(document: Document, place: Place) -> Features:
         "deed": _deed(document.plain[document.bounds_around(place)[0] : start].split()),
         "location line": [f"{any(is_own_line)} {document.reports_crime}"] if is_own_line else [],
         "story concepts": document.concept_counts.keys(),
-        "headline": set(plain(document.article.title).split()),
+        "headline": set(document.title_words),
     }
 
 

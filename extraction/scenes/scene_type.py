@@ -11,7 +11,7 @@ from extraction.scenes.account import Account, accounts_of
 from extraction.scenes.boilerplate import Boilerplate
 from extraction.scenes.concepts import FATAL, manners_of
 from extraction.scenes.details import DetailReader
-from extraction.scenes.document import Document, Place, Setting, TaggedScene, concepts_of, pairs
+from extraction.scenes.document import Document, Place, Setting, TaggedScene, concepts_of, pairs, setting_of, with_pairs
 from extraction.scenes.victims import VictimReader
 
 FILE = "types.npz"
@@ -42,6 +42,7 @@ def type_features(account: Account) -> Features:
     parts = (close, after[0] if after else (), following, before, lead)
     top, top_next, top_after, top_before, top_lead = map(_gravest, parts)
     fate, fate_next, fate_after, fate_before, fate_lead = map(_outcome, parts)
+    top_own, fate_own, top_headline = _gravest(own), _outcome(own), _gravest(headline)
     kind = "one" if standing == "only" else "several"
     facts = [
         f"nearest {top or top_next or top_before or top_after or top_lead}",
@@ -50,22 +51,22 @@ def type_features(account: Account) -> Features:
         f"here {top} {kind}",
         f"here {top} lead {top_lead} {kind}",
         f"here {top} after {top_after}",
-        f"own {_gravest(own)} {_outcome(own)} {kind}",
-        f"gravest {_gravest(own)} here {top}",
-        f"gravest {_gravest(own)} lead {top_lead}",
+        f"own {top_own} {fate_own} {kind}",
+        f"gravest {top_own} here {top}",
+        f"gravest {top_own} lead {top_lead}",
         f"lead {top_lead} {standing} {bool(top)}",
         f"{standing} here {fate} lead {fate_lead}",
         f"{kind} here {fate} next {fate_next}",
         f"{kind} here {fate} after {fate_after}",
         f"{kind} here {fate} after {fate_after} before {fate_before}",
-        f"{standing} own {_outcome(own)} lead {fate_lead}",
+        f"{standing} own {fate_own} lead {fate_lead}",
     ]
     first_after = next(filter(None, map(_outcome, after)), "")
     deaths = min(sum(map(document.concept_counts.__getitem__, FATAL)), 16).bit_length()
     facts += (f"fate {fate or first_after or fate_before} {kind}", f"fate {fate} then {first_after}")
     facts.append(f"deaths {deaths} {kind} {bool(fate or first_after)}")
     theme = document.theme
-    facts += (f"theme {theme} {kind}", f"theme {theme} here {top}", f"theme {theme} {bool(_gravest(own))}")
+    facts += (f"theme {theme} {kind}", f"theme {theme} here {top}", f"theme {theme} {bool(top_own)}")
     if standing == "only":
         counts = document.concept_counts
         facts += (f"story {_gravest(counts)} {_outcome(counts)}", f"story of {theme} {_outcome(counts)}")
@@ -77,26 +78,26 @@ def type_features(account: Account) -> Features:
     if heading := document.heading(place) if standing != "only" else None:
         facts.append(f"heading {_gravest(concepts_of(heading))}")
     named = _gravest(concepts_of(offence))
-    facts += (f"headline {_gravest(headline)} {kind}", f"headline {_gravest(headline)} {bool(top)}", f"offence {named}")
+    facts += (f"headline {top_headline} {kind}", f"headline {top_headline} {bool(top)}", f"offence {named}")
     # A notice names its offence once, in any of these.
     naming = [*offence, *(document.headline if account.is_alone else ()), *document.words(place.sentence)]
     told = [word for sentence in account.sentences for word in document.words(sentence)]
     manners = set(manners_of(told))
-    facts.append(f"taken {'taken' in manners} {'entered' in manners} {_gravest(own)}")
+    facts.append(f"taken {'taken' in manners} {'entered' in manners} {top_own}")
     return {
-        "naming": {*naming, *pairs(naming)},
+        "naming": with_pairs(naming),
         "offence": {*offence, *concepts_of(offence)},
-        "told": {*told, *pairs(told)},
+        "told": with_pairs(told),
         "manners": {f"{manner} {beside}" for manner in manners for beside in (kind, f"with {top}")},
         "facts": facts,
         "sentence": set(document.words(place.sentence)),
-        "concepts": {*close, *pairs(close)},
-        "after": {*following, *pairs(following)},
+        "concepts": with_pairs(close),
+        "after": with_pairs(following),
         f"own of {kind}": own,
         "any concepts": own,
         "twins": {concept for twin in setting.twins for concept in document.concepts(twin.sentence)},
         "lead": lead if standing == "only" or not top else (),
-        "article": document.concept_counts if standing == "only" or not _gravest(own) else (),
+        "article": document.concept_counts if standing == "only" or not top_own else (),
     }
 
 
@@ -116,8 +117,8 @@ def entry_features(document: Document, place: Place, setting: Setting, heading: 
     topic = " ".join(concepts_of(heading))
     return {
         "heading": {*heading, *pairs(heading), f"is {topic}"},
-        "entry": {*words, *pairs(words)},
-        "entry concepts": {*told, *pairs(told)},
+        "entry": with_pairs(words),
+        "entry concepts": with_pairs(told),
         "any concepts": set(told),
         "facts": [] if heading else [f"nearest {_gravest(told)}", f"here {_gravest(told)}"],
         "heading and entry": {f"{topic}: {concept}" for concept in (*told, *pairs(told))},
@@ -137,7 +138,7 @@ def _in_clause(document: Document, place: Place, setting: Setting) -> list[str]:
 
 
 def _gravest(concepts: Collection[str]) -> str:
-    return min(_RANKS.keys() & concepts, key=_RANKS.__getitem__, default="")
+    return _GRAVEST_FIRST[min(ranks)] if (ranks := [_RANKS[one] for one in concepts if one in _RANKS]) else ""
 
 
 def _outcome(concepts: Collection[str]) -> str:
@@ -154,10 +155,15 @@ class TypeReader:
 
     def read(self, scenes: Sequence[TaggedScene]) -> None:
         accounts = list(accounts_of([(one.document, one.place, one.setting) for one in scenes], self.boilerplate))
-        shares = self.model.probabilities(map(type_features, accounts)).tolist()
-        shares_at = {id(scene.place): row for scene, row in zip(scenes, shares, strict=True)}
-        for (mention, _, _, setting), own in zip(scenes, shares, strict=True):
-            pooled = with_twins(own, [shares_at[id(twin)] for twin in setting.twins])
+        wanted = {id(account.place): account for account in accounts}
+        for scene, account in zip(scenes, accounts, strict=True):
+            for twin in scene.setting.twins:
+                if id(twin) not in wanted:  # a named place's address
+                    wanted[id(twin)] = Account(account.report, twin, setting_of(scene.document, twin))
+        shares = self.model.probabilities(map(type_features, wanted.values())).tolist()
+        shares_at = dict(zip(wanted, shares, strict=True))
+        for mention, _, place, setting in scenes:
+            pooled = with_twins(shares_at[id(place)], [shares_at[id(twin)] for twin in setting.twins])
             mention.type = self.model.classes[pooled.index(max(pooled))]
             mention.type_probability = round(max(pooled), 3)
             mention.death_probability = round(pooled[self.model.classes.index("homicide")], 3)

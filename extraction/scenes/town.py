@@ -25,6 +25,7 @@ _IN_ANOTHER = re.compile(
     r"\b(?:happened|occurred|took place|shot|stabbed|robbed|assaulted|attacked|raped|killed|beaten|wounded) "
     r"(?:\w+ ){0,2}?(?:in (?:another|a different|a neighboring) (county|city|town|state)|outside (?:of )?(?:the )?city)"
 )
+_ANOTHER = (" in another ", " a different ", " a neighboring ", " outside ")  # far quicker to look for
 _LIKELY = 0.5
 _USES_READ = 6
 _REACH = 1000  # characters; a story may have no full stops
@@ -42,12 +43,15 @@ class TownModel:
         """Training hides a story's own town, to learn how the others read where a local paper leaves it unsaid."""
         self._document = document
         text, self._title = document.text, tidy(document.article.title)
-        self.forces = forces_in(text, plain_words)
+        self.forces = document.once(forces_in, plain_words)
         addresses = [(place.start, place.end) for place in document.places]
         self._uses = [use for use in uses_in(text, addresses, self.forces, plain_words) if use.key not in hidden]
         in_title = uses_in(self._title, (), forces_in(self._title, plain_words), plain_words)
         self._in_title = {use.key: use for use in in_title if use.key not in hidden}
         self._starts = [use.start for use in self._uses]
+        self._headings = [use for use in self._uses if use.cue in ("heading", "force") or use.kind == "county"]
+        self._headed = {use.key: use.start for use in reversed(self._uses) if use.cue in ("heading", "force")}
+        self._first_entry = next((place.start for place in document.places if place.is_entry), 0)
         self._by_key: dict[str, list[Use]] = {}
         for use in self._uses:
             self._by_key.setdefault(use.key, []).append(use)
@@ -57,12 +61,14 @@ class TownModel:
         self._leading += sorted(self._by_key, key=lambda key: -len(self._by_key[key]))[:2]
         self._leading += [use.key for use in self._uses if use.cue == "force"][:3]
         self._signs: dict[str, set[str]] = {}
+        self._names: dict[str, str] = {}
 
     def candidates(self, place: Place) -> list[str]:
         """Their keys."""
         at = bisect_left(self._starts, place.start)
         nearby = self._uses[max(0, at - 4) : at + 4]
-        above = [use for use in self._uses[:at] if use.cue in ("heading", "force") or use.kind == "county"][-2:]
+        stop = bisect_left(self._headings, (place.start,))
+        above = self._headings[max(0, stop - 2) : stop]
         keys = dict.fromkeys([*self._leading, *(use.key for use in (*above, *nearby))])
         return [key for key in keys if not place.is_entry or self._may_place_entry(key, place)]
 
@@ -103,15 +109,19 @@ class TownModel:
         document = self._document
         start = max(document.starts[setting.before.start], place.start - _REACH)
         end = min(document.bounds(max(place.sentence, setting.after.stop - 1))[1], place.end + _REACH)
-        if away := _IN_ANOTHER.search(document.text, start, end):
+        passage = document.text[start:end]
+        if any(map(passage.__contains__, _ANOTHER)) and (away := _IN_ANOTHER.search(document.text, start, end)):
             return f"another {away[1] or 'town'}"
         shares = dict(zip(self.candidates(place), probabilities[1:], strict=True))
         best = max(shares, key=shares.__getitem__, default=None)
         # Where a town and its county share the odds, either is better than none.
-        name = self._written(best) if best and 1 - probabilities[0] >= _LIKELY and shares[best] >= 0.3 else None
-        if " unincorporated " in document.plain[0 if setting.standing == "only" else start : end]:
+        name = self._name(best) if best and 1 - probabilities[0] >= _LIKELY and shares[best] >= 0.3 else None
+        if document.plain.find(" unincorporated ", 0 if setting.standing == "only" else start, end) >= 0:
             return f"unincorporated {name}" if name and name.partition(",")[0].endswith("County") else OUTSIDE[-1]
         return name
+
+    def _name(self, key: str) -> str:
+        return self._names.get(key) or self._names.setdefault(key, self._written(key))
 
     def _written(self, key: str) -> str:
         """With its state where the story gives it, since there is a Columbus in Ohio and one in Georgia."""
@@ -120,14 +130,14 @@ class TownModel:
         name = next((name for name in names if not name.isupper()), None)
         if name is None:
             name = towns[0].name if (towns := likely_towns(key)) else names[0].title()
-        name = re.sub(r" Co$", " County", name)
+        name = f"{name[:-3]} County" if name.endswith(" Co") else name
         state = next((use.state for use in uses or () if use.state), None)
         return f"{name}, {state}" if state else name
 
     def _nearest(self, key: str, place: Place) -> Use | None:
         uses = self._by_key.get(key, [])
         at = bisect_left(uses, (place.start,))
-        beside = uses[max(0, at - 1) : at + (not place.is_entry or at == 0 or self._shares_line(uses[at:], place))]
+        beside = uses[max(0, at - 1) : at + (not place.is_entry or at == 0 or self._shares_line(uses, place))]
         return min(beside, key=lambda use: (abs(self._gap(use, place)), abs(use.start - place.end)), default=None)
 
     def _gap(self, use: Use, place: Place) -> int:
@@ -194,14 +204,16 @@ class TownModel:
 
     def _may_place_entry(self, key: str, place: Place) -> bool:
         """A blotter's entry takes a town from its own line or from above, never from another entry."""
-        entries = (other.start for other in self._document.places if other.is_entry)
-        opening = next(entries)
         uses = self._by_key.get(key, [])
-        is_above = any(u.start < opening or (u.start < place.start and u.cue in ("heading", "force")) for u in uses)
-        return is_above or key in self._in_title or self._shares_line(uses[bisect_left(uses, (place.start,)) :], place)
+        is_above = bool(uses) and (
+            uses[0].start < self._first_entry or self._headed.get(key, place.start) < place.start
+        )
+        return is_above or key in self._in_title or self._shares_line(uses, place)
 
-    def _shares_line(self, later: Sequence[Use], place: Place) -> bool:
-        return bool(later) and self._document.text.find("\n", place.start, later[0].start) < 0
+    def _shares_line(self, uses: Sequence[Use], place: Place) -> bool:
+        """Whether the next of the uses is on the place's line."""
+        at = bisect_left(uses, (place.start,))
+        return at < len(uses) and self._document.text.find("\n", place.start, uses[at].start) < 0
 
 
 @cache

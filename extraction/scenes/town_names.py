@@ -18,7 +18,8 @@ _STATE = re.compile(
     r",? (?P<state>[A-Z]\. ?[A-Z][a-z]?\.?|(?:(?:New|North|South|West|Rhode) )?[A-Z][A-Za-z]+)(?! [A-Z][a-z])"
 )
 _AFTER_DATELINE = re.compile(r"(?:, ?[A-Z][\w. ]{1,14}?)? *(?:(?P<agency>\([A-Z][\w /.-]+\)) *[—:-]*|—|--|- |: )")
-_CALLED_A_TOWN = re.compile(r"(?:suburban|unincorporated|(?:suburb|[Cc]ity|[Tt]own|[Vv]illage|[Tt]ownship) of) $")
+_CALLED_A_TOWN = ("suburban ", "unincorporated ", "suburb of ")
+_CALLED_A_TOWN += tuple(f"{word} of " for word in "city City town Town village Village township Township".split())
 _DIVISIONS = word_set("county parish township twp")
 _NOT_A_NAME = lexicon.FUNCTION_WORDS | lexicon.TITLES | {*lexicon.WEEKDAYS, *lexicon.MONTHS} | word_set("in on at and")
 _ENDS_OTHER_NAMES = lexicon.SUFFIXES | lexicon.WEAK_SUFFIXES | lexicon.INSTITUTIONS | lexicon.DIRECTIONS
@@ -65,7 +66,7 @@ def uses_in(
                 cue = "dateline"
             elif start in of_force and of_force[start].place == key:
                 cue = "force"
-            elif _CALLED_A_TOWN.search(text, max(0, start - 15), start):
+            elif text.endswith(_CALLED_A_TOWN, 0, start):
                 cue = "called"
             elif state and text.endswith((" in ", " of ", " from "), 0, start):
                 cue = "state"
@@ -158,9 +159,10 @@ def _listed_names(run: str, words: list[Span], plain_words: frozenset[str]) -> I
 
 
 def _key_of(name: str) -> str:
-    return town_key(re.sub(r" C[Oo]$", " County", name))
+    return town_key(f"{name[:-3]} County" if name.endswith((" Co", " CO")) else name)
 
 
+@lru_cache(maxsize=2**15)
 def _kind_of(name: str, plain_words: frozenset[str]) -> str | None:
     """Mobile and Normal are "plain": towns too, but only a cue shows it."""
     key, last = _key_of(name), name.rpartition(" ")[2].lower()

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from extraction.article import Mention, Victim
 from extraction.incident_types import SUBTYPES
+from extraction.lexicon import any_of
 from extraction.linear import Features, Linear
 from extraction.model_files import model_path
 from extraction.scenes.account import Account, Report
 from extraction.scenes.document import concepts_of, pairs
-from extraction.text import Span
+from extraction.text import Span, lowered
 
 FILE = "victims.npz"
 CLASSES = ("other", "victim")
@@ -20,24 +21,25 @@ _SEXES = dict.fromkeys("man male boy father son brother husband boyfriend grandf
 _SEXES |= dict.fromkeys("woman female girl mother daughter sister wife girlfriend grandmother mom lady".split(), "f")
 _UNITS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen".split()
 _NUMBERS = {word: number for number, word in enumerate([*_UNITS, "seventeen", "eighteen", "nineteen"], 1)}
-_NOUN = "|".join(_SEXES)
-_LINKS = "was|is|in|and|of|to|with|who|the|a|an|his|her|by|at|on|for|from|that|shot|when"
-_BETWEEN = rf"(?:(?!(?:{_LINKS})\b)[\w.-]+ )"
+_NOUN = any_of(_SEXES)
+_LINKS = any_of("was is in and of to with who the a an his her by at on for from that shot when".split())
+_BETWEEN = rf"(?:(?!{_LINKS}\b)[\w.-]++ )"
+# It reads lower-case text.
 _PERSON = re.compile(
-    rf"\b(?:(?P<years>\d\d?|(?<!-)(?:{'|'.join(_NUMBERS)}))[ -]{{1,3}}"
+    rf"(?<!\w)(?:(?P<years>\d\d?|(?<!-){any_of(_NUMBERS)})[ -]{{1,3}}"
     r"(?:(?:year|yr)s?[ -]{1,3}old|(?P<months>month[ -]old))"
     rf"(?:,? {_BETWEEN}{{0,3}}?(?P<after>{_NOUN})\b(?!'s))?"
     rf"|an? {_BETWEEN}{{0,3}}?(?P<alone>{_NOUN})\b(?!,? \(?(?:aged? )?\d\d?[,)])"
-    rf"|(?P<before>[a-z]{{2,}})\.?(?:,| \(|,? aged?) ?(?:aged? )?(?P<age>\d\d?)"
-    r"(?=[,);]|\.(?!\d)| (?:and|of|was)\b)(?!,\d))",
-    re.IGNORECASE,
+    rf"|(?P<before>[a-z]{{2,}}+)\.?(?:,| \(|,? aged?) ?(?:aged? )?(?P<age>\d\d?)"
+    r"(?=[,);]|\.(?!\d)| (?:and|of|was)\b)(?!,\d))"
 )
 _END_OF_RANGE = re.compile(r"\d-? ?(?:-|to|and|or) ?$")
 _SURNAME = re.compile(r"([A-Z][A-Za-z]{2,}),")
 _NAME_AFTER = re.compile(r" [A-Z][a-z]+(?: [A-Z][a-z.]*)? ([A-Z][A-Za-z]+)")
+_WORD_EDGE, _YEARS_OLD = re.compile(r"\b"), re.compile(r"[ -]+year[ -]old")
 _SURE = 0.75
-_REACH = 1500  # characters
-_AGED = re.compile(r"[ -]old\b", re.IGNORECASE)
+_REACH, _LOOK_BACK = 1500, 8  # characters
+_AGED = re.compile(r"[ -]old\b")
 
 
 class Person(NamedTuple):
@@ -49,17 +51,20 @@ class Person(NamedTuple):
 
 def people_in(text: str, start: int, end: int) -> Iterator[Person]:
     """As in "a woman", "a 23-year-old Marlow man" and "Pia Lorne, 23"."""
-    while found := _PERSON.search(text, start, end):
+    offset = max(0, start - _LOOK_BACK)
+    text, start, end = text[offset:end], start - offset, end - offset
+    lower = lowered(text)
+    while found := _PERSON.search(lower, start, end):
         if found["alone"] and _AGED.search(found[0]):  # the age comes next, and says more
             start = found.start() + 1
             continue
         start = found.end()
-        if found["years"] and _END_OF_RANGE.search(text, max(0, found.start() - 8), found.start()):
+        if found["years"] and _END_OF_RANGE.search(text, max(0, found.start() - _LOOK_BACK), found.start()):
             continue
-        written = (found["years"] or found["age"] or "").lower()
+        written = found["years"] or found["age"]
         age = (_NUMBERS.get(written) or int(written)) // (12 if found["months"] else 1) if written else None
         noun = found["after"] or found["alone"] or found["before"] or ""
-        yield Person(*found.span(), age, _SEXES.get(noun.lower()))
+        yield Person(offset + found.start(), offset + start, age, _SEXES.get(noun))
 
 
 def candidates(account: Account) -> list[Person]:
@@ -134,9 +139,19 @@ def _echoes(report: Report, person: Person) -> list[Span]:
     name = _SURNAME.match(written) or _NAME_AFTER.match(report.text, person.end)
     if not name and person.age is None:
         return []
-    pattern = rf"\b{name[1]}\b" if name else rf"\b{person.age}[ -]+year[ -]old"
-    found = re.compile(pattern).finditer(report.text, max(0, person.start - _REACH), person.end + _REACH)
-    return [echo.span() for echo in found if not person.start <= echo.start() < person.end + 25]
+    start, end = max(0, person.start - _REACH), person.end + _REACH
+    echoes = _whole_words(
+        report.text, name[1] if name else str(person.age), start, end, _WORD_EDGE if name else _YEARS_OLD
+    )
+    return [echo for echo in echoes if not person.start <= echo[0] < person.end + 25]
+
+
+def _whole_words(text: str, word: str, start: int, end: int, ending: re.Pattern[str]) -> Iterator[Span]:
+    """Compiling a pattern for each surname would take far longer."""
+    while (at := text.find(word, start, end)) >= 0:
+        start = at + 1
+        if _WORD_EDGE.match(text, at) and (rest := ending.match(text, at + len(word), end)):
+            yield at, rest.end()
 
 
 def distinct(people: Sequence[Person]) -> list[Victim]:
@@ -159,8 +174,16 @@ class VictimReader:
         self.model = Linear.load(model_path(models, FILE))
 
     def read(self, mentions: Sequence[Mention], accounts: Sequence[Account]) -> None:
-        for mention, account in zip(mentions, accounts, strict=True):
-            if mention.type in SUBTYPES and (people := candidates(account)):
-                features = (victim_features(account, person, people, mention.type) for person in people)
-                shares = self.model.probabilities(features)[:, 1]
-                mention.victims = distinct([one for one, share in zip(people, shares, strict=True) if share >= _SURE])
+        stories = [
+            (mention, account, candidates(account))
+            for mention, account in zip(mentions, accounts, strict=True)
+            if mention.type in SUBTYPES
+        ]
+        features = (
+            victim_features(account, person, people, mention.type or "")
+            for mention, account, people in stories
+            for person in people
+        )
+        shares = iter(self.model.probabilities(features)[:, 1].tolist())
+        for mention, _, people in stories:
+            mention.victims = distinct([person for person in people if next(shares) >= _SURE])

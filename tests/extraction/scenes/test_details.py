@@ -57,7 +57,8 @@ def test_a_headline_or_labelled_line_gives_the_type(scenes, offence, wanted):
 def test_each_entry_of_a_log_has_its_own_offence_line(entry):
     text = entry.format("Arson", "12 Pell Street") + entry.format("Theft", "14 Gull Street")
     spans = [(text.index(number), text.index(number) + 14) for number in ("12", "14")]
-    report = Report(Document(Article("a", "", None, text), text, spans), Boilerplate())
+    document = Document(Article("a", "", None, text), text, spans)
+    report = Report(document, *Boilerplate().find([document]))
     assert [report.offence(place) for place in report.places] == [["arson"], ["theft"]]
 
 
