@@ -35,9 +35,14 @@ class HiddenBuildings:
 
     def named(self, rows: pd.DataFrame) -> pd.DataFrame:
         """A row that gives only a house number is at the building that others give that number."""
-        houses = self._known[self._known["house"] != ""].groupby("house")["name"].first()
-        at_a_house = rows["exact_address"].map(houses).astype("str").fillna("")
+        at_a_house = rows["exact_address"].map(self._houses).astype("str").fillna("")
         return rows.assign(building=rows["building"].where(rows["building"] != "", at_a_house))
+
+    def withheld_records(self) -> np.ndarray:
+        """The rows of those that give a building's name or its house number."""
+        records, rows = self._results.records, np.flatnonzero(self._withheld_records)
+        is_named = records["place"].take(rows).astype("str").fillna("") != ""
+        return rows[is_named | records["exact_address"].take(rows).isin(self._houses.index)]
 
     def would_show(self, rows: pd.DataFrame) -> pd.Series:
         """A block may stand for a building only if no other row ties the two, and if the point is the block's own."""
@@ -63,6 +68,10 @@ class HiddenBuildings:
         shown = pd.DataFrame(points, index=rows.index, columns=POINT).where(own.notna())
         keeps_kind = (group["of_one_kind"].eq(True) & is_grouped) | at["latitude"].isna()
         return shown.assign(kind=at["kind"].where(keeps_kind, UNKNOWN_KIND))
+
+    @cached_property
+    def _houses(self) -> pd.Series:
+        return self._known[self._known["house"] != ""].groupby("house")["name"].first()
 
     @cached_property
     def _known(self) -> pd.DataFrame:

@@ -116,7 +116,7 @@ class Withholding:
         addresses = self.record_addresses.array.take(records.index.to_numpy())
         exact = {f"exact_{name}": records[name] for name in ("parsed", "precision")}
         shown = _moved(records, self.hidden.records).assign(address=addresses, **exact)
-        if len(moved := records.index.intersection(self.hidden.records.index)):
+        if len(moved := records.index[records.index.isin(self.hidden.records.index)]):
             shown["parsed"] = _with(shown["parsed"], pd.Series(_NO_ADDRESS, moved))
             placed = moved[shown["latitude"].loc[moved].notna()]
             shown["precision"] = _with(shown["precision"], pd.Series(PRECISION, placed))
@@ -132,7 +132,9 @@ class Withholding:
         incidents = buildings.named(self._incidents)
         pairs = incidents["record_rows"].explode().dropna().astype(np.int64)
         held = self._whole_cases(pairs[buildings.would_show(incidents).loc[pairs.index].to_numpy()].to_numpy())
-        records = buildings.named(self._records(np.flatnonzero(self._is_withheld_record | held)))
+        # A city's file has thousands of withheld rows, and only these can be at a building.
+        tied = self._whole_cases(np.append(buildings.withheld_records(), pairs))
+        records = buildings.named(self._records(np.flatnonzero(self._is_withheld_record & tied | held)))
         # An incident gives its record's id, and a case's rows give one number, so each would tell the others' building.
         pairs = pairs[pairs.isin(records.index)]
         pairs = pairs[at_one_place(incidents.loc[pairs.index], records.loc[pairs])]
@@ -226,7 +228,7 @@ class Withholding:
 
     def _whole_cases(self, rows: np.ndarray) -> np.ndarray:
         cases = self._results.records["case_number"].to_numpy()
-        return np.isin(cases, cases[rows])
+        return np.isin(cases, cases[rows], kind="table")
 
     @cached_property
     def _is_sexual(self) -> np.ndarray:
@@ -326,13 +328,14 @@ class Withholding:
 
 
 def _moved(rows: pd.DataFrame, hidden: pd.DataFrame) -> pd.DataFrame:
-    moved = rows.index.intersection(hidden.index)
+    moved = rows.index[rows.index.isin(hidden.index)]
     return rows.assign(**{axis: _with(rows[axis], hidden[axis].loc[moved]) for axis in POINT})
 
 
 def _with(column: pd.Series, values: pd.Series) -> pd.Series:
     """A column may be millions long and shared, so it is copied only if it changes."""
-    values = values[values.to_numpy() != column.loc[values.index].to_numpy(dtype=object, na_value="")]
+    if len(values):
+        values = values[values.to_numpy() != column.loc[values.index].to_numpy(dtype=object, na_value="")]
     if values.empty:
         return column
     if column.dtype == "category":

@@ -111,10 +111,15 @@ def test_a_name_that_a_reviewer_types_is_withheld(study, typed):
         reviewing.undo(now(study), verdict)
 
 
-def test_a_name_that_a_reviewer_marks_is_withheld(tmp_path):
-    study = rebuilt(grid_town.build(tmp_path, news=NEWS[-1:]), news=[write_stories(tmp_path, [STORY])])
+def test_a_name_that_a_reviewer_marks_or_types_for_a_story_is_withheld(tmp_path):
+    placed = {
+        "id": "s2",
+        "text": "A woman was raped about 2 a.m. Monday in the 1100 block of Gorse Street, police said.",
+    }
+    study = rebuilt(grid_town.build(tmp_path, news=NEWS[-1:]), news=[write_stories(tmp_path, [STORY, placed])])
     article = study.articles().index[study.articles()["id"] == "s1"][0]
     (span,) = adding.spans_with(study, article, "Ines Tarrow Lane")
     adding.add_incident(study, article, span, type="sexual")
-    assert "Tarrow" in table(study, "incidents", exact=True).to_csv()
+    reviewing.correct(now(study), of(study, "s2")["id"], address="12 Ada Tarrow Way", as_typed=True)
+    assert table(study, "incidents", exact=True)["address"].str.contains("Tarrow").sum() == 2
     assert not [name for name in TABLES if name != "labels" and "Tarrow" in table(study, name).to_csv()]
