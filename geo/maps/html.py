@@ -7,7 +7,6 @@ every panel.
 
 import base64
 import gzip
-import io
 import re
 from functools import cache, lru_cache
 from pathlib import Path
@@ -20,13 +19,12 @@ import shapely
 from branca.element import Element
 from folium.map import CustomPane
 from folium.raster_layers import ImageOverlay
-from PIL import Image, ImageColor
 from xstatic.pkg import leaflet
 
 from geo.maps.layers import UNITS_A_DEGREE, Basemap, Layer, MapView, Points, Scale, Shapes, Surface, gather, resample
 from geo.maps.palette import BASEMAP_COLOURS, RAMPS
+from geo.maps.ramps import data_url, ramp_colours, ramp_picture
 
-_LEVELS = 96  # of colour in a surface
 _MAX_SIDE = 640
 _MAX_PIXELS = 2_400_000  # shared by all the surfaces of one map
 _LEGEND_PIXELS = 64  # a slider or a caption takes as much
@@ -161,7 +159,7 @@ def _folium_layer(layer: Layer, *, side: int) -> Element:
         return folium.FeatureGroup(**shown)
     if isinstance(layer, Surface):
         positions, (west, south, east, north) = resample(layer, longest_side=side)
-        picture = _picture(positions, layer.scale)
+        picture = ramp_picture(layer.scale, positions)
         return ImageOverlay(picture, [[south, west], [north, east]], pixelated=False, pane="surface", **shown)
     styles = _shape_styles(layer)
     features = [
@@ -177,22 +175,6 @@ def _folium_layer(layer: Layer, *, side: int) -> Element:
     )
 
 
-def _ramp_colours(scale: Scale, positions: np.ndarray) -> np.ndarray:
-    """A row of RGBA bytes for each position. NaN is clear."""
-    stops = np.array([ImageColor.getrgb(stop) for stop in RAMPS[scale.ramp]])
-    channels = [np.interp(positions, np.linspace(0, 1, len(stops)), channel) for channel in stops.T]
-    return np.nan_to_num(np.column_stack(channels)).round().astype(np.uint8)
-
-
-def _picture(positions: np.ndarray, scale: Scale) -> str:
-    """A PNG with a palette, which takes one byte a pixel where folium's own takes four."""
-    image = Image.fromarray(np.nan_to_num(positions * _LEVELS + 1.5).astype(np.uint8))
-    image.putpalette(_ramp_colours(scale, np.append(np.nan, np.linspace(0, 1, _LEVELS + 1))).tobytes(), "RGBA")
-    file = io.BytesIO()
-    image.save(file, "png")
-    return _data_url(file.getvalue())
-
-
 def _shape_styles(layer: Shapes) -> list[dict[str, Any]]:
     if not layer.scale:
         style = {"color": layer.colour or _INK, "weight": 0.7 if layer.fill > 0.4 else 1.6, "fillOpacity": layer.fill}
@@ -201,7 +183,7 @@ def _shape_styles(layer: Shapes) -> list[dict[str, Any]]:
         return [style | {"dashArray": "5 4" if layer.dashed else None}] * len(layer.shapes)
     positions = layer.scale.position(np.array([shape.value for shape in layer.shapes], dtype=float))
     edge = {"color": _INK, "opacity": 0.5, "weight": 0.7, "fillOpacity": 1}
-    return [edge | {"fillColor": f"#{colour.tobytes().hex()}"} for colour in _ramp_colours(layer.scale, positions)]
+    return [edge | {"fillColor": f"#{colour.tobytes().hex()}"} for colour in ramp_colours(layer.scale, positions)]
 
 
 def _layer_text(layer: Layer) -> dict[str, Any]:
@@ -282,10 +264,6 @@ def _geometries(geometries: Any) -> list[msgspec.Raw]:
     return [msgspec.Raw(text) for text in shapely.to_geojson(shapely.transform(simple, lambda xy: xy.round(5)))]
 
 
-def _data_url(png: bytes) -> str:
-    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
-
-
 @cache
 def _libraries() -> str:
     styles = "".join(path.read_text("utf-8") for path in (_LEAFLET / "leaflet.css", _ASSETS / "map.css"))
@@ -298,7 +276,7 @@ def _libraries() -> str:
 def _marker_support() -> str:
     """What a user's markers, popups and layer control would otherwise fetch: Leaflet's pictures, and jQuery."""
     pin, shadow, layers = (
-        _data_url((_LEAFLET / "images" / f"{name}.png").read_bytes())
+        data_url((_LEAFLET / "images" / f"{name}.png").read_bytes())
         for name in ("marker-icon-2x", "marker-shadow", "layers-2x")
     )
     return (

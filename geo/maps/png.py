@@ -1,7 +1,7 @@
 """A map as a picture for print. It is laid out in points as SVG, and resvg turns that into pixels."""
 
-import base64
 import io
+import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import product
@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import resvg_py
 import shapely
-from PIL import Image, ImageColor
+from PIL.PngImagePlugin import putchunk
 
 from geo import svg
 from geo.maps.layers import (
@@ -27,7 +27,8 @@ from geo.maps.layers import (
     mercator,
     resample,
 )
-from geo.maps.palette import BASEMAP_COLOURS, RAMPS
+from geo.maps.palette import BASEMAP_COLOURS
+from geo.maps.ramps import ramp_colours, ramp_picture
 
 DOTS_AN_INCH = 300
 WIDTH_INCHES = 9
@@ -51,6 +52,7 @@ _LABEL_STEPS = [
     (-2.5, 0),
 ]
 _METRES_A_DEGREE = 111_320
+_HEADER_BYTES = 33  # a PNG's signature and its IHDR chunk
 
 
 def map_png(view: MapView, basemap: Basemap, *, title: str, subtitle: str = "", caption: str = "") -> bytes:
@@ -58,7 +60,10 @@ def map_png(view: MapView, basemap: Basemap, *, title: str, subtitle: str = "", 
     pixels = resvg_py.svg_to_bytes(
         drawing, background="white", zoom=DOTS_AN_INCH / 72, font_files=svg.FONT_FILES, image_rendering="optimize_speed"
     )
-    return _png(Image.open(io.BytesIO(pixels)).convert("RGB"))
+    # The resolution goes in after the header. To have Pillow save it would pack every pixel a second time.
+    resolution, dots_a_metre = io.BytesIO(), round(DOTS_AN_INCH / 0.0254)
+    putchunk(resolution, b"pHYs", struct.pack(">II?", dots_a_metre, dots_a_metre, True))
+    return pixels[:_HEADER_BYTES] + resolution.getvalue() + pixels[_HEADER_BYTES:]
 
 
 def map_svg(view: MapView, basemap: Basemap, *, title: str, subtitle: str = "", caption: str = "") -> str:
@@ -138,12 +143,6 @@ def _lines(lines: Sequence[str], size: float, *, bold: bool = False) -> list[str
     return [svg.text(0, (at + 0.5) * size * svg.LINE_HEIGHT, one, size, bold=bold) for at, one in enumerate(lines)]
 
 
-def _png(picture: Image.Image) -> bytes:
-    file = io.BytesIO()
-    picture.save(file, "png", dpi=(DOTS_AN_INCH, DOTS_AN_INCH), compress_level=3)
-    return file.getvalue()
-
-
 def _with_frames_as_panels(view: MapView) -> MapView:
     """A panel's own title tells of all its frames, so it is kept only to tell it from another panel."""
     if not view.frames:
@@ -183,29 +182,22 @@ def _panel(frame: _Frame, panel: Panel, streets: str) -> Iterator[str]:
     yield from _labels(frame, shapes)
 
 
-def _ramp(scale: Scale, positions: np.ndarray) -> np.ndarray:
-    """The RGBA of each position on the scale. NaN is clear."""
-    stops = np.array([ImageColor.getrgb(stop) for stop in RAMPS[scale.ramp]])
-    channels = [np.interp(positions, np.linspace(0, 1, len(stops)), channel) for channel in stops.T]
-    return np.nan_to_num(np.stack(channels, axis=-1)).round().astype(np.uint8)
-
-
-def _image(pixels: np.ndarray, x: float, y: float, width: float, height: float) -> str:
-    content = f"data:image/png;base64,{base64.b64encode(_png(Image.fromarray(pixels))).decode()}"
+def _image(scale: Scale, positions: np.ndarray, x: float, y: float, width: float, height: float) -> str:
+    content = ramp_picture(scale, positions)
     return svg.tag("image", href=content, x=x, y=y, width=width, height=height, preserveAspectRatio="none")
 
 
 def _surface(frame: _Frame, layer: Surface) -> str:
     positions, (west, south, east, north) = resample(layer, longest_side=min(1024, round(3 * frame.width)))
     (left, top), (right, bottom) = frame.place(np.array([(west, north), (east, south)])).tolist()
-    return _image(_ramp(layer.scale, positions), left, top, right - left, bottom - top)
+    return _image(layer.scale, positions, left, top, right - left, bottom - top)
 
 
 def _shapes(frame: _Frame, layer: Shapes) -> Iterator[str]:
     geometries = [shape.geometry for shape in layer.shapes]
     if layer.scale:
         positions = layer.scale.position(np.array([shape.value for shape in layer.shapes], dtype=float))
-        for geometry, fill in zip(geometries, _ramp(layer.scale, positions), strict=True):
+        for geometry, fill in zip(geometries, ramp_colours(layer.scale, positions), strict=True):
             yield frame.draw(
                 [geometry], fill=f"#{fill.tobytes().hex()}", stroke=layer.colour or _COLOURS["ink"], stroke_width=0.3
             )
@@ -286,7 +278,7 @@ def _add_scales(page: _Page, scales: Sequence[Scale]) -> None:
     titles = [svg.wrapped(scale.label, room - inset, _KEY_POINTS) for scale in scales]
     top = max(map(len, titles), default=0) * _KEY_POINTS * svg.LINE_HEIGHT + 2
     for index, (scale, title) in enumerate(zip(scales, titles, strict=True)):
-        bar = [*_lines(title, _KEY_POINTS), _image(_ramp(scale, np.linspace(0, 1, 256)[None]), 0, top, length, 9)]
+        bar = [*_lines(title, _KEY_POINTS), _image(scale, np.linspace(0, 1, 256)[None], 0, top, length, 9)]
         bar.append(svg.tag("rect", y=top, width=length, height=9, fill="none", stroke=_COLOURS["street"]))
         for value, label in scale.labelled_ticks():
             x = length * float(scale.position(value))

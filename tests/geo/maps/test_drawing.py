@@ -93,7 +93,7 @@ def test_a_picture_has_print_resolution_and_takes_dollar_signs_as_text(view, bas
 def test_a_picture_has_north_up_and_leaves_a_shapes_hole_empty(basemap):
     north_east = shapely.box(10, 50, 10.03, 50.02).difference(shapely.box(10.015, 50.01, 10.025, 50.015))
     view = MapView([Panel("", [Shapes("", [Shape(north_east)], colour="#ff0000", fill=1)])])
-    red = (np.asarray(Image.open(io.BytesIO(map_png(view, basemap, title="")))) == (255, 0, 0)).all(axis=2)
+    red = (np.asarray(Image.open(io.BytesIO(map_png(view, basemap, title="")))) == (255, 0, 0, 255)).all(axis=2)
     rows, columns = np.nonzero(red)
     assert rows.max() < 0.51 * red.shape[0] and columns.min() > 0.49 * red.shape[1]
     assert red.sum() / (np.ptp(rows) * np.ptp(columns)) == pytest.approx(11 / 12, abs=0.02)
