@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -317,14 +317,16 @@ class Withholding:
             return False
         if not given and _looks_like_a_street(address):
             return True
-        return all(street.name in self._street_names for street in (address.street, *address.cross))
+        return all(street.name in _street_names(self._results) for street in (address.street, *address.cross))
 
-    @cached_property
-    def _street_names(self) -> set[str]:
-        lines = self._results.part_table(self._results.summary.records_part, "lines")
-        mapped = filter(None, map(parse_address, lines["name"][lines["kind"] == "street"].dropna().unique()))
-        recorded = filter(None, _addresses(self._results.records["parsed"].dropna().unique()))
-        return {one.name for at in (*mapped, *filter(_looks_like_a_street, recorded)) for one in (at.street, *at.cross)}
+
+@lru_cache(maxsize=3)
+def _street_names(results: Results) -> set[str]:
+    """No verdict changes these, so they outlast each opening of the study."""
+    lines = results.part_table(results.summary.records_part, "lines")
+    mapped = filter(None, map(parse_address, lines["name"][lines["kind"] == "street"].dropna().unique()))
+    recorded = filter(None, _addresses(results.records["parsed"].dropna().unique()))
+    return {one.name for at in (*mapped, *filter(_looks_like_a_street, recorded)) for one in (at.street, *at.cross)}
 
 
 def _moved(rows: pd.DataFrame, hidden: pd.DataFrame) -> pd.DataFrame:
@@ -339,7 +341,10 @@ def _with(column: pd.Series, values: pd.Series) -> pd.Series:
     if values.empty:
         return column
     if column.dtype == "category":
-        column = column.cat.add_categories(sorted(set(values) - set(column.cat.categories)))
+        # `add_categories` would go through a city's addresses one by one.
+        known = column.cat.categories
+        wider = known.append(pd.Index(values).difference(known))
+        column = pd.Series(pd.Categorical.from_codes(column.cat.codes, wider), column.index, name=column.name)
     column = column.copy()
     column.loc[values.index] = values.to_numpy()
     return column
