@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -33,8 +34,7 @@ class Match(NamedTuple):
 
 def addresses(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
     """The types narrow both sides. The other filters narrow the news only."""
-    cases = disclose(Filters(types=filters.types).apply(study.cases()), ["parsed"], exact=exact)
-    police = _PoliceAddresses(cases["parsed"], study.street_lines()["name"])
+    police = _police_addresses(study, filters.types, exact=exact)
     told: dict[tuple[str, str], list[tuple]] = defaultdict(list)
     for address, town, *rest in _mentions(study, filters, exact=exact).itertuples(index=False):
         told[address, town].append(tuple(rest))
@@ -131,3 +131,10 @@ class _PoliceAddresses:
         is_real = max([0, *scores.values(), *self._mapped.like(street).values()]) >= SAME_NAME
         least = SAME_NAME if is_real else MISSPELT
         return [number for number, score in scores.items() if score >= least]
+
+
+@lru_cache(maxsize=1)
+def _police_addresses(study: BuiltStudy, types: tuple[str, ...], *, exact: bool) -> _PoliceAddresses:
+    """Kept, with the streets that it has looked up, for the next change of a filter."""
+    cases = disclose(Filters(types=types).apply(study.cases()), ["parsed"], exact=exact)
+    return _PoliceAddresses(cases["parsed"], study.street_lines()["name"])

@@ -9,7 +9,7 @@ import streamlit as st
 
 from darkfigure.exports.address_matches import ABSENT, EXACT, ROUGH, addresses
 from darkfigure.exports.disclosure import disclose_row
-from darkfigure.exports.filed_offences import DIFFERENT, filed_incidents, filing
+from darkfigure.exports.filed_offences import DIFFERENT, count_pairs, filed_incidents
 from darkfigure.exports.study_tables import police_rows
 from darkfigure.police.coverage import FileCoverage, Span
 from darkfigure.store.summary import NewsSummary
@@ -26,6 +26,7 @@ from darkfigure.ui.page_links import link_to_review
 from darkfigure.ui.review.position import go_to
 from darkfigure.ui.session import cached
 from darkfigure.views.filing import how_it_was_filed, readable_incidents
+from darkfigure.views.finding import Finding
 from darkfigure.views.maps import coverage_map, when
 from darkfigure.views.marked_text import ROLE_LABELS
 from darkfigure.views.police_files import area_in_words, distances, search_records, type_in_words
@@ -52,11 +53,10 @@ _TABLES = {
 
 
 def show_filing(study: BuiltStudy, filters: Filters, *, exact: bool) -> None:
-    finding = cached(how_it_was_filed, study, filters, exact=exact)
+    rows, pairs, finding = cached(_filing, study, filters, exact=exact)
     show_finding(replace(finding, table=None, method=""), heading=False)
     if finding.table is None:
         return
-    pairs, rows = (cached(table, study, filters, exact=exact) for table in (filing, filed_incidents))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("Tick a line to see its incidents below.", width="stretch")
         offer_table(lambda: pairs, title=finding.title)
@@ -71,6 +71,12 @@ def show_filing(study: BuiltStudy, filters: Filters, *, exact: bool) -> None:
     if opened := _ticked(readable_incidents(chosen), key=f"{key} {ticked}", mode="single-row"):
         link_to_review("Read the story beside its record", incident=chosen["id"].iloc[opened[0]])
     st.expander("How this was worked out", type="compact").caption(literal(finding.method))
+
+
+def _filing(study: BuiltStudy, filters: Filters, *, exact: bool) -> tuple[pd.DataFrame, pd.DataFrame, Finding]:
+    rows = filed_incidents(study, filters, exact=exact)
+    pairs = count_pairs(rows)
+    return rows, pairs, how_it_was_filed(pairs)
 
 
 def _ticked(table: pd.DataFrame, *, key: str, mode: Literal["single-row", "multi-row"]) -> list[int]:

@@ -13,11 +13,8 @@ from darkfigure.exports.filed_offences import (
     OTHER_SUBTYPE,
     OTHER_TYPE,
     SAME_TYPE,
-    count_pairs,
-    filed_incidents,
 )
-from darkfigure.study.built import BuiltStudy
-from darkfigure.study.filters import SUBTYPE_NAMES, Filters
+from darkfigure.study.filters import SUBTYPE_NAMES
 from darkfigure.views.finding import Finding, counted
 from extraction.incident_types import TYPE_LABELS
 from geo.maps import palette
@@ -39,9 +36,8 @@ _IN_A_SENTENCE = {TYPE_LABELS["weapons"]: "a weapons offence", TYPE_LABELS["othe
 _LABELS = {name: label for name, (label, _) in _FILINGS.items()}
 
 
-def how_it_was_filed(study: BuiltStudy, filters: Filters, *, exact: bool = False, most: int | None = None) -> Finding:
-    """The table's lines are those of the export `filing`, in its order, up to the `most` given."""
-    pairs = count_pairs(filed_incidents(study, filters, exact=exact))
+def how_it_was_filed(pairs: pd.DataFrame, *, most: int | None = None) -> Finding:
+    """`pairs` is the export `filing`. The table's lines are its own, in its order, up to the `most` given."""
     if pairs.empty:
         sentence = "No news incident under these filters has a police record, so there is no filing to compare."
         return Finding(TITLE, sentence, too_few=True)
@@ -75,9 +71,8 @@ def how_it_was_filed(study: BuiltStudy, filters: Filters, *, exact: bool = False
     )
 
 
-def filed_differently(study: BuiltStudy, filters: Filters, *, most: int) -> list[Finding]:
-    """The rows behind the table, for a report, where nothing can be clicked. Empty if there are none."""
-    rows = filed_incidents(study, filters, exact=False)
+def filed_differently(rows: pd.DataFrame, *, most: int) -> list[Finding]:
+    """Of the export `filed_incidents`, for a report, where nothing can be clicked. Empty if there are none."""
     rows = rows[rows["filed"].isin(DIFFERENT)].iloc[::-1]
     sentence = "These are the incidents that were filed as something other than what the story tells, newest first."
     rest = (f"These are the first {most} of {len(rows):,}. The export “filed_incidents” has them all.",)

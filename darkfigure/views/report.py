@@ -11,6 +11,7 @@ import pandas as pd
 from altair import TopLevelMixin
 from msgspec.structs import asdict, replace
 
+from darkfigure.exports.filed_offences import count_pairs, filed_incidents
 from darkfigure.privacy import hide_house_numbers, hide_in_name
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
@@ -43,11 +44,12 @@ from geo.maps.html import map_body, map_head, map_height
 
 def write_report(study: BuiltStudy, filters: Filters) -> str:
     estimate = share_with_no_record(study, filters)
+    filed = filed_incidents(study, filters, exact=False)
     sections = {
         "Overview": [estimate, *(view(study, filters) for view in (outcomes, incidents_by_year, share_placed))],
         "Coverage": [coverage_table(study)],
         "The list": [unreported_list(study, filters)],
-        "Filing": [how_it_was_filed(study, filters, most=40), *filed_differently(study, filters, most=100)],
+        "Filing": [how_it_was_filed(count_pairs(filed), most=40), *filed_differently(filed, most=100)],
         "The check": [audit_finding(study)],
         "Patterns": analysis_findings(study, filters),
     }

@@ -36,21 +36,22 @@ def test_each_matched_incident_is_set_beside_its_offence(study):
 
 
 def test_the_table_leads_with_the_commonest_difference_and_names_its_rows(study):
-    finding, pairs = how_it_was_filed(study, Filters()), export_table(study, "filing", Filters())
+    pairs = export_table(study, "filing", Filters())
+    finding = how_it_was_filed(pairs)
     assert finding.sentence.startswith("Of the 7 news incidents with a police record, 4 (57%) were filed as something")
     assert finding.table.iloc[0].tolist() == ["Robbery (carjacking)", "Motor Vehicle Theft", "As another type", 2, 67]
     assert set(pairs["ids"][0]) == {of(study, name)["id"] for name in ("n1", "n2")}
     assert finding.chart.to_dict()
-    assert "first 2 of 6 lines" in how_it_was_filed(study, Filters(), most=2).cautions[-1]
+    assert "first 2 of 6 lines" in how_it_was_filed(pairs, most=2).cautions[-1]
 
 
 def test_a_report_lists_only_the_incidents_that_differ(study):
-    (finding,) = filed_differently(study, Filters(), most=9)
+    (finding,) = filed_differently(export_table(study, "filed_incidents", Filters()), most=9)
     assert sorted(finding.table["Record"]) == ["R00001", "R00002", "R00004", "R00005"]
-    assert filed_differently(study, Filters(types=("burglary",)), most=9) == []
+    assert filed_differently(export_table(study, "filed_incidents", Filters(types=("burglary",))), most=9) == []
 
 
 def test_filters_apply_to_the_story_and_not_to_the_record(study):
     assert export_table(study, "filing", Filters(types=("robbery",)))["incidents"].tolist() == [2, 1]
-    assert how_it_was_filed(study, Filters(types=("vehicle_theft",))).too_few
-    assert "none was filed as" in how_it_was_filed(study, Filters(types=("burglary",))).sentence
+    assert how_it_was_filed(export_table(study, "filing", Filters(types=("vehicle_theft",)))).too_few
+    assert "none was filed as" in how_it_was_filed(export_table(study, "filing", Filters(types=("burglary",)))).sentence
