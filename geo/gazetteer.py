@@ -64,6 +64,9 @@ class TableTown(Town, frozen=True, array_like=True, gc=False):
     """The same, without the names of its fields in the file."""
 
 
+_TOWNS = msgspec.json.Decoder(list[TableTown])
+
+
 class Regions(msgspec.Struct):
     countries: dict[str, str]  # names by code
     states: dict[str, str]
@@ -85,9 +88,10 @@ def table_key(name: str) -> str:
     return _OTHER_NAMES.get(key, key)
 
 
+@lru_cache(maxsize=2**15)
 def towns_named(key: str) -> Sequence[Town]:
     """Largest first. Large cities' neighbourhoods are among them."""
-    return _table().get(key, ())
+    return _TOWNS.decode(_table()[key]) if key in _table() else ()
 
 
 def states_with_county(key: str) -> Sequence[str]:
@@ -134,7 +138,7 @@ def nearest_town(longitude: float, latitude: float) -> Town:
 
 def towns_around(longitude: float, latitude: float, metres: float) -> list[Town]:
     """Nearest first."""
-    towns = [town for named in _table().values() for town in named if abs(town.latitude - latitude) < metres / 100_000]
+    towns = [town for town in _all_towns() if abs(town.latitude - latitude) < metres / 100_000]
     longitudes, latitudes = np.array([(town.longitude, town.latitude) for town in towns]).reshape(-1, 2).T
     apart = metres_between(longitudes, latitudes, longitude, latitude)
     return [towns[at] for at in np.argsort(apart, kind="stable") if apart[at] <= metres]
@@ -187,8 +191,14 @@ def _counties() -> dict[str, list[str]]:
 
 
 @cache
-def _table() -> dict[str, list[TableTown]]:
-    return _read(TABLE, dict[str, list[TableTown]])
+def _table() -> dict[str, msgspec.Raw]:
+    """A story names few towns, so each is decoded only when it is asked for."""
+    return _read(TABLE, dict[str, msgspec.Raw])
+
+
+@cache
+def _all_towns() -> list[Town]:
+    return [town for named in _table().values() for town in _TOWNS.decode(named)]
 
 
 @cache
@@ -198,4 +208,4 @@ def _small_towns() -> dict[str, list[TableTown]]:
 
 @cache
 def _large_towns() -> list[Town]:
-    return [town for named in _table().values() for town in named if _is_large(town)]
+    return [town for town in _all_towns() if _is_large(town)]
