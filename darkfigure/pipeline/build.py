@@ -1,9 +1,6 @@
 """Build a study. Until the last step nothing that a reader sees is touched, so a failed build loses nothing."""
 
 import datetime as dt
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from importlib.metadata import version
 from pathlib import Path
@@ -18,6 +15,7 @@ from darkfigure.pipeline.geography import Geography, study_names
 from darkfigure.pipeline.link_stage import link_news
 from darkfigure.pipeline.news_stage import SHARDS_PART, gather_news
 from darkfigure.pipeline.police_stage import gather_records
+from darkfigure.pipeline.workers import rare_garbage_collection
 from darkfigure.pipeline.workspace import Progress, Workspace
 from darkfigure.reviews.rewording import follow_anchors, moved
 from darkfigure.reviews.verdicts import ReviewStore
@@ -49,7 +47,7 @@ def build_study(
             progress(0.02, "Copying the files")
             held = msgspec.structs.replace(before, format=STUDY_FORMAT) if before else Settings(format=STUDY_FORMAT)
             settings = apply_changes(folder, held, changes, copied=copied, notify=notices.append)
-            with replacing(folder.results(build)) as draft, _without_garbage_collection():
+            with replacing(folder.results(build)) as draft, rare_garbage_collection():
                 draft.mkdir()
                 workspace = Workspace(folder, settings, progress, notices)
                 with workspace.explaining_damage():
@@ -114,14 +112,3 @@ def _delete_inputs(paths: list[Path]) -> None:
     for path in paths:
         for file in [path] if path.is_dir() else files_of(path).values():
             delete(file)
-
-
-@contextmanager
-def _without_garbage_collection() -> Iterator[None]:
-    """A build makes millions of small objects and keeps most, so frequent collections only walk them again."""
-    usual = gc.get_threshold()
-    gc.set_threshold(200_000, 50, 50)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)

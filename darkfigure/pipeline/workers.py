@@ -4,12 +4,14 @@ A Dask worker needs the same code and models, at the same path for `--models`, b
 in a worker gains nothing. One process reads for all workers; several commands may share a scheduler and a cache.
 """
 
+import gc
 import math
 import os
 import signal
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor
+from contextlib import contextmanager
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from threading import Lock, Thread
@@ -142,6 +144,18 @@ def _connect(address: str) -> Any:
         ) from error
 
 
+@contextmanager
+def rare_garbage_collection() -> Iterator[None]:
+    """A build or a shard makes millions of small objects and keeps most, so frequent collections walk them in vain."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000, 50, 50)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@rare_garbage_collection()
 def _extract(extractor: "Extractor", shard: bytes, names: bytes) -> bytes:
     articles = msgspec.msgpack.decode(shard, type=list[Article])
     return msgspec.msgpack.encode(extractor.extract(articles, msgspec.msgpack.decode(names, type=StudyNames)))

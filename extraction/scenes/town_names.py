@@ -18,8 +18,8 @@ _STATE = re.compile(
     r",? (?P<state>[A-Z]\. ?[A-Z][a-z]?\.?|(?:(?:New|North|South|West|Rhode) )?[A-Z][A-Za-z]+)(?! [A-Z][a-z])"
 )
 _AFTER_DATELINE = re.compile(r"(?:, ?[A-Z][\w. ]{1,14}?)? *(?:(?P<agency>\([A-Z][\w /.-]+\)) *[—:-]*|—|--|- |: )")
-_CALLED_A_TOWN = ("suburban ", "unincorporated ", "suburb of ")
-_CALLED_A_TOWN += tuple(f"{word} of " for word in "city City town Town village Village township Township".split())
+_KINDS_OF_TOWN = "suburb city City town Town village Village township Township".split()
+_CALLED_A_TOWN = ("suburban ", "unincorporated ", *(f"{word} of " for word in _KINDS_OF_TOWN))
 _DIVISIONS = word_set("county parish township twp")
 _NOT_A_NAME = lexicon.FUNCTION_WORDS | lexicon.TITLES | {*lexicon.WEEKDAYS, *lexicon.MONTHS} | word_set("in on at and")
 _ENDS_OTHER_NAMES = lexicon.SUFFIXES | lexicon.WEAK_SUFFIXES | lexicon.INSTITUTIONS | lexicon.DIRECTIONS

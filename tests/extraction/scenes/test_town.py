@@ -69,6 +69,18 @@ def test_each_scene_has_its_own_case_number_with_its_force(scenes):
     ]
 
 
+def test_a_long_roundup_gives_each_scene_its_own_number_and_a_force_named_near_it(scenes):
+    forces = [f"{first}{last} police" for first in ("Tarn", "Pell", "Gull", "Orr") for last in "abcdefghij"]
+    found = scenes(
+        "\n".join(
+            f"A cook was robbed Monday in the {at + 1}00 block of Pell Street, {force} said. Case #21-44{at:02}."
+            for at, force in enumerate(forces)
+        )
+    )
+    assert [[case.number for case in scene.case_numbers] for scene in found] == [[f"21-44{at:02}"] for at in range(40)]
+    assert all(abs(forces.index(scene.force) - at) < 20 for at, scene in enumerate(found))
+
+
 @pytest.mark.parametrize(
     ("text", "numbers"),
     [
