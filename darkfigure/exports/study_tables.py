@@ -92,6 +92,7 @@ def incident_rows(study: BuiltStudy, chosen: pd.DataFrame, *, exact: bool) -> pd
         names = [[hide_in_name(name, own) for name in ids] for ids, own in zip(rows["articles"], houses, strict=True)]
         rows["articles"] = _lists(names, like=rows)
         rows["note"] = pd.array(list(map(hide_house_numbers, chosen["note"], houses)), dtype="str")
+        rows["time"] = rows["time"].mask(chosen["withheld"])
     extra = other_columns(chosen, exact=exact)
     return rows.join(extra.rename(columns={name: f"{name} (news)" for name in extra if name.lower() in _TAKEN}))
 
@@ -138,6 +139,8 @@ def links(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
     pairs = study.links()[study.links()["incident"].isin(incidents.index)]
     if not exact:
         pairs = _without_hidden_places(study, pairs, incidents)
+        withheld = incidents["withheld"].loc[pairs["incident"]].to_numpy(dtype=bool)
+        pairs = pairs.assign(minutes_later=pairs["minutes_later"].mask(withheld))  # it would give back the hour
     held = incidents["record_rows"][incidents["status"] == MATCHED].map(lambda rows: rows[0])
     cases = study.results.records["case_number"].to_numpy()
     held_case = pd.Series(cases[held.to_numpy(dtype=int)], index=held.index).reindex(pairs["incident"])

@@ -126,3 +126,12 @@ def test_other_types_keep_their_text(study):
     rows = export_table(study, "incidents", Filters()).set_index("id")
     assert rows.loc[incident(study, "Harmless")["id"], "headline"] == "Ines Harmless speaks"
     assert rows.loc[incident(study, "t5")["id"], ["Desk", "Seen by"]].tolist() == ["metro", WITHHELD]
+
+
+def test_a_sexual_offence_goes_out_with_its_day_and_not_its_hour(study):
+    hidden, other = (incident(study, name)["id"] for name in ("Abernock", "Harmless"))
+    times = [export_table(study, "incidents", Filters(), exact).set_index("id")["time"] for exact in (False, True)]
+    assert times[0].dropna().get(hidden) is None and (times[0][other], times[1][hidden]) == ("21:00", "02:00")
+    linked = incident(study, "Farrugia")["id"]
+    pairs = (export_table(study, "links", Filters(), exact) for exact in (False, True))
+    assert [own["minutes_later"][own["incident"] == linked].notna().any() for own in pairs] == [False, True]
