@@ -10,7 +10,7 @@ import pandas as pd
 from msgspec.structs import replace
 
 from darkfigure.privacy import hide_house_numbers, hide_units
-from darkfigure.statuses import NOT_COVERED, UNCLEAR
+from darkfigure.statuses import NOT_COVERED, UNCLEAR, UNREPORTED
 from darkfigure.store.settings import Settings
 from darkfigure.study.built import BuiltStudy
 from extraction.incident_types import TYPE_LABELS
@@ -95,24 +95,34 @@ def _commonest(values: Iterable[str]) -> str:
 def unknown_places(study: BuiltStudy, *, exact: bool) -> Counter[str]:
     """The names that could not be placed, with their incidents. By default, not the buildings of sexual offences."""
     stuck = _stuck(study)
-    named = stuck[(stuck["cause"] == "places") & (exact | ~stuck["sexual"])]
+    named = pd.concat([stuck[stuck["cause"] == "places"], listed_off_the_map(study)])
+    named = named[(named["place"] != "") & (exact | ~named["withheld"])]
     return Counter(map(hide_units if exact else hide_house_numbers, named["place"]))
+
+
+def listed_off_the_map(study: BuiltStudy) -> pd.DataFrame:
+    """The unreviewed rows with no record that have no point, so that only their place's name could be looked for."""
+    every = study.incidents()
+    return _as_told(study, every[(every["status"] == UNREPORTED) & every["exact_latitude"].isna() & ~every["reviewed"]])
+
+
+def _as_told(study: BuiltStudy, incidents: pd.DataFrame) -> pd.DataFrame:
+    """With the `town`, the named `place` and the `force` that their stories give."""
+    stored = study.results.stored("scenes")
+    scenes = pd.DataFrame({name: stored[name] for name in ("mention", "place", "force")})
+    scenes["incident"] = study.results.table("mentions")["incident"].to_numpy()[scenes["mention"]]
+    return incidents.assign(
+        town=incidents["town"].fillna(""),
+        place=scenes.set_index("mention")["place"].reindex(incidents["lead_mention"]).fillna("").to_numpy(),
+        force=scenes.groupby("incident")["force"].first().reindex(incidents.index).fillna(""),
+    )
 
 
 def _stuck(study: BuiltStudy) -> pd.DataFrame:
     """A study of format 1 has no doubts stored until it is rebuilt."""
     incidents = study.incidents()
     stuck = incidents[incidents["doubt"].notna() & incidents["status"].isin([NOT_COVERED, UNCLEAR])]
-    stuck = stuck[~stuck["reviewed"]]
-    stored = study.results.stored("scenes")
-    scenes = pd.DataFrame({name: stored[name] for name in ("mention", "place", "force")})
-    scenes["incident"] = study.results.table("mentions")["incident"].to_numpy()[scenes["mention"]]
-    stuck = stuck.assign(
-        town=stuck["town"].fillna(""),
-        place=scenes.set_index("mention")["place"].reindex(stuck["lead_mention"]).fillna("").to_numpy(),
-        force=scenes.groupby("incident")["force"].first().reindex(stuck.index).fillna(""),
-        sexual=stuck["withheld"],
-    )
+    stuck = _as_told(study, stuck[~stuck["reviewed"]])
     told = stuck[["doubt", "town", "force", "place", "elsewhere", "latitude", "type"]]
     causes = list(map(_cause, told.to_dict("records")))
     return stuck.join(pd.DataFrame(causes, index=stuck.index, columns=["cause", "name"], dtype="str"))

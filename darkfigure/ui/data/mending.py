@@ -7,9 +7,17 @@ import pandas as pd
 import streamlit as st
 
 from darkfigure.pipeline.changes import Changes
+from darkfigure.statuses import UNREPORTED
 from darkfigure.store.settings import Settings
 from darkfigure.study.built import BuiltStudy
-from darkfigure.study.obstacles import Obstacle, obstacles, unknown_places, with_local_names, with_named_places
+from darkfigure.study.obstacles import (
+    Obstacle,
+    listed_off_the_map,
+    obstacles,
+    unknown_places,
+    with_local_names,
+    with_named_places,
+)
 from darkfigure.ui.data.jobs import start_build
 from darkfigure.ui.markdown import literal
 from darkfigure.ui.page_links import link_to, link_to_review
@@ -30,8 +38,26 @@ def show_mending(study: BuiltStudy) -> None:
         with st.expander(f"More reasons: {len(rest):,}", type="compact"):
             for obstacle in rest:
                 _show_obstacle(study, obstacle)
-    if study.settings.named_places and all(obstacle.remedy != "places" for obstacle in found):
+    places_offered = any(obstacle.remedy == "places" for obstacle in found[:_MOST_REASONS])
+    if len(listed := cached(listed_off_the_map, study)):
+        with st.container(border=True, gap="xsmall"):
+            _show_listed(len(listed))
+            if not places_offered and listed["place"].ne("").any():
+                _show_places(study, "Put them on the map")
+                places_offered = True
+    if study.settings.named_places and not places_offered:
         _show_places(study, "The places that you have put on the map")
+
+
+def _show_listed(count: int) -> None:
+    rows = "1 row with no record found is" if count == 1 else f"{count:,} rows with no record found are"
+    st.markdown(
+        f"**{rows} not on the map.** A record that words the place differently would have been missed. "
+        "Say where each place is, or add a list of places or a fuller street file."
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown("[Add the file](#add-files)", width="content")
+        link_to_review("Review the list", queue=UNREPORTED)
 
 
 def _show_obstacle(study: BuiltStudy, obstacle: Obstacle) -> None:
@@ -77,8 +103,12 @@ def _mend(study: BuiltStudy, edit: Edit) -> None:
         return
 
     def outcome() -> str:
-        before, after = (sum(len(one.ids) for one in obstacles(s)) for s in (study, BuiltStudy.open(study.path)))
-        return f"Incidents that could not be checked: {before:,} before, {after:,} now."
+        both = study, BuiltStudy.open(study.path)
+        counts = {
+            "Incidents that could not be checked": [sum(len(one.ids) for one in obstacles(each)) for each in both],
+            "Rows with no record found": [each.incidents()["status"].eq(UNREPORTED).sum() for each in both],
+        }
+        return " ".join(f"{what}: {before:,} before, {after:,} now." for what, (before, after) in counts.items())
 
     start_build(study.path, study.path, study.name, Changes(edit=edit), then=outcome)
     st.rerun()
