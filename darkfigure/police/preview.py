@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from darkfigure.errors import InputError
 from darkfigure.police.row_codes import parse_addresses
 from darkfigure.readers.dates import AmbiguousDatesError
+from darkfigure.readers.offence_names import charges_in
 from darkfigure.readers.police.guessing import guess_columns
 from darkfigure.readers.police.layout import Layout
 from darkfigure.readers.police.police_files import PoliceTable, check_layout, read_open_file, shape_rows
@@ -18,6 +19,7 @@ from geo.geocoding.blocks import blur
 
 _WHOLE_FILE_BYTES = 40 * 2**20
 _SHOWN_ROWS = 6
+_OLD_SHARE = 0.03
 
 
 @dataclass
@@ -65,14 +67,15 @@ def _describe(preview: Preview, police: PoliceTable) -> None:
     rows = police.rows
     preview.layout, preview.row_count = police.layout, rows.num_rows
     preview.warnings = police.warnings + [f"{count:,} rows skipped: {why}." for why, count in police.skipped.items()]
-    first, last = pc.min_max(rows["date"]).as_py().values()
-    preview.period = f"{first.day} {first:%B %Y} to {last.day} {last:%B %Y}" if first else "no readable dates"
+    preview.period = _period(rows["date"].to_pandas().dropna())
     preview.has_points = bool(np.any(np.abs(rows["latitude"].to_numpy()) > 1))
     preview.offences = {one["values"]: one["counts"] for one in pc.value_counts(rows["offence"]).to_pylist()}
 
     shown = rows.slice(0, _SHOWN_ROWS).to_pydict()
     addresses = parse_addresses([rows["address"].slice(0, _SHOWN_ROWS)])
-    points = zip(*blur(shown["longitude"], shown["latitude"]), strict=True)
+    sexual = [any(kind.type == "sexual" for kind in charges_in(offence or "")) for offence in shown["offence"]]
+    hidden = addresses.is_named & np.array(sexual, dtype=bool)  # its point would name the building
+    points = zip(*np.where(hidden, np.nan, blur(shown["longitude"], shown["latitude"])), strict=True)
     preview.rows = pd.DataFrame(
         {
             "Id": shown["id"],
@@ -81,7 +84,19 @@ def _describe(preview: Preview, police: PoliceTable) -> None:
                 for date, timed in zip(shown["date"], shown["has_time"], strict=True)
             ],
             "Offence": shown["offence"],
-            "Block": addresses.block_labels().to_pylist(),
-            "Near": [f"{y:.3f}, {x:.3f}" if abs(y) > 1 else "" for x, y in points],
+            "Place": addresses.block_labels().to_pylist(),
+            "Near": [
+                f"{y:.3f}, {x:.3f}" if abs(y) > 1 and not hide else ""
+                for (x, y), hide in zip(points, hidden, strict=True)
+            ],
         }
     )
+
+
+def _period(dates: pd.Series) -> str:
+    """A year's log often holds a few late reports of far older crimes, which look like misread dates."""
+    if dates.empty:
+        return "no readable dates"
+    first, usual, last = dates.min(), dates.quantile(_OLD_SHARE, interpolation="lower"), dates.max()
+    since = f", nearly all since {usual:%B %Y}" if (usual - first).days > max(365, (last - usual).days) else ""
+    return f"{first.day} {first:%B %Y} to {last.day} {last:%B %Y}{since}"

@@ -115,6 +115,12 @@ class Summary(Struct, frozen=True, kw_only=True):
         yield from records.street_warnings
         if records.rows and not records.placed:
             yield "No police row could be put on the map. Add a street file."
+        is_cut = any(file.cut_into for file in records.files)
+        if records.rows and not is_cut and news.in_period < _FEW_IN_COVERAGE * news.incidents:
+            yield (
+                f"The news and the police records barely overlap in time: {news.in_period:,} of {news.incidents:,} "
+                "incidents fall within the police files' period. Both are mapped, but few can be compared."
+            )
         for file in records.files:
             yield from (f"{file.file}: {count:,} rows skipped: {why}" for why, count in file.skipped.items() if count)
             yield from (f"{file.file}: {warning}" for warning in file.warnings)
@@ -126,13 +132,8 @@ class Summary(Struct, frozen=True, kw_only=True):
             more = f" and {len(unmapped) - 8:,} more" if len(unmapped) > 8 else ""
             yield f'Offences that were not recognised, and count as "other": {"; ".join(unmapped[:8])}{more}.'
         for place in (place for place in records.stand_ins if place.applied):
-            yield f'Kept off the maps as a stand-in: "{place.label}" ({place.rows:,} rows). {place.reason}'
-        is_cut = any(file.cut_into for file in records.files)
-        if records.rows and not is_cut and news.in_period < _FEW_IN_COVERAGE * news.incidents:
-            yield (
-                f"The news and the police records barely overlap in time: {news.in_period:,} of {news.incidents:,} "
-                "incidents fall within the police files' period. Both are mapped, but few can be compared."
-            )
+            rows = f"{place.rows:,} row{'s' * (place.rows != 1)}"
+            yield f'Kept off the maps as a stand-in: "{place.label}" ({rows}). {place.reason}'
 
 
 def _share(part: int, whole: int) -> str:

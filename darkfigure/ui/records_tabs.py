@@ -26,7 +26,7 @@ from darkfigure.ui.page_links import link_to_review
 from darkfigure.ui.review.position import go_to
 from darkfigure.ui.session import cached
 from darkfigure.views.filing import how_it_was_filed, readable_incidents
-from darkfigure.views.finding import Finding
+from darkfigure.views.finding import Finding, counted
 from darkfigure.views.maps import coverage_map, when
 from darkfigure.views.marked_text import ROLE_LABELS
 from darkfigure.views.police_files import area_in_words, distances, search_records, type_in_words
@@ -119,7 +119,7 @@ def show_file_coverage(study: BuiltStudy) -> None:
     st.subheader("Stand-ins and corrections", anchor=False)
     for place in study.summary.records.stand_ins:
         state = "is kept off the maps" if place.applied else "looks like a stand-in, but you have marked it as real"
-        st.markdown(f"**{literal(place.label)}** ({place.rows:,} rows) {state}. {literal(place.reason)}")
+        st.markdown(f"**{literal(place.label)}** ({counted(place.rows, 'row')}) {state}. {literal(place.reason)}")
     if draft := editable_draft(study.path):
         show_stand_ins(draft, study.summary.records.stand_ins)
         show_build(draft, blocked=show_coverage(draft, study, of=name))

@@ -1,8 +1,7 @@
 """The study's one number, as a sentence that can be quoted, and the same number for each part of the study."""
 
-import math
-
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from darkfigure.exports.estimates import countable, estimates
@@ -41,7 +40,7 @@ def share_with_no_record(study: BuiltStudy, filters: Filters) -> Finding:
     if study.summary.news.weights is None:
         return Finding(TITLE, "Rebuild this study on the Data page to estimate the share with no record.")
     table = estimates(study, filters, exact=False)
-    count, (share, low, high) = table["incidents"].iloc[0], table.loc[0, ["share", "low", "high"]]
+    count, share = table.at[0, "incidents"], table.at[0, "share"]
     if pd.isna(share):
         return Finding(
             TITLE,
@@ -49,11 +48,11 @@ def share_with_no_record(study: BuiltStudy, filters: Filters) -> Finding:
             f"{count:,}, where at least {FEWEST_INCIDENTS} are needed.",
         )
     about = "under 1%" if share < 0.005 else f"about {share:.0%}"
+    parts = _for_readers(table)
     sentence = (
         f"Of {count:,} {_noun(countable(study, filters))} in the news that these files could hold, {about} "
-        f"({math.floor(100 * low)} to {math.ceil(100 * high)}) have no record in them."
+        f"({parts.at[0, 'At least, %']} to {parts.at[0, 'At most, %']}) have no record in them."
     )
-    parts = _for_readers(table)
     return Finding(TITLE, sentence, chart=_ranges(parts), table=parts, cautions=(_NO_TOTAL,), method=_METHOD)
 
 
@@ -68,10 +67,14 @@ def _for_readers(table: pd.DataFrame) -> pd.DataFrame:
     """A group with one value says no more than the whole, and is left out."""
     rows = table[(table["group"] == "all") | (table.groupby("group")["value"].transform("size") > 1)]
     names = rows["value"].where(rows["group"] != "type", rows["value"].map(TYPE_LABELS))
-    percent = {"No record, %": "share", "At least, %": "low", "At most, %": "high"}
+    percent = {
+        "No record, %": np.round(100 * rows["share"]),
+        "At least, %": np.floor(100 * rows["low"]),
+        "At most, %": np.ceil(100 * rows["high"]),
+    }
     return pd.DataFrame(
         {"By": rows["group"].str.capitalize(), "Group": names.replace("", "All"), "Incidents": rows["incidents"]}
-        | {heading: (100 * rows[name]).round().astype("Int64") for heading, name in percent.items()}
+        | {heading: pd.Series(numbers, dtype="Int64") for heading, numbers in percent.items()}
     )
 
 

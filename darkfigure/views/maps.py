@@ -119,8 +119,8 @@ def case_map(incident: pd.Series, records: pd.DataFrame) -> MapView | None:
     placed = disclose(records, ["latitude", "longitude", "address", "metres"], exact=True)
     what = "Record " + numbers + ": " + records["offence"].astype("str") + " · " + placed["address"].astype("str")
     placed = placed.assign(what=what, number=numbers)[~records["masked"]].dropna(subset="latitude")
-    placed["number"] = placed.groupby(["latitude", "longitude"])["number"].transform(", ".join)
     is_first = placed.index.isin(records.index[:1])
+    placed["number"] = placed.groupby(["latitude", "longitude", is_first])["number"].transform(", ".join)
     told = disclose_row(incident, exact=True)
     story = [] if pd.isna(told["latitude"]) else [(told["longitude"], told["latitude"])]
     framed = placed[is_first | ~(placed["metres"] > _FRAMED_M)]

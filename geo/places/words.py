@@ -74,6 +74,7 @@ def name_words(name: str) -> Words:
 
 
 _KINDS = {name_words(ending): kind for kind, endings in _ENDINGS.items() for ending in endings.split()}
+PLACE_KINDS = frozenset({*_ENDINGS, UNKNOWN_KIND})
 KIND_WORDS = frozenset(word for ending in _KINDS for word in ending)
 _VAGUE_WORDS, _WITHHELD_WORDS = frozenset(name_words(_VAGUE)), frozenset(name_words(_WITHHELD))
 

@@ -69,9 +69,11 @@ def show_summary(study: BuiltStudy, *, just_built: bool) -> None:
         notes = [*review_warnings(study), *summary.warnings()]
         for note in notes[:_NOTES_SHOWN]:
             st.markdown(f":material/warning: {literal(note)}")
-        if len(notes) > _NOTES_SHOWN:
-            with st.expander(f"All {len(notes):,} notes and problems"):
-                st.dataframe({"Note": notes}, hide_index=True)
+        if rest := notes[_NOTES_SHOWN:]:
+            with st.expander(f"More notes and problems: {len(rest):,}"):
+                st.container(height=300 if len(rest) > _NOTES_SHOWN else "content", border=False).text(
+                    "\n\n".join(rest)
+                )
         st.caption(f"Saved in {literal(study.path)}, which holds a copy of every file that you gave it.")
 
 

@@ -29,6 +29,7 @@ DATE_ORDERS = {
     "dmy": "Day first (31/01/2024)",
     "ymd": "Year first (24/01/31)",
 }
+_READ_IN_FULL = "This preview hides house numbers and the names of buildings, but the build reads them."
 _ALWAYS_SHOWN = ("date", "time", "offence", "address", "latitude", "longitude", "id", "case")
 
 
@@ -47,7 +48,7 @@ def show_police_file(draft: Draft, file: DraftFile) -> Preview:
             show_input_error(preview.problem)
         else:
             st.dataframe(preview.rows.loc[:, preview.rows.ne("").any()], hide_index=True)
-            st.caption(literal(_reading(preview.layout)))
+            st.caption(f"{literal(_reading(preview.layout))}  \n{_READ_IN_FULL}")
         if carried_from:
             st.caption(f"It has the same columns as {literal(carried_from)}, so it is read with the same corrections.")
         for warning in preview.warnings:

@@ -24,6 +24,8 @@ def show_jobs(page: str) -> None:
     watched: dict[object, Job] = st.session_state.setdefault("watched jobs", {})
     told_on: dict[Job, str] = st.session_state.setdefault("jobs told of", {})
     watched |= {job.study: job for job in JOBS.all()}
+    if (first := watched.get(None)) and first.builds and first in told_on and first.builds.resolve() in watched:
+        del watched[None]  # the new study has had another job since
     with st.container(key="jobs"):
         for job in list(watched.values()):
             if not job.ended.is_set():

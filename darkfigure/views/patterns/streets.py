@@ -13,6 +13,7 @@ import shapely
 from geo.addresses.address import Street, from_stored_forms
 from geo.addresses.parser import parse_address
 from geo.geocoding.street_index import StreetNames
+from geo.places.words import PLACE_KINDS
 from geo.projection import Projection
 
 _STEP_METRES = 50
@@ -52,7 +53,7 @@ class StreetRows:
 
 @lru_cache(maxsize=50_000)
 def street_of(address: str) -> Street | None:
-    parsed = parse_address(address)
+    parsed = None if address.lower() in PLACE_KINDS else parse_address(address)
     return parsed.street if parsed else None
 
 

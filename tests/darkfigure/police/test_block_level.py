@@ -47,3 +47,16 @@ def test_a_preview_shows_no_house_unit_or_unused_column(tmp_path):
     shown = preview_police(path, Layout(), city="").rows.to_string()
     assert "1200 block of Alder St" in shown
     assert not any(secret in shown for secret in ("1234", "77", "Secret"))
+
+
+def test_a_preview_gives_no_point_for_the_building_of_a_sexual_offence(tmp_path):
+    rows = [HOUSE | {"address": "Quill Hall", "offence": offence} for offence in ("Theft", "Burglary; Rape")]
+    pd.DataFrame(rows).to_csv(path := tmp_path / "log.csv", index=False)
+    assert list(map(bool, preview_police(path, Layout(), city="").rows["Near"])) == [True, False]
+
+
+def test_a_preview_tells_a_few_old_cases_from_the_files_own_period(tmp_path):
+    days = ["1988-02-03", *(f"2022-{month:02}-{day}" for month in range(3, 10) for day in range(13, 28))]
+    pd.DataFrame({"date": days, "offense": "Theft"}).to_csv(path := tmp_path / "log.csv", index=False)
+    period = preview_police(path, Layout(), city="").period
+    assert period == "3 February 1988 to 27 September 2022, nearly all since March 2022"

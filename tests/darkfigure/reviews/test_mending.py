@@ -13,9 +13,11 @@ from darkfigure.exports.disclosure import without_units
 from darkfigure.study import reviewing
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
+from darkfigure.study.nearest_records import nearest_records
 from darkfigure.study.obstacles import obstacles, unknown_places, with_named_places
 from darkfigure.study.record_columns import file_rows
 from darkfigure.study.searching import find_incidents, find_stories
+from darkfigure.views.maps import case_map
 from darkfigure.views.report import write_report
 from darkfigure.views.unreported import unreported_list
 from tests import grid_town
@@ -149,3 +151,11 @@ def test_the_nearest_record_gives_away_no_building_of_a_sexual_offence(tmp_path)
     reviewing.no_record(study, of(study, "n1")["id"])
     (why_not,) = export_table(now(study), "unreported", Filters())["nearest_record_why_not"]
     assert "named place" not in why_not
+
+
+def test_records_on_one_spot_are_each_numbered_once(tmp_path):
+    twins = [(f"{DAY} 0{hour}:00", "Burglary", "300 block Alder St") for hour in (1, 5, 9)]
+    study = small_study(tmp_path, NEWS[1:2], twins)
+    incident = of(study, "n1")
+    (panel,) = case_map(incident, nearest_records(study, incident["id"]).head(3)).panels
+    assert [set(layer.rows["number"]) for layer in panel.layers[1:]] == [{"2, 3"}, {"1"}]

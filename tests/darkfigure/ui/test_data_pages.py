@@ -9,10 +9,11 @@ from streamlit.testing.v1 import AppTest
 
 from darkfigure.app_files import STUDY_VARIABLE
 from darkfigure.pipeline import build as pipeline
+from darkfigure.study.built import BuiltStudy
 from darkfigure.ui.data.draft import Draft, has_changes
 from darkfigure.ui.data.jobs import JOBS
 from tests import grid_town
-from tests.reviewing import rebuilt, small_study
+from tests.reviewing import DAY, of, rebuilt, small_study, write_stories
 
 DOUBTFUL_NEWS = b"date,type,address\n01/02/2020,robbery,200 Alder St\n"
 
@@ -129,3 +130,32 @@ def test_every_tab_sees_a_build_run_and_fail_and_the_changes_can_be_discarded(st
     named(first.button, "Discard them").click().run()
     assert "outline.geojson" not in words(second.run())
     assert not list(study.rglob("outline*"))
+
+
+def test_a_rebuild_takes_the_place_of_the_first_builds_message(study):
+    Draft().add_upload("news", "one.jsonl", b'{"published": "2020-06-11", "text": "A shop was robbed."}')
+    page = tab("data")
+    for button in "Build the study", "Rebuild the study":
+        named(page.button, button).click().run()
+        wait_for_builds()
+        assert words(page.run()).count("is built") == 1
+
+
+def test_every_note_of_a_build_can_be_read_and_the_gravest_comes_first(study, tmp_path):
+    story = {"text": "A man was robbed on Monday in the 400 block of Fir Street, police said."}
+    old = [story | {"id": f"a{n}", "published": f"{1980 + n}-05-06"} for n in range(20)]
+    undated = [write_stories(tmp_path, [{"published": None, "text": f"Pie {n}"}], f"{n}.jsonl") for n in range(8)]
+    notes = list(rebuilt(BuiltStudy.open(study), news=[*undated, write_stories(tmp_path, old)]).summary.warnings())
+    page = tab("data", data_task="This study")
+    assert len(notes) > 8 and "barely overlap" in words(page)
+    assert notes[-1] in page.text[0].value
+
+
+def test_a_listed_row_that_is_not_on_the_map_can_be_put_on_it(tmp_path, monkeypatch):
+    thefts = [(f"2020-0{month}-02 10:00", "Theft", "Tern Library") for month in range(1, 9)]
+    study = small_study(tmp_path, [(DAY, "robbery", "Tern Library")], thefts)
+    assert of(study, "n1")["status"] == "unreported"
+    monkeypatch.setenv(STUDY_VARIABLE, str(study.path))
+    page = tab("data", data_task="This study")
+    assert "1 row with no record found is not on the map" in words(page)
+    assert page.dataframe[0].value["Place"].tolist() == ["Tern Library"]

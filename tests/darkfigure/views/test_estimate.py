@@ -77,3 +77,10 @@ def test_undecided_incidents_count_in_part_and_widen_the_interval():
     undecided = estimate(np.full(40, 0.5), np.full(40, 0.5), unreviewed)
     assert undecided.share == pytest.approx(sure.share, abs=0.01)
     assert undecided.high - undecided.low > 2 * (sure.high - sure.low)
+
+
+@pytest.mark.parametrize("types", [(), ("robbery",), ("burglary",)])
+def test_the_table_gives_the_same_interval_as_the_sentence(study, types):
+    finding = share_with_no_record(study, Filters(types=types))
+    low, high = finding.table.iloc[0, -2:]
+    assert f"({low} to {high})" in finding.sentence
