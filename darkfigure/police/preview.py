@@ -85,10 +85,7 @@ def _describe(preview: Preview, police: PoliceTable) -> None:
             ],
             "Offence": shown["offence"],
             "Place": addresses.block_labels().to_pylist(),
-            "Near": [
-                f"{y:.3f}, {x:.3f}" if abs(y) > 1 and not hide else ""
-                for (x, y), hide in zip(points, hidden, strict=True)
-            ],
+            "Near": [f"{y:.3f}, {x:.3f}" if abs(y) > 1 else "" for x, y in points],
         }
     )
 

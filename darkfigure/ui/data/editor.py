@@ -61,6 +61,8 @@ def show_summary(study: BuiltStudy, *, just_built: bool) -> None:
         if just_built:
             st.html(_TO_THE_TOP, unsafe_allow_javascript=True)
         st.markdown("\n".join(f"- {literal(line)}" for line in summary.lines()))
+        if study.reviewed.attached:
+            st.caption("These are the build's own counts. The other pages include your verdicts.")
         with st.container(horizontal=True):
             if st.button("See the maps", type="primary", icon=":material/map:"):
                 st.switch_page("pages/density.py")

@@ -9,6 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 from darkfigure.app_files import STUDY_VARIABLE
 from darkfigure.pipeline import build as pipeline
+from darkfigure.study import reviewing
 from darkfigure.study.built import BuiltStudy
 from darkfigure.ui.data.draft import Draft, has_changes
 from darkfigure.ui.data.jobs import JOBS
@@ -159,3 +160,5 @@ def test_a_listed_row_that_is_not_on_the_map_can_be_put_on_it(tmp_path, monkeypa
     page = tab("data", data_task="This study")
     assert "1 row with no record found is not on the map" in words(page)
     assert page.dataframe[0].value["Place"].tolist() == ["Tern Library"]
+    reviewing.confirm(study, of(study, "n1")["id"])
+    assert "not on the map" not in words(page.run()) and "The other pages include your verdicts" in words(page)
