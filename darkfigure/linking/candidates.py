@@ -217,7 +217,7 @@ def _look_ups(searches: Searches, index: RecordIndex, *, far: bool) -> Iterator[
             return who, who
         start, end, most = periods[period]
         keys = keys * len(KINDS) + FAMILIES[searches.type[who]] if by_family else keys
-        asked, rows = index.filed(key, by_family).between(keys, start[who], end[who], most=most)
+        asked, rows = index.filed[key, by_family].between(keys, start[who], end[who], most=most)
         return who[asked], rows
 
     def around(size: float) -> tuple[Ints, Ints]:

@@ -1,6 +1,7 @@
 """Give every incident its candidates, their probabilities and a status, and each record to at most one incident."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +17,7 @@ from darkfigure.linking.coverage_gate import CoverageGate
 from darkfigure.linking.doubts import Doubts, doubts_about
 from darkfigure.linking.explanation import as_links
 from darkfigure.linking.model import adapt, odds_of, probabilities
-from darkfigure.linking.record_index import RecordIndex
+from darkfigure.linking.record_index import THREADS, RecordIndex
 from darkfigure.linking.status import MATCH, Decision, decide
 from darkfigure.linking.weights import LinkWeights, fitted_weights
 from darkfigure.police.coverage import FileCoverage
@@ -25,10 +26,10 @@ from geo.geocoding.geocoder import Geocoder
 
 SHIFT_DAYS = 364  # a whole number of weeks, so that weekday and season stay
 
-_BATCH = 4000
+_NEAR_BATCH, _FAR_BATCH = 4000, 250  # incidents; few enough that their pairs stay in the processor's cache
 _CANDIDATES, _LINKS_KEPT = 40, 6
 _BEYOND_CHANCE_ODDS = _SURE_TOWN_ODDS = 20.0
-_CERTAIN_ODDS = 500.0
+_CERTAIN_ODDS = 50.0
 _CHANCE_SAMPLE = 1000
 _WORTH_A_LOOK, _WORTH_SHOWING_ODDS = 0.02, 0.001
 _SHARED_RECORD_ODDS = 10  # how much likelier two accounts are to be one incident when one record fits both
@@ -125,15 +126,21 @@ class Linker:
         self, incidents: Sequence[Incident], weights: LinkWeights, *, shift_days: int = 0, far: bool = True
     ) -> pd.DataFrame:
         """The strongest cases for each incident, strongest first, each by its strongest row and search."""
-        batches = []
-        for start in range(0, max(1, len(incidents)), _BATCH):
-            searches = Searches(incidents[start : start + _BATCH], self.records, self.geocoder, shift_days=shift_days)
+
+        def strongest(start: int, searches: Searches) -> pd.DataFrame:
             pairs = compare(searches, self.records, *candidate_pairs(searches, self.records, far=far))
             pairs["odds"] = odds_of(pairs, weights)
             pairs["incident"] += start
             ranked = pairs[["incident", "case"]].take(np.lexsort((-pairs["odds"], pairs["incident"])))
-            batches.append(pairs.take(ranked.drop_duplicates().groupby("incident").head(_CANDIDATES).index))
-        return pd.concat(batches, ignore_index=True)
+            return pairs.take(ranked.drop_duplicates().groupby("incident").head(_CANDIDATES).index)
+
+        size = _FAR_BATCH if far else _NEAR_BATCH
+        starts = range(0, max(1, len(incidents)), size)
+        batches = (
+            Searches(incidents[at : at + size], self.records, self.geocoder, shift_days=shift_days) for at in starts
+        )
+        with ThreadPoolExecutor(THREADS) as threads:
+            return pd.concat(threads.map(strongest, starts, batches), ignore_index=True)
 
     def doubts(self, incidents: Sequence[Incident]) -> Doubts:
         return doubts_about(incidents, self.gate.check(incidents), self.towns, self.records)

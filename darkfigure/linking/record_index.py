@@ -1,8 +1,10 @@
 """The police records as arrays, with ways to find those near a place and a day, and how common such records are."""
 
+import os
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
 from typing import Any
 
@@ -29,6 +31,8 @@ COVER_NAME = "cover_name"  # no crime in itself, but a usual name for one, as "D
 KINDS = (*INCIDENT_TYPES, MINOR, VAGUE, COVER_NAME)  # what a record can be filed as
 FAMILIES = np.array([KINDS.index(family_of(kind)) for kind in KINDS])
 
+THREADS = min(os.cpu_count() or 1, 4)  # NumPy works on large arrays without the interpreter's lock
+
 CELL_M = 1200
 SMALL_CELL_M = 300
 _LOOSEST_RATIO = 66
@@ -38,6 +42,9 @@ _SHORTEST_CASE_NUMBER = 5
 NO_DAY = -(2**20)
 _DAY_BITS = 22
 _CELLS_A_ROW = 2**15
+# Rows are filed by day under each of these keys, and where it says True, under the family of their offence too.
+_FILED_BY = [(key, True) for key in ("small cell", "cell", "street", "block", "name", "anywhere", "placeless")]
+_FILED_BY += [(key, False) for key in ("small cell", "street", "name", "placeless")]
 
 
 class DayIndex:
@@ -46,7 +53,7 @@ class DayIndex:
     def __init__(self, keys: Ints, days: Ints, rows: Ints) -> None:
         slots = self.slots(keys, days)
         order = np.argsort(slots)
-        self._sorted, self._rows = slots[order], rows[order]
+        self._sorted, self._rows = slots[order], rows.astype(np.int32)[order]
 
     @staticmethod
     def slots(keys: Ints, days: Ints) -> Ints:
@@ -57,7 +64,7 @@ class DayIndex:
         end = np.searchsorted(self._sorted, self.slots(keys, last), side="right")
         start = np.clip(np.searchsorted(self._sorted, self.slots(keys, first)), end - most, end)
         questions, turns = repeats(end - start)
-        return questions, self._rows[start[questions] + turns]
+        return questions, self._rows[start[questions] + turns].astype(np.int64)
 
 
 def cell_of(x: NDArray, y: NDArray, *, size: float = CELL_M) -> Ints:
@@ -122,10 +129,16 @@ class RecordIndex:
         self.columns = records
         self.case = records["case_number"].to_numpy(dtype=np.int64)
         self.files = records["files_mask"].to_numpy()
+        with ThreadPoolExecutor(THREADS) as threads:
+            list(threads.map(lambda read: read(records), [self._read_places, self._read_times, self._read_offences]))
+            keys = self._keys()
+            indexes = threads.map(lambda way: self._by_day(*keys[way[0]], by_family=way[1]), _FILED_BY)
+            self.filed = dict(zip(_FILED_BY, indexes, strict=True))
+
+    def _read_offences(self, records: Columns) -> None:
         self.kind, self.hides = _kinds(records), _hidden_types(records)
+        self.family = FAMILIES[self.kind]
         self.charges = records["charges"].fillna(0).to_numpy(dtype=np.int64)
-        self._read_times(records)
-        self._read_places(records)
 
     def _read_times(self, records: Columns) -> None:
         self.day = _days(records["date"])
@@ -170,13 +183,12 @@ class RecordIndex:
     def _by_day(self, *key_columns: Ints, by_family: bool) -> DayIndex:
         entries = []
         for keys in key_columns:
-            filed = keys * len(KINDS) + FAMILIES[self.kind] if by_family else keys
             for days in self.day, self.last_day, self.reported_day:
                 rows = np.flatnonzero((keys >= 0) & (days != NO_DAY) & ((days is self.day) | (days != self.day)))
-                entries.append((filed[rows], days[rows], rows))
+                filed = keys[rows] * len(KINDS) + self.family[rows] if by_family else keys[rows]
+                entries.append((filed, days[rows], rows))
         return DayIndex(*(np.concatenate(column) for column in zip(*entries, strict=True)))
 
-    @cached_property
     def _keys(self) -> dict[str, tuple[Ints, ...]]:
         wide = np.where(self.last_block > self.block, block_key(self.street, self.last_block), -1)
         return {
@@ -188,11 +200,6 @@ class RecordIndex:
             "block": (block_key(self.street, self.block), wide),
             "name": (self.name,),
         }
-
-    @cached_property
-    def filed(self) -> Callable[[str, bool], DayIndex]:
-        """The rows by one of `_keys` and by day, and if asked, by the family of their offence too."""
-        return cache(lambda key, by_family: self._by_day(*self._keys[key], by_family=by_family))
 
     @cached_property
     def undated_by_block(self) -> DayIndex:
