@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from extraction.extractor import Extractor
 
 CONNECT_SECONDS = 15
-SECONDS_ALONE = 2.0  # about what it costs to start the workers
+SECONDS_ALONE = 1.0  # about what it costs to start the workers
 _MOST_UNASKED = 4  # each holds its own copy of the models
 _SHARDS_A_WORKER = 4  # enough that no worker idles while the oldest shard is awaited
 _TAGGING = Lock()  # a CRF tagger holds state, and a Dask worker may run several threads
