@@ -140,6 +140,7 @@ def links(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
     if not exact:
         pairs = _without_hidden_places(study, pairs, incidents)
         withheld = incidents["withheld"].loc[pairs["incident"]].to_numpy(dtype=bool)
+        withheld = withheld | study.withholding.hides_hour(pairs["row"])
         pairs = pairs.assign(minutes_later=pairs["minutes_later"].mask(withheld))  # it would give back the hour
     held = incidents["record_rows"][incidents["status"] == MATCHED].map(lambda rows: rows[0])
     cases = study.results.records["case_number"].to_numpy()
@@ -179,9 +180,8 @@ def police(study: BuiltStudy, filters: Filters, *, exact: bool) -> pd.DataFrame:
 
 def police_rows(study: BuiltStudy, chosen: pd.DataFrame, *, exact: bool) -> pd.DataFrame:
     stamps = pa.array(chosen["date"]).cast(pa.timestamp("s")).cast(pa.string())
-    dates = pc.if_else(
-        pa.array(chosen["has_time"]), pc.replace_substring(stamps, " ", "T"), pc.utf8_slice_codeunits(stamps, 0, 10)
-    )
+    timed = chosen["has_time"] if exact else chosen["has_time"] & ~study.withholding.hides_hour(chosen.index)
+    dates = pc.if_else(pa.array(timed), pc.replace_substring(stamps, " ", "T"), pc.utf8_slice_codeunits(stamps, 0, 10))
     in_news = study.cases()["in_news"].to_numpy()[chosen["case_number"]]
     rows = disclose(chosen.assign(date=pd.array(dates, dtype="str"), in_news=in_news), _POLICE_COLUMNS, exact=exact)
     # Some files describe the offence in free text.

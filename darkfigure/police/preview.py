@@ -80,8 +80,10 @@ def _describe(preview: Preview, police: PoliceTable) -> None:
         {
             "Id": shown["id"],
             "Local date": [
-                "" if date is None else f"{date.day} {date:%b %Y}" + (f", {date:%H:%M}" if timed else "")
-                for date, timed in zip(shown["date"], shown["has_time"], strict=True)
+                ""
+                if date is None
+                else f"{date.day} {date:%b %Y}" + (f", {date:%H:%M}" if timed and not withheld else "")
+                for date, timed, withheld in zip(shown["date"], shown["has_time"], sexual, strict=True)
             ],
             "Offence": shown["offence"],
             "Place": addresses.block_labels().to_pylist(),

@@ -92,6 +92,8 @@ def rejected_records(study: BuiltStudy, incidents: pd.DataFrame, *, exact: bool)
             ruled_out = {key for verdict in study.reviewed.attached.get(number, ()) for key in verdict.ruled_out}
             if ruled_out and keys_of(records, [link.row])[0] in ruled_out:
                 why = _RULED_OUT
+            if not exact and (incident["withheld"] or study.withholding.hides_hour([link.row])[0]):
+                link = link._replace(minutes_later=np.nan)  # the other's hour is shown, and would give this one's
             found[number] = link.row, f"It is {describe(link)}. {why}"
     # A column at a time, so that a list need not read all that a large file holds.
     rows, names = [row for row, _ in found.values()], ("id", "date", "offence", "address", "exact_address")

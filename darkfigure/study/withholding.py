@@ -174,6 +174,10 @@ class Withholding:
         places = self.hidden.records["kind"].combine_first(pd.Series(self.record_places(rows), rows, dtype="str"))
         return _with(self._results.records["address"], places)
 
+    def hides_hour(self, rows: Collection[int]) -> np.ndarray:
+        """Whether each of these records goes out with its day alone."""
+        return self._is_withheld_record[np.asarray(rows, dtype=np.int64)]
+
     def record_places(self, rows: Collection[int]) -> list[str]:
         """The block of each of these records, or else its kind of place."""
         own = self._records(rows)

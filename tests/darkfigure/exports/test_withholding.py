@@ -135,3 +135,31 @@ def test_a_sexual_offence_goes_out_with_its_day_and_not_its_hour(study):
     linked = incident(study, "Farrugia")["id"]
     pairs = (export_table(study, "links", Filters(), exact) for exact in (False, True))
     assert [own["minutes_later"][own["incident"] == linked].notna().any() for own in pairs] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("table", "key", "column"), [("police", "id", "date"), ("filed_incidents", "record", "recorded_date")]
+)
+def test_the_record_of_a_sexual_offence_gives_no_hour_either(study, table, key, column):
+    dates = [export_table(study, table, Filters(), exact).set_index(key)[column] for exact in (False, True)]
+    assert [own["R00001"] for own in dates] == ["2020-06-09", "2020-06-09T16:00:00"]
+
+
+def test_the_hour_of_a_sexual_offence_cannot_be_had_from_a_neighbour(tmp_path):
+    stories = [
+        story("Abernock", RAPE.format("1100 block of Gorse")),
+        story("Harmless", ROBBERY.format("400 block of Fir")),
+    ]
+    police = [(f"{DAY} 02:10", "Larceny", "1100 block Gorse St"), ("2020-06-08 21:10", "Rape", "400 block Fir St")]
+    study = small_study(tmp_path, [(DAY, "arson", "1021 Elder St")], police)
+    study = rebuilt(study, news=[write_stories(tmp_path, stories)])
+    for name in "Abernock", "Harmless":
+        reviewing.no_record(now(study), incident(study, name)["id"])
+    study = now(study)
+    for exact in False, True:
+        listed = export_table(study, "unreported", Filters(), exact).set_index("nearest_record_id")
+        why = listed["nearest_record_why_not"][["R00001", "R00002"]]
+        assert why.str.contains("within an hour").tolist() == [exact, exact]
+        pairs = export_table(study, "links", Filters(), exact)
+        assert pairs["minutes_later"][pairs["record"] == "R00002"].notna().any() == exact
+    assert export_table(study, "police", Filters())["date"][0] == f"{DAY}T02:10:00"

@@ -60,3 +60,9 @@ def test_a_preview_tells_a_few_old_cases_from_the_files_own_period(tmp_path):
     pd.DataFrame({"date": days, "offense": "Theft"}).to_csv(path := tmp_path / "log.csv", index=False)
     period = preview_police(path, Layout(), city="").period
     assert period == "3 February 1988 to 27 September 2022, nearly all since March 2022"
+
+
+def test_a_preview_gives_no_hour_for_a_sexual_offence(tmp_path):
+    rows = [HOUSE | {"date": "2020-01-31 16:12", "offence": offence} for offence in ("Theft", "Burglary; Rape")]
+    pd.DataFrame(rows).to_csv(path := tmp_path / "log.csv", index=False)
+    assert preview_police(path, Layout(), city="").rows["Local date"].tolist() == ["31 Jan 2020, 16:12", "31 Jan 2020"]
