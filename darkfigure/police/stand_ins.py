@@ -18,6 +18,7 @@ Suspect = tuple[str, str, np.ndarray]
 
 _FAR_M = 100_000
 _MANY_STREETS = 8
+_BY_ADDRESS = "The rows are placed by their addresses where possible."
 
 _WITHHELD_TYPES = ("sexual", "homicide")
 _COMPARED_ROWS = 20_000
@@ -76,7 +77,7 @@ def impossible_points(longitude: np.ndarray, latitude: np.ndarray, file_of_row: 
         | (latitude == 0)
         | (np.abs(longitude) <= 1) & (np.abs(latitude) <= 1)
     )
-    yield "0, 0", "The file writes 0, 0 where it has no point or withholds it.", np.flatnonzero(zero)
+    yield "0, 0", f"The file writes 0, 0 where it has no point or withholds it. {_BY_ADDRESS}", np.flatnonzero(zero)
     far = (np.abs(longitude) > 180) | (np.abs(latitude) > 90)
     for file in range(int(file_of_row.max(initial=0)) + 1):
         rows = np.flatnonzero((file_of_row == file) & ~np.isnan(longitude) & ~zero & ~far)
@@ -84,7 +85,8 @@ def impossible_points(longitude: np.ndarray, latitude: np.ndarray, file_of_row: 
             x, y = longitude[rows], latitude[rows]
             distance = metres_between(x, y, np.median(x[:: len(x) // 9999 + 1]), np.median(y[:: len(y) // 9999 + 1]))
             far[rows] = distance > max(_FAR_M, 20 * np.quantile(distance, 0.75, method="lower"))
-    yield "Far from the other records", "These points lie far outside the file's area.", np.flatnonzero(far & ~zero)
+    reason = f"These points lie far outside the file's area. {_BY_ADDRESS}"
+    yield "Far from the other records", reason, np.flatnonzero(far & ~zero)
 
 
 def shared_points(
@@ -102,7 +104,7 @@ def shared_points(
         return
     for point in shared:
         rows = np.flatnonzero(points == point)
-        reason = f"Addresses on {street_counts[point]} different streets are given this one point."
+        reason = f"Addresses on {street_counts[point]} different streets are given this one point. {_BY_ADDRESS}"
         yield _point_label(longitude[rows[0]], latitude[rows[0]]), reason, rows
 
 

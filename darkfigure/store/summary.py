@@ -128,9 +128,9 @@ class Summary(Struct, frozen=True, kw_only=True):
             yield from source.problems
             if source.not_english:
                 yield f"{source.file}: {source.not_english:,} articles are very short or not in English."
-        if unmapped := [one.offence for one in records.offences if one.source == "unmapped" and one.offence]:
+        if unmapped := [f"“{one.offence}”" for one in records.offences if one.source == "unmapped" and one.offence]:
             more = f" and {len(unmapped) - 8:,} more" if len(unmapped) > 8 else ""
-            yield f'Offences that were not recognised, and count as "other": {"; ".join(unmapped[:8])}{more}.'
+            yield f'Offences that were not recognised, and count as "other": {", ".join(unmapped[:8])}{more}.'
         for place in (place for place in records.stand_ins if place.applied):
             rows = f"{place.rows:,} row{'s' * (place.rows != 1)}"
             yield f'Kept off the maps as a stand-in: "{place.label}" ({rows}). {place.reason}'

@@ -51,7 +51,7 @@ def share_with_no_record(study: BuiltStudy, filters: Filters) -> Finding:
     parts = _for_readers(table)
     sentence = (
         f"Of {count:,} {_noun(countable(study, filters))} in the news that these files could hold, {about} "
-        f"({parts.at[0, 'At least, %']} to {parts.at[0, 'At most, %']}) have no record in them."
+        f"({parts.at[0, 'At least, %']}% to {parts.at[0, 'At most, %']}%) have no record in them."
     )
     return Finding(TITLE, sentence, chart=_ranges(parts), table=parts, cautions=(_NO_TOTAL,), method=_METHOD)
 

@@ -117,7 +117,8 @@ def _read_file(file: NewsFile) -> Iterator[Item]:
     if not items:
         raise InputError(f"{file.name} holds no articles. Export it again, with the articles' full text.")
     if undated:
-        yield file.warn("", f"articles with no publication date: {undated:,}. Words like “Tuesday” fix no day there.")
+        have = "1 article has" if undated == 1 else f"{undated:,} articles have"
+        yield file.warn("", f"{have} no publication date, so a word like “Tuesday” cannot date an incident there.")
     if textless:
         yield file.warn("", f"articles with no text: {textless:,}. Export the full text, not a list of results.")
 

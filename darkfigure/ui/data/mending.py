@@ -53,7 +53,8 @@ def _show_listed(count: int) -> None:
     rows = "1 row with no record found is" if count == 1 else f"{count:,} rows with no record found are"
     st.markdown(
         f"**{rows} not on the map.** A record that words the place differently would have been missed. "
-        "Say where each place is, or add a list of places or a fuller street file."
+        "Put each named place on the map, or correct its address in Review. "
+        "A list of places or a fuller street file may also help."
     )
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown("[Add the file](#add-files)", width="content")

@@ -64,4 +64,5 @@ def test_a_point_given_to_many_streets_is_dropped(assemble, town):
     rows = town(100)
     records = assemble(rows + [row | {"latitude": 40.15, "longitude": -80.15} for row in rows[:12]])
     assert "10 different streets" in records.stand_ins[0].reason
+    assert "placed by their addresses" in records.stand_ins[0].reason
     assert records.table["latitude"][100].as_py() == pytest.approx(40.1, abs=0.001)

@@ -152,6 +152,11 @@ def test_every_note_of_a_build_can_be_read_and_the_gravest_comes_first(study, tm
     assert notes[-1] in page.text[0].value
 
 
+def test_a_note_sets_each_unrecognised_offence_apart(tmp_path):
+    study = small_study(tmp_path, police=[(f"{DAY} 10:00", "626: XO; Issued", "300 block Alder St")])
+    assert any("“626: XO; Issued”" in note for note in study.summary.warnings())
+
+
 def test_a_listed_row_that_is_not_on_the_map_can_be_put_on_it(tmp_path, monkeypatch):
     thefts = [(f"2020-0{month}-02 10:00", "Theft", "Tern Library") for month in range(1, 9)]
     study = small_study(tmp_path, [(DAY, "robbery", "Tern Library")], thefts)
@@ -159,6 +164,7 @@ def test_a_listed_row_that_is_not_on_the_map_can_be_put_on_it(tmp_path, monkeypa
     monkeypatch.setenv(STUDY_VARIABLE, str(study.path))
     page = tab("data", data_task="This study")
     assert "1 row with no record found is not on the map" in words(page)
+    assert "correct its address in Review" in words(page)
     assert page.dataframe[0].value["Place"].tolist() == ["Tern Library"]
     reviewing.confirm(study, of(study, "n1")["id"])
     assert "not on the map" not in words(page.run()) and "The other pages include your verdicts" in words(page)

@@ -83,4 +83,4 @@ def test_undecided_incidents_count_in_part_and_widen_the_interval():
 def test_the_table_gives_the_same_interval_as_the_sentence(study, types):
     finding = share_with_no_record(study, Filters(types=types))
     low, high = finding.table.iloc[0, -2:]
-    assert f"({low} to {high})" in finding.sentence
+    assert f"({low}% to {high}%)" in finding.sentence

@@ -15,7 +15,7 @@ def test_a_preview_counts_the_articles_and_names_the_columns(tmp_path, made):
     assert (preview.first_day, preview.last_day) == ("2020-01-07", "2020-03-04")
     assert preview.columns == {"title": "Headline", "text": "Body", "published": "Pub date"}
     assert preview.examples[0] == NewsExample("2020-03-04", "Fire at 3XX Tallow Lane", made.first)
-    assert "no publication date: 1" in preview.problems[0]
+    assert "1 article has no publication date" in preview.problems[0]
     start = preview_news(path, most=2)
     assert (start.articles, start.whole) == (2, False)
 
