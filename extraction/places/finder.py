@@ -25,6 +25,11 @@ _BEFORE_A_STREET = re.compile(r"\b(?:[Oo]n|along|down) \Z")
 _IN_FULL = re.compile(rf"\b([A-Z][a-z]+) {any_of(capitalised(SUFFIXES))}\b")
 _NOT_ALONE = re.compile(r"'s|-| [A-Z]| \d")
 _THE_ONE = re.compile(rf"\b(?:at|in|inside|outside|near|behind|from|of) the ({any_of(ONE_OF_A_KIND)})\b(?![ -][A-Z])")
+# A name with an age or a title is a person's. That it speaks shows nothing, since firms do too.
+_PERSON = re.compile(
+    r"(?:-year-old|identified as|\bM[rs]s?\.|\bOfficer) ((?:[A-Z][\w.-]+ ?){1,3})"
+    r"|\b((?:[A-Z][\w.-]+ ){0,2}[A-Z][\w-]+), \d\d?[,.]"
+)
 _KEPT_MARKS = frozenset(",.:;()\n'\"/-")
 
 
@@ -50,9 +55,11 @@ def find_places(
         in_full = {found[1] for start, end in own if (found := _IN_FULL.search(text, start, end))}
         for span, own_odds in zip(spans, odds, strict=False):
             written = text[span[0] : span[1]]
-            is_known = written in in_full or written.upper() in names.streets
-            if is_known and _is_a_street(text, span) and not known.exactly(written):
+            names_a_street = (written in in_full or written.upper() in names.streets) and not known.exactly(written)
+            if names_a_street and _is_a_street(text, span):
                 streets.append(span)
+            elif names_a_street and not kind_in(name_words(written)):
+                continue  # a street's bare name must not pass for the short form of a place's
             elif _is_a_place(written, own_odds, known):
                 places.append(span)
         yield (sorted(places + _the_ones(text, places, known)) if names.places else places), streets
@@ -89,6 +96,11 @@ def _the_ones(text: str, places: Sequence[Span], known: PlaceNames) -> list[Span
     ]
 
 
+@lru_cache(maxsize=1)
+def _people_in(text: str) -> frozenset[str]:
+    return frozenset(name_words(" ".join(map("".join, _PERSON.findall(text)))))
+
+
 def name_features(text: str, span: Span, addresses: Sequence[Span]) -> Features:
     start, end = span
     written = text[start:end]
@@ -103,6 +115,9 @@ def name_features(text: str, span: Span, addresses: Sequence[Span]) -> Features:
     lead = mark_before or left[-1]
     following = mark_after or right[0]
     is_possessive = written.endswith("'s")
+    is_owned = is_possessive or "'s " in written or "s' " in written
+    capitals = name_words(" ".join(word for word in written.split() if word[0].isupper()))
+    is_person = not _people_in(text).isdisjoint(capitals[-1:])
     at = bisect_left(addresses, (end,))
     before_address = at < len(addresses) and addresses[at][0] - end < 16
     facts = [
@@ -120,6 +135,8 @@ def name_features(text: str, span: Span, addresses: Sequence[Span]) -> Features:
         f"then {following}",
         f"then {following} {right[not mark_after]}",
         f"possessive {is_possessive} {lead}",
+        f"person {is_person and (case, is_owned)}",
+        f"owned {is_owned and (following if is_possessive else words[-1])}",
         f"digit {any(map(str.isdigit, written))}",
         f"before address {before_address} {lead}",
         f"before address {before_address}",

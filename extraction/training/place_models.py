@@ -26,7 +26,7 @@ from extraction.vocabulary import unlisted_words
 from geo.places.words import KIND_WORDS, is_vague, name_words
 
 # The features' own wording is never dropped as rare. Only lower case is read, so "True" counts as "rue".
-_FEATURE_WORDS = {"possessive", "digit", "concepts", "headline", "rue", "alse", "one"}
+_FEATURE_WORDS = {"possessive", "owned", "digit", "concepts", "headline", "rue", "alse", "one"}
 _INVENTED_WEIGHT = 0.5
 _ADDRESS_WEIGHT = 0.2
 _ROLE_SCALES = {"sentence": 0.4, "close right": 0.6, "nearby concepts": 0.5, "lead concepts": 0.6} | STORY_SCALES

@@ -62,6 +62,22 @@ def test_only_the_crimes_own_place_is_a_scene(scenes, text, wanted):
     assert scenes(text) == wanted
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The stabbing happened at Dorran's house on Monday night. Lew Dorran, 41, is in hospital.",
+        "A neighbor began shooting at Ines Calloway on Monday, police said. Calloway, 33, was hit in the arm.",
+        "A woman was beaten and robbed inside Tamsin's third-floor apartment on Monday. Tamsin said she knew the man.",
+    ],
+)
+def test_a_victim_or_a_home_that_bears_their_name_is_no_place(scenes, text):
+    assert scenes(text) == []
+
+
+def test_a_business_that_bears_a_name_is_a_place(scenes):
+    assert scenes("A man was stabbed at Dorran's bar on Monday night, police said.") == ["Dorran's bar"]
+
+
 def test_a_listing_is_no_scene(scenes):
     text = "The noodles are made by hand, and the broth takes two days.\n212 Fenner Street, (555) 010-0123"
     assert scenes(text, "A noodle bar opens downtown") == []
@@ -70,6 +86,17 @@ def test_a_listing_is_no_scene(scenes):
 def test_a_street_with_no_suffix_is_found_if_the_study_knows_it(scenes):
     names = StudyNames(streets=frozenset({"WEXFORD"}))
     assert scenes("A student was attacked on Wexford last night.", names=names) == ["Wexford"]
+
+
+def test_a_streets_bare_name_is_not_short_for_a_place(scenes):
+    text = "A student was robbed at Wexford last night."
+    assert scenes(text, names=StudyNames(places=("Wexford Annex",))) == ["Wexford"]
+    assert scenes(text, names=StudyNames(places=("Wexford Annex",), streets=frozenset({"WEXFORD"}))) == []
+
+
+@pytest.mark.parametrize("deed", ["A sophomore was drugged", "A man secretly filmed a lecturer", "A nurse was stalked"])
+def test_offences_that_crime_news_seldom_tells_have_a_scene(scenes, deed):
+    assert scenes(f"{deed} inside the Fenner Center on Monday, police said.") == ["Fenner Center"]
 
 
 def test_the_place_models_keep_their_true_valued_features(extractor):
