@@ -222,6 +222,7 @@ LINKS = _table(
     minutes_later=NUMBER,
     kind=TEXT,
     to_the_day=FLAG,
+    other_day=FLAG,
     odds=NUMBER,
     quoted=FLAG,
     details_differ=FLAG,

@@ -24,6 +24,7 @@ from darkfigure.linking.record_index import (
 from geo.addresses.address import Street
 from geo.geocoding.geocoder import Geocoder
 from geo.geocoding.location import Location
+from geo.places.names import names_nest
 from geo.repeats import repeats
 
 NARROW_DAYS = 31  # a period this short is searched for records of every kind
@@ -66,6 +67,9 @@ class Searches:
         first, last, self.prior, undated, minute, published = np.array([one[3] for one in made], float).reshape(-1, 6).T
         self.first_day, self.last_day = first.astype(np.int64) + shift_days, last.astype(np.int64) + shift_days
         self.undated, self.minute, self.published_minute = undated > 0, minute.astype(int), published.astype(int)
+        shown = np.array([one.dated.days if one.dated.first_day else (np.nan,) * 2 for one in incidents], dtype=float)
+        since, until = shown.reshape(-1, 2)[self.incident].T
+        self.other_day = (self.undated & ~np.isnan(since)) | (first > until) | (last < since)
         self.published = np.array(list(map(_last_published, incidents)), dtype=float)[self.incident] + shift_days
 
         self.specific = np.array([scene.is_specific for scene in scenes], dtype=bool)
@@ -74,6 +78,7 @@ class Searches:
         ends = _or_missing(scene.address.last_number if scene.address else None for scene in scenes)
         self.last_block = np.maximum(self.block, ends - ends % 100 * (ends >= 0))
         self.named = np.array([bool(scene.place) for scene in scenes], dtype=bool)
+        self._places = [scene.place for scene in scenes]
         self.name = _or_missing(index.names.get(scene.place or "") for scene in scenes)
         points = [(spot.longitude, spot.latitude, spot.radius_m) if spot else (np.nan,) * 3 for _, _, spot, _ in made]
         longitude, latitude, self.radius = np.array(points, dtype=float).reshape(-1, 3).T
@@ -102,6 +107,14 @@ class Searches:
             at = np.searchsorted(self._pairs, wanted)
             scores[asked] = np.maximum(scores[asked], np.where(self._pairs[at] == wanted, self._scores[at], -1.0))
         return scores
+
+    def nested(self, search: Ints, row: Ints) -> NDArray:
+        """Whether one's name for its place holds the other's, as a park's tennis courts hold the park's."""
+        found, name = np.zeros(len(search), dtype=bool), self._index.name[row]
+        asked = np.flatnonzero(self.named[search] & (name >= 0))
+        pairs = zip(search[asked].tolist(), name[asked].tolist(), strict=True)
+        found[asked] = [names_nest(self._places[own] or "", self._index.place_names[other]) for own, other in pairs]
+        return found
 
     def recorded_streets(self) -> tuple[Ints, Ints]:
         """Pairs of a search and a street in the police files that is named like one of the search's."""

@@ -120,6 +120,7 @@ def compare(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> 
     one_day = (searches.first_day == searches.last_day)[search] & (index.last_day[row] - index.day[row] < 2)
     evidence = {"metres": metres, "street_similarity": np.maximum(similarity, 0), "days_later": gap}
     evidence |= {"minutes_later": np.where(np.abs(gap) <= 1, minutes, np.nan), "to_the_day": one_day, "chance": chance}
+    evidence["other_day"] = searches.other_day[search]
     levels = {name: level.astype(np.int8) for name, level in levels.items()}
     return pd.DataFrame({"incident": incident, "row": row, "case": index.case[row]} | levels | evidence, copy=False)
 
@@ -166,7 +167,8 @@ def _compare_places(searches: Searches, index: RecordIndex, search: Ints, row: I
         "few_blocks_along": same_street & ((blocks <= 4) | (edge <= _AREA_M)),
         "lookalike": ((similarity >= 0) & (blocks == 0))
         | (same_street & (blocks % 10 == 0))
-        | ((similarity >= DOUBTFUL) & ~numbered & unmeasured),
+        | ((similarity >= DOUBTFUL) & ~numbered & unmeasured)
+        | (unmeasured & searches.nested(search, row)),
         "in_the_area": (edge <= _AREA_M) | (from_street <= _NEARBY_M),
         "in_the_district": edge <= _DISTRICT_M,
         "far_along": same_street,

@@ -17,7 +17,7 @@ _PLACES = {
     PlaceLevel.NEXT_BLOCK: "on the next block",
     PlaceLevel.ON_THE_STREET: "on the same street",
     PlaceLevel.FEW_BLOCKS_ALONG: "a few blocks along the street",
-    PlaceLevel.LOOKALIKE: "at an address that is easily confused with it",
+    PlaceLevel.LOOKALIKE: "at a place that is easily confused with it",
     PlaceLevel.FAR_ALONG: "far along the same street",
     PlaceLevel.OTHER_CORNER: "at another corner of the street",
     PlaceLevel.UNKNOWN: "with no usable address",
@@ -48,6 +48,7 @@ class Link(NamedTuple):
     minutes_later: float
     kind: str
     to_the_day: bool  # both the story and the record give a single day
+    other_day: bool  # it was compared with a reading of the date that is not the one shown
     quoted: bool  # the story gives its case number
     details_differ: bool
     probability: float
@@ -72,7 +73,8 @@ def describe(link: Link) -> str:
     else:
         place = f"about {max(50, round(link.metres / 50) * 50):,} m away"
     quoted = "with the case number that the story quotes, " if link.quoted else ""
-    return f"{quoted}{_KINDS[link.kind]}, {place}, {_when(link)}"
+    reading = " by another reading of the story's date" if link.other_day and not math.isnan(link.days_later) else ""
+    return f"{quoted}{_KINDS[link.kind]}, {place}, {_when(link)}{reading}"
 
 
 def without_place(reason: str) -> str:
@@ -101,6 +103,8 @@ def why_not_linked(link: Link, *, taken: bool) -> str:
         faults.append("a detail such as the weapon differs")
     if link.place in (PlaceLevel.UNKNOWN, PlaceLevel.UNMEASURED):
         faults.append("its place cannot be compared")
+    elif link.place not in CLOSE_PLACES and math.isnan(link.metres):
+        faults.append("its place is written differently")
     elif link.place not in CLOSE_PLACES:
         faults.append("it is too far away")
     if math.isnan(link.days_later):
@@ -115,4 +119,4 @@ def why_not_linked(link: Link, *, taken: bool) -> str:
         faults.append(
             "the offence is only related" if link.kind == "akin" else "another record fits as well, or it may be chance"
         )
-    return " and ".join(faults).capitalize() + "."
+    return " ".join(f"{fault.capitalize()}." for fault in faults)

@@ -171,6 +171,7 @@ class RecordIndex:
         last = np.array([(one and one.last_number) or -1 for one in addresses], dtype=np.int64)[codes]
         self.last_block = np.maximum(self.block, last - last % 100 * (last >= 0))
         self.name, names = pd.factorize(records["place"].where(~self.masked))
+        self.place_names: list[str] = list(names)
         self.names: dict[str, int] = {name: number for number, name in enumerate(names) if name}
         self.name[self.name == dict(zip(names, range(len(names)), strict=True)).get("", -2)] = -1
         self.has_names = bool(len(placed)) and float(np.mean(self.name >= 0)) > 0.15

@@ -186,10 +186,10 @@ def _labels(incident: Incident) -> tuple[str, str]:
     block, house = (lead.address.label(exact=exact) if lead.address else "" for exact in (False, True))
     if not named.place:
         return block, house
-    exact = ", ".join(filter(None, [hide_units(named.place), house]))
+    exact = ", ".join(filter(None, [hide_units(named.place).strip(), house]))
     if any(scene.type == "sexual" for scene in incident.scenes):
         return block or (named.place_kind or "a named place").capitalize(), exact
-    return ", ".join(filter(None, [hide_house_numbers(named.place), block])), exact
+    return ", ".join(filter(None, [hide_house_numbers(named.place).strip(), block])), exact
 
 
 def write_results(folder: Path, news: News, scenes: pa.Table, linkage: Linkage) -> pa.Table:

@@ -98,7 +98,7 @@ def _incidents(table: pa.Table) -> pa.Table:
 
 def _links(table: pa.Table) -> pa.Table:
     never = np.zeros(len(table), dtype=bool)
-    return schema.conform(_with(table, quoted=never, details_differ=never), schema.LINKS)
+    return schema.conform(_with(table, other_day=never, quoted=never, details_differ=never), schema.LINKS)
 
 
 def _with(table: pa.Table, **columns: object) -> pa.Table:

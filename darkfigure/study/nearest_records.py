@@ -140,6 +140,7 @@ class _Blocks:
             minutes_later=np.nan,
             kind="same" if types.iloc[at] == incident["type"] else "akin" if is_akin[at] else "other",
             to_the_day=days[0] == days[1],
+            other_day=False,
             quoted=False,
             details_differ=False,
             probability=0.0,

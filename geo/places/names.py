@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 
 from rapidfuzz import fuzz, process
 
@@ -86,6 +87,13 @@ class PlaceNames:
                 if kind_in(rest) is None or (is_whole and kind_in(rest) in _PARTS):
                     return self._by_words[name] if is_whole or stop > 1 or is_vague(rest) else None
         return None
+
+
+@lru_cache(maxsize=2**16)
+def names_nest(one: str, other: str) -> bool:
+    """Whether the longer name holds all of the shorter, word for word."""
+    short, long = sorted((name_words(one), name_words(other)), key=len)
+    return bool(_telling(short)) and f" {' '.join(short)} " in f" {' '.join(long)} "
 
 
 def _only(names: Iterable[str]) -> str | None:

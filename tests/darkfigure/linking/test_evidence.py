@@ -34,6 +34,7 @@ RECORDS = [
     ("ASSIST-1", f"{DAY} 22:10", "Assist Other Agency", "1900 block Fir St", "", "", ""),
     ("DIED-1", f"{DAY} 01:10", "Homicide", "600 block Juniper St", "", "", ""),
     ("HALL-1", f"{DAY} 08:00", "Burglary", "Linnet Residence Hall", "", "", ""),
+    ("PART-1", f"{DAY} 15:00", "Robbery", "Plover Park Rowing School", "", "", ""),
     ("TWO-1", f"{DAY} 06:00", "Larceny; Robbery", "1200 block Cedar St", "", "", ""),
 ]
 
@@ -89,6 +90,19 @@ def test_the_evidence_picks_the_record(linker, story, details, record):
 
 def test_a_wide_block_is_the_same_block_all_along(linker):
     assert "on the same block" in outcome(linker, "burglary", "800 block of Alder St")[0].reason
+
+
+def test_a_record_whose_name_holds_the_storys_is_easily_confused_with_it(linker):
+    decision, records = outcome(linker, "robbery", "", "21:00", place="Plover Park")
+    assert records[0] == "PART-1" and "easily confused" in decision.reason
+
+
+def test_a_reason_says_when_the_record_fits_another_reading_of_the_date(linker):
+    day = (DAY - dt.date(1970, 1, 1)).days
+    last_year = dict.fromkeys(["day", "first_day", "last_day"], day - 366) | {"published": day}
+    reason = outcome(linker, "burglary", "800 block of Alder St", "17:30", **last_year)[0].reason
+    assert "within an hour of it by another reading of the story's date" in reason
+    assert "another reading" not in outcome(linker, "burglary", "800 block of Alder St", "17:30")[0].reason
 
 
 def test_a_masked_record_of_that_day_is_only_possible_without_the_case_number(linker):

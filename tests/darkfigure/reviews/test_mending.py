@@ -133,7 +133,7 @@ def test_a_listed_row_gives_its_nearest_record_by_block_and_why_it_is_not_the_on
     study = small_study(tmp_path, news, [(f"{DAY} 15:00", "Larceny", "1944 Ivy St")])
     first, second = (row for _, row in export_table(study, "unreported", Filters()).filter(like="nearest").iterrows())
     assert first.tolist()[:4] == ["R00001", DAY, "Larceny", "1900 block of Ivy St"]
-    assert first.iloc[4].endswith("km away, on the same day. The offence differs and it is too far away.")
+    assert first.iloc[4].endswith("km away, on the same day. The offence differs. It is too far away.")
     assert second.isna().all()
     shown = unreported_list(study, Filters()).table["Nearest record"].tolist()
     assert shown[0] == "The police files hold no record of those days." and shown[1].startswith("Larceny, 1900 block")
