@@ -44,7 +44,8 @@ _WORDS = {
     "pedestrian motorist cyclist bicyclist crosswalk rollover accidents",
     "drive": "driver drivers driving drove traveling lanes",
     "vice": "drug drugs cocaine heroin marijuana narcotics fraud scam counterfeit prostitution trespassing "
-    "disorderly forgery overdose disturbance abduction abductions kidnapping impersonation stalked stalker drugged harassed",
+    "disorderly forgery overdose disturbance abduction abductions kidnapping impersonation "
+    "stalked stalker drugged harassed",
     "attempt": "attempt attempted attempting attempts tried trying",
     "not": "no not nobody none never non nothing without",
     "live": "lived lives live living resides resided resident residents address neighbor neighbors",
