@@ -112,10 +112,10 @@ def without_incidentals(excerpt: Excerpt) -> Excerpt:
 
 
 def is_doubtful(scores: np.ndarray, excerpts: Sequence[Excerpt]) -> np.ndarray:
-    """For each row of the linear model's scores. A crime with a circumstance is always doubtful."""
+    """For each row of the linear model's scores."""
     shares = shares_of(scores)
     sure = [_SURE_OF_LONG_CRIME if sum(map(len, excerpt[:5])) > _LONG else _SURE for excerpt in excerpts]
-    return (shares[:, 0] < sure) & (shares[:, len(CRIMES) :].sum(axis=1) < _SURE)
+    return (shares[:, : len(CRIMES)].max(axis=1) < sure) & (shares[:, len(CRIMES) :].sum(axis=1) < _SURE)
 
 
 def shares_of(scores: np.ndarray) -> np.ndarray:
