@@ -223,6 +223,7 @@ LINKS = _table(
     kind=TEXT,
     to_the_day=FLAG,
     other_day=FLAG,
+    by_publication=FLAG,
     odds=NUMBER,
     quoted=FLAG,
     details_differ=FLAG,

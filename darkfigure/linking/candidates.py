@@ -69,7 +69,7 @@ class Searches:
         self.undated, self.minute, self.published_minute = undated > 0, minute.astype(int), published.astype(int)
         shown = np.array([one.dated.days if one.dated.first_day else (np.nan,) * 2 for one in incidents], dtype=float)
         since, until = shown.reshape(-1, 2)[self.incident].T
-        self.other_day = (self.undated & ~np.isnan(since)) | (first > until) | (last < since)
+        self.other_day = (first > until) | (last < since)
         self.published = np.array(list(map(_last_published, incidents)), dtype=float)[self.incident] + shift_days
 
         self.specific = np.array([scene.is_specific for scene in scenes], dtype=bool)

@@ -120,7 +120,7 @@ def compare(searches: Searches, index: RecordIndex, search: Ints, row: Ints) -> 
     one_day = (searches.first_day == searches.last_day)[search] & (index.last_day[row] - index.day[row] < 2)
     evidence = {"metres": metres, "street_similarity": np.maximum(similarity, 0), "days_later": gap}
     evidence |= {"minutes_later": np.where(np.abs(gap) <= 1, minutes, np.nan), "to_the_day": one_day, "chance": chance}
-    evidence["other_day"] = searches.other_day[search]
+    evidence |= {"other_day": searches.other_day[search], "by_publication": searches.undated[search]}
     levels = {name: level.astype(np.int8) for name, level in levels.items()}
     return pd.DataFrame({"incident": incident, "row": row, "case": index.case[row]} | levels | evidence, copy=False)
 

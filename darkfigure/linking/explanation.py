@@ -49,6 +49,7 @@ class Link(NamedTuple):
     kind: str
     to_the_day: bool  # both the story and the record give a single day
     other_day: bool  # it was compared with a reading of the date that is not the one shown
+    by_publication: bool  # it was compared with the day of publication, as the date is unknown or in doubt
     quoted: bool  # the story gives its case number
     details_differ: bool
     probability: float
@@ -73,8 +74,7 @@ def describe(link: Link) -> str:
     else:
         place = f"about {max(50, round(link.metres / 50) * 50):,} m away"
     quoted = "with the case number that the story quotes, " if link.quoted else ""
-    reading = " by another reading of the story's date" if link.other_day and not math.isnan(link.days_later) else ""
-    return f"{quoted}{_KINDS[link.kind]}, {place}, {_when(link)}{reading}"
+    return f"{quoted}{_KINDS[link.kind]}, {place}, {_when(link)}"
 
 
 def without_place(reason: str) -> str:
@@ -85,12 +85,18 @@ def without_place(reason: str) -> str:
 def _when(link: Link) -> str:
     if math.isnan(link.days_later):
         return "with no date"
-    if abs(link.minutes_later) <= 60:
-        return "within an hour of it"
-    if not link.days_later:
-        return "on the same day" if link.to_the_day else "in the same period"
-    days = abs(int(link.days_later))
-    return f"dated {days:,} day{'s' * (days > 1)} {'later' if link.days_later > 0 else 'earlier'}"
+    apart, same_hour = abs(int(link.days_later)), bool(abs(link.minutes_later) <= 60)
+    days = f"{apart:,} day{'s' * (apart > 1)}"
+    if link.by_publication:
+        gap = f"{days} {'after' if link.days_later > 0 else 'before'}" if link.days_later else "the day that"
+        return f"dated {gap} the story was published" + ", at about the hour it gives" * same_hour
+    if same_hour:
+        when = "within an hour of it"
+    elif not link.days_later:
+        when = "on the same day" if link.to_the_day else "in the same period"
+    else:
+        when = f"dated {days} {'later' if link.days_later > 0 else 'earlier'}"
+    return f"{when} by another reading of the story's date" if link.other_day else when
 
 
 def why_not_linked(link: Link, *, taken: bool) -> str:
@@ -103,7 +109,7 @@ def why_not_linked(link: Link, *, taken: bool) -> str:
         faults.append("a detail such as the weapon differs")
     if link.place in (PlaceLevel.UNKNOWN, PlaceLevel.UNMEASURED):
         faults.append("its place cannot be compared")
-    elif link.place not in CLOSE_PLACES and math.isnan(link.metres):
+    elif link.place in (PlaceLevel.OTHER_STREET, PlaceLevel.LOOKALIKE):
         faults.append("its place is written differently")
     elif link.place not in CLOSE_PLACES:
         faults.append("it is too far away")

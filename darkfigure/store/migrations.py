@@ -97,8 +97,8 @@ def _incidents(table: pa.Table) -> pa.Table:
 
 
 def _links(table: pa.Table) -> pa.Table:
-    never = np.zeros(len(table), dtype=bool)
-    return schema.conform(_with(table, other_day=never, quoted=never, details_differ=never), schema.LINKS)
+    flags = dict.fromkeys(["other_day", "by_publication", "quoted", "details_differ"], np.zeros(len(table), dtype=bool))
+    return schema.conform(_with(table, **flags), schema.LINKS)
 
 
 def _with(table: pa.Table, **columns: object) -> pa.Table:

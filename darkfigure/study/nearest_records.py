@@ -85,7 +85,10 @@ def rejected_records(study: BuiltStudy, incidents: pd.DataFrame, *, exact: bool)
     blocks, found = _Blocks(records, hidden.records), {}
     for number, incident in incidents.iterrows():
         if link := weighed.get(number) or blocks.closest(incident):
-            link = link._replace(metres=blocks.metres(incident, np.array([link.row]))[0])
+            if incident["precision"] != "street":
+                link = link._replace(metres=blocks.metres(incident, np.array([link.row]))[0])
+            elif number not in weighed:  # the middle of a street says nothing of how far a record lies
+                link = link._replace(metres=np.nan, place=PlaceLevel.UNMEASURED)
             if (number in hidden.incidents.index or link.row in hidden.records.index) and link.metres <= _DISTRICT_M:
                 link = link._replace(place=PlaceLevel.UNMEASURED)
             why = why_not_linked(link, taken=blocks.cases[link.row] in holders)
@@ -141,6 +144,7 @@ class _Blocks:
             kind="same" if types.iloc[at] == incident["type"] else "akin" if is_akin[at] else "other",
             to_the_day=days[0] == days[1],
             other_day=False,
+            by_publication=False,
             quoted=False,
             details_differ=False,
             probability=0.0,

@@ -29,7 +29,8 @@ def counted(count: int, noun: str) -> str:
 
 
 def type_names(kinds: Iterable[int]) -> str:
-    return listed([TYPE_LABELS[INCIDENT_TYPES[kind]].lower() for kind in kinds])
+    labels = TYPE_LABELS | {"other": "other offences"}  # "other" alone does not fit a sentence
+    return listed([labels[INCIDENT_TYPES[kind]].lower() for kind in kinds])
 
 
 def year_span(years: np.ndarray) -> str:

@@ -131,7 +131,9 @@ def outcomes(study: BuiltStudy, filters: Filters, *, exact: bool = False) -> Fin
         sentence += f" The map draws the whole street for {along:,} whose place on it is not known."
     elsewhere = incidents["elsewhere"].astype(bool)[~incidents["mappable"]]
     lacking = {"from other towns": elsewhere.sum(), "that could not be placed": (~elsewhere).sum() - along}
-    if missed := [f"{count:,} {why}" for why, count in lacking.items() if count > 0]:
+    if not along and not incidents["mappable"].any():
+        sentence += " None of them could be put on a map. If your study has no street file, add one on the Data page."
+    elif missed := [f"{count:,} {why}" for why, count in lacking.items() if count > 0]:
         sentence += f" {'It' if along else 'The map'} leaves out {listed(missed)}."
     view = incident_map(study, filters, layers, incidents)
     return Finding(title, sentence, map=view, cautions=(_NO_PROOF,) if counts.get(UNREPORTED) else ())

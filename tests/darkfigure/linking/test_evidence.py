@@ -105,6 +105,12 @@ def test_a_reason_says_when_the_record_fits_another_reading_of_the_date(linker):
     assert "another reading" not in outcome(linker, "burglary", "800 block of Alder St", "17:30")[0].reason
 
 
+def test_a_reason_says_when_the_record_is_dated_against_the_publication(linker):
+    undated = dict.fromkeys(["day", "first_day", "last_day"])
+    reason = outcome(linker, "burglary", "800 block of Alder St", **undated)[0].reason
+    assert "dated 1 day before the story was published" in reason
+
+
 def test_a_masked_record_of_that_day_is_only_possible_without_the_case_number(linker):
     assert outcome(linker, "sexual", "800 block of Hazel St", subtype="rape")[0].status == "possible"
 

@@ -13,7 +13,7 @@ from darkfigure.exports.disclosure import without_units
 from darkfigure.study import reviewing
 from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
-from darkfigure.study.nearest_records import nearest_records
+from darkfigure.study.nearest_records import nearest_records, rejected_records
 from darkfigure.study.obstacles import obstacles, unknown_places, with_named_places
 from darkfigure.study.record_columns import file_rows
 from darkfigure.study.searching import find_incidents, find_stories
@@ -126,6 +126,12 @@ def test_a_records_other_columns_come_from_its_own_row(study, with_ids):
     (cells,) = map(without_units, file_rows(study, of(study, "n2")["record_rows"][0]))
     assert (cells["Disposition"], cells["Taken by"], "Apt" in cells) == ("Closed 1", "Officer 1", False)
     assert "Closed" not in export_table(study, "police", Filters(), exact=True).to_csv()
+
+
+def test_no_distance_is_given_from_a_story_that_names_only_a_street(tmp_path):
+    study = small_study(tmp_path, [(DAY, "robbery", "Elder St")], [(f"{DAY} 15:00", "Larceny", "1944 Ivy St")])
+    (why,) = rejected_records(study, study.incidents(), exact=False)["why_not"]
+    assert "m away" not in why
 
 
 def test_a_listed_row_gives_its_nearest_record_by_block_and_why_it_is_not_the_one(tmp_path):

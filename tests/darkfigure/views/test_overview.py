@@ -9,7 +9,7 @@ from darkfigure.study.built import BuiltStudy
 from darkfigure.study.filters import Filters
 from darkfigure.study.sample import sample_study
 from darkfigure.views.maps import record_map, study_basemap
-from darkfigure.views.overview import headlines, incidents_by_year, poor_overlap, share_placed, year_span
+from darkfigure.views.overview import headlines, incidents_by_year, outcomes, poor_overlap, share_placed, year_span
 from darkfigure.views.patterns.cluster_findings import clusters
 from darkfigure.views.patterns.density_findings import density_pair
 from darkfigure.views.patterns.drawing import shared_scale
@@ -44,6 +44,10 @@ def test_years_are_marked_by_how_much_of_them_the_files_cover(apart):
     assert table["News incidents"].tolist() == [2, 0, 0, 0]
     assert table["Police cases"].tolist() == [0, 0, 120, 60]
     assert table["Coverage"].str.split().str[0].tolist() == ["Not", "Not", "Covered", "Partly"]
+
+
+def test_a_study_with_nothing_placed_speaks_of_no_map_that_it_lacks(apart):
+    assert "None of them could be put on a map" in outcomes(apart, Filters()).sentence
 
 
 def test_sources_that_do_not_overlap_are_said_to_and_list_nothing(apart):
