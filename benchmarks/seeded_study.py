@@ -27,7 +27,7 @@ def write_seeded_files(folder: Path, *, rows: int) -> tuple[Path, Path]:
     # Every tenth story is moved in time, and so has no record.
     moved = pd.to_timedelta((np.arange(len(news)) % 10 == 0) * 100, "D")
     news["Date"] = (pd.to_datetime(news["Date"], format="%m/%d/%Y %I:%M:%S %p") - moved).dt.date
-    news.rename(columns=_TOLD).to_csv(folder / "news.csv", index_label="id")
+    news.rename(columns=_TOLD).assign(source="Seeded Courier").to_csv(folder / "news.csv", index_label="id")
     return police, folder / "news.csv"
 
 
