@@ -40,7 +40,7 @@ LEVELS = {
     "case_number": "unknown quoted".split(),
 }
 
-_CORNER_M, _NEARBY_M, _AREA_M, _DISTRICT_M = 130, 280, 600, 1200
+_CORNER_M, NEARBY_M, _AREA_M, _DISTRICT_M = 130, 280, 600, 1200
 _FROM_A_STREET_M = 90
 _BLOCK_SQUARE_KM = 0.03
 _SAME_NIGHT_MINUTES = 180
@@ -159,17 +159,17 @@ def _compare_places(searches: Searches, index: RecordIndex, search: Ints, row: I
         "same_name": by_name & (searches.name[search] == index.name[row]),
         "same_block": (same_street & (blocks == 0))
         | ((own[:, 1] >= 0) & (np.minimum(to_street, to_cross) >= MISSPELT)),
-        "same_corner": ~numbered & ~by_name & (edge <= np.where(similarity >= DOUBTFUL, _NEARBY_M, _CORNER_M)),
+        "same_corner": ~numbered & ~by_name & (edge <= np.where(similarity >= DOUBTFUL, NEARBY_M, _CORNER_M)),
         "next_block": (same_street & (blocks == 1)) | (edge <= _CORNER_M),
         "other_corner": same_street & unmeasured & (own[:, 1] >= 0) & (index.cross[row] >= 0),
         "on_the_street": (same_street & ~numbered & (unmeasured | ~specific)) | beside,
-        "nearby": edge <= _NEARBY_M,
+        "nearby": edge <= NEARBY_M,
         "few_blocks_along": same_street & ((blocks <= 4) | (edge <= _AREA_M)),
         "lookalike": ((similarity >= 0) & (blocks == 0))
         | (same_street & (blocks % 10 == 0))
         | ((similarity >= DOUBTFUL) & ~numbered & unmeasured)
         | (unmeasured & searches.nested(search, row)),
-        "in_the_area": (edge <= _AREA_M) | (from_street <= _NEARBY_M),
+        "in_the_area": (edge <= _AREA_M) | (from_street <= NEARBY_M),
         "in_the_district": edge <= _DISTRICT_M,
         "far_along": same_street,
         "elsewhere": ~unmeasured | np.isfinite(from_street),
@@ -205,7 +205,7 @@ def _records_there(
     usual = np.where(index.cell[row] >= 0, a_square_km * 2 * _BLOCK_SQUARE_KM, count("files") / index.sites)
     site = site - 1 + np.minimum(usual, 1)
     square_km = np.array([_SQUARE_KM.get(level, 0) for level in PlaceLevel])[place]
-    width_m = 2 * np.where(place == PlaceLevel.ON_THE_STREET, _FROM_A_STREET_M, _NEARBY_M)
+    width_m = 2 * np.where(place == PlaceLevel.ON_THE_STREET, _FROM_A_STREET_M, NEARBY_M)
     along = np.isin(place, [PlaceLevel.ON_THE_STREET, PlaceLevel.FAR_ALONG, PlaceLevel.OTHER_CORNER])
     along |= (place == PlaceLevel.LOOKALIKE) & ~numbered
     near = np.maximum(site, a_square_km * np.maximum(square_km, street_metres * width_m / 1e6 * ~(along & on_a_street)))

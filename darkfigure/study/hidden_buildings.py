@@ -120,7 +120,7 @@ class HiddenBuildings:
 
 def at_one_place(one: pd.DataFrame, other: pd.DataFrame) -> np.ndarray:
     """For pairs of rows, whether the place of either would tell the building of the other."""
-    points = (rows[EXACT_POINT].to_numpy(dtype=float).T for rows in (one, other))
-    metres = metres_between(*next(points), *next(points))
+    here, there = (rows[EXACT_POINT].to_numpy(dtype=float).T for rows in (one, other))
+    metres = metres_between(*here, *there)
     same = [(one[name].to_numpy() == other[name].to_numpy()) & (one[name] != "") for name in ("building", "block")]
     return np.any([~(metres > SAME_PLACE_M), *same], axis=0)

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from darkfigure.incidents.merging import family_of
-from darkfigure.linking.comparison import PlaceLevel
+from darkfigure.linking.comparison import NEARBY_M, PlaceLevel
 from darkfigure.linking.explanation import Link, describe, why_not_linked
 from darkfigure.reviews.attaching import keys_of
 from darkfigure.reviews.verdicts import Correction
@@ -19,7 +19,7 @@ from geo.projection import metres_between
 
 _FEWEST_SHOWN = 4
 _MOST_DAYS = 31
-_NEARBY_M, _DISTRICT_M = 280, 1000
+_DISTRICT_M = 1000
 _RULED_OUT = "A reviewer ruled it out."
 _DAY = np.timedelta64(1, "D")
 
@@ -129,7 +129,7 @@ class _Blocks:
         is_akin = types.map(family_of).to_numpy() == family_of(incident["type"])
         at = np.lexsort((metres, ~is_akin))[0]
         day = self._days[rows[at]]
-        place = PlaceLevel.NEARBY if metres[at] <= _NEARBY_M else PlaceLevel.IN_THE_AREA
+        place = PlaceLevel.NEARBY if metres[at] <= NEARBY_M else PlaceLevel.IN_THE_AREA
         return Link(
             row=rows[at],
             case=self.cases[rows[at]],

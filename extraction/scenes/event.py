@@ -11,7 +11,7 @@ import numpy as np
 
 from extraction.encoder import Encoder, WordPieces
 from extraction.incident_types import EVENT_LABELS
-from extraction.lexicon import WEEKDAYS
+from extraction.lexicon import WEEKDAYS, any_of
 from extraction.linear import Features, Linear
 from extraction.model_files import model_path
 from extraction.scenes.concepts import join_phrases
@@ -41,7 +41,7 @@ _LONGEST_LEAD, _LONGEST_BEFORE, _LONGEST_AFTER = 300, 300, 700  # characters
 LONGEST_EXCERPT, _OPENING_PIECES, _PIECES_BEFORE_PLACE = 128, 28, 48  # as the encoder reads it
 _INCIDENTALS = (
     (re.compile(r"\b\d\d?(?::\d\d)? ?[ap]\.?m\b", re.IGNORECASE), "9 p.m"),
-    (re.compile(rf"\b(?:{'|'.join(WEEKDAYS)})\b", re.IGNORECASE), "Monday"),
+    (re.compile(rf"\b{any_of(WEEKDAYS)}\b", re.IGNORECASE), "Monday"),
     (re.compile(r"(?<=\b[2-9])\d(?=-year-old)"), "5"),
 )
 
